@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 from edgehop import Queries, Repository
-from edgehop.queries.spelling import parse
+from edgehop.spelling import parse
 
 QUESTIONS = Path(__file__).with_name("eshop_questions.tsv")
 TOP = 5

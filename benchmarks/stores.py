@@ -20,7 +20,7 @@ from pathlib import Path
 import msgspec
 
 from edgehop import Queries, Repository
-from edgehop.queries import snapshot
+from edgehop.queries.engine import snapshot
 
 LAUNCHER = Path(__file__).parents[1] / "tests" / "neo4j" / "server" / "launch.py"
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgehop import EdgeHopError, Node
-from edgehop.queries.spelling import parse
+from edgehop.spelling import parse
 
 
 def node(id_, simple, doc=None, line=None, end=None, **fields):

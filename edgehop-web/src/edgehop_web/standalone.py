@@ -10,8 +10,8 @@ import click
 import msgspec
 
 from edgehop import Queries, Repository
-from edgehop.queries.reading import Reading
-from edgehop.queries.traversal import CALL_TYPES, implementation_steps, walk
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import CALL_TYPES, implementation_steps, walk
 from edgehop_cli import terminal
 from edgehop_cli.output import write_output
 from edgehop_web import scenes

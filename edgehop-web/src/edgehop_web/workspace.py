@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from edgehop import Branch, NotIndexedError, Queries
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 from edgehop_web.repositories import Repositories
 
 

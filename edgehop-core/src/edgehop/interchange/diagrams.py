@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from edgehop.interchange.subgraph import Subgraph
 from edgehop.model import Edge, Node
-from edgehop.queries.traversal import CROSS_TIER_TYPES
+from edgehop.queries.engine.traversal import CROSS_TIER_TYPES
 
 _LONGEST_LABEL = 50
 _MERMAID_MARKUP = re.compile(r"[^\w .,()/?…-]")

@@ -9,8 +9,8 @@ from edgehop.interchange.diagrams import dot, mermaid
 from edgehop.interchange.graphml import graphml
 from edgehop.interchange.node_link import node_link
 from edgehop.interchange.subgraph import Subgraph
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.paths import get_path
-from edgehop.queries.reading import Reading
 
 _WRITERS: Final[dict[str, Callable[[Subgraph], Iterator[str]]]] = {
     "node-link": node_link,

@@ -6,9 +6,9 @@ from typing import Final
 
 from edgehop.interchange.diagrams import mermaid_text
 from edgehop.queries import Answer, CommunityDetail, CommunityLink, Flow, Hit, Overview, architecture
-from edgehop.queries.reading import Reading, plural
+from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.engine.traversal import CROSS_TIER_TYPES
 from edgehop.queries.routes import routes
-from edgehop.queries.traversal import CROSS_TIER_TYPES
 
 _LISTED: Final = 10
 _IN_THE_DIAGRAM: Final = 15

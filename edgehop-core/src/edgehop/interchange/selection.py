@@ -7,9 +7,9 @@ from typing import Final
 from edgehop.interchange.subgraph import Subgraph
 from edgehop.model import Edge, Node
 from edgehop.queries import Path
-from edgehop.queries.reading import Reading
-from edgehop.queries.snapshot import Direction
-from edgehop.queries.traversal import DISPATCH_TYPES, Step, walk
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.snapshot import Direction
+from edgehop.queries.engine.traversal import DISPATCH_TYPES, Step, walk
 
 DISPATCH: Final = "DISPATCH"  # drawn from an interface or base member to what runs for it; no store holds one
 

@@ -9,11 +9,11 @@ from msgspec import Struct
 from edgehop.model import Edge
 from edgehop.queries.answers import Answer, Data, Hit, Page, Site
 from edgehop.queries.arguments import About, Cursor, Limit
-from edgehop.queries.communities import Community, Partition
+from edgehop.queries.engine.communities import Community, Partition
+from edgehop.queries.engine.reading import Reading, site_of
+from edgehop.queries.engine.traversal import CALL_TYPES
 from edgehop.queries.flows import Flow, flows
-from edgehop.queries.reading import Reading, site_of
 from edgehop.queries.stats import Hub, commonest
-from edgehop.queries.traversal import CALL_TYPES
 
 _MAX_LISTED: Final = 100  # of the hubs, of the bridges and of the surprises
 _MAX_KEY_SYMBOLS: Final = 10

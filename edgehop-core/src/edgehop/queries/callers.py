@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from edgehop.model import Node
-from edgehop.queries import caveats
 from edgehop.queries.answers import Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import Ambiguous, Cursor, Depth, Dispatch, Limit, Symbol
-from edgehop.queries.reading import Reading, plural
-from edgehop.queries.traversal import CALL_TYPES, Step, Walk, walk
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.engine.traversal import CALL_TYPES, Step, Walk, walk
 
 
 class Callers(Page):

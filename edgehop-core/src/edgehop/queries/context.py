@@ -4,15 +4,15 @@ from collections.abc import Collection
 from typing import Annotated, Final
 
 from edgehop.model import Node
-from edgehop.queries import caveats
 from edgehop.queries.answers import Answer, Data, Hit, Reached, UnboundSite
 from edgehop.queries.arguments import About, Symbol
 from edgehop.queries.callers import nearest_first, with_recursion
-from edgehop.queries.communities import recent_community_of
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.communities import recent_community_of
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.snapshot import Direction
+from edgehop.queries.engine.traversal import CALL_TYPES, DISPATCH_TYPES, Step, walk
 from edgehop.queries.flows import Flow, flows_reaching
-from edgehop.queries.reading import Reading
-from edgehop.queries.snapshot import Direction
-from edgehop.queries.traversal import CALL_TYPES, DISPATCH_TYPES, Step, walk
 
 _OUTGOING_TYPES: Final = CALL_TYPES | {"RENDERS", "IMPORTS"}
 _INCOMING_TYPES: Final = _OUTGOING_TYPES | {"USES", "REFERENCES"}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from edgehop.queries.answers import Data, Hit, Page
 from edgehop.queries.arguments import About
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 
 Revision = Annotated[str, About("A branch, tag or commit")]
 _Key = tuple[str] | tuple[str, str, str]  # of a node, or of an edge: source, type, target

@@ -7,10 +7,10 @@ from typing import Final
 from edgehop.model import Node
 from edgehop.queries.answers import Data, Hit, Page
 from edgehop.queries.arguments import Cursor, Limit
-from edgehop.queries.caveats import MAIN_NAMES
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.caveats import MAIN_NAMES
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import CALL_TYPES, CROSS_TIER_TYPES, Ranges, Step, Walk, sites, walk
 from edgehop.queries.routes import own_routes, routes_through
-from edgehop.queries.traversal import CALL_TYPES, CROSS_TIER_TYPES, Ranges, Step, Walk, sites, walk
 
 _DEPTH: Final = 6
 _PLUMBING: Final = ("constructor", "operator")  # flavors that tell little of what a flow is for

@@ -6,13 +6,12 @@ from typing import Annotated, Final
 from msgspec import Struct, structs
 
 from edgehop.model import EDGE_TYPES, Node
-from edgehop.queries import caveats
 from edgehop.queries.answers import Data, Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, Limit, Symbol
 from edgehop.queries.callers import nearest_first
-from edgehop.queries.reading import Reading, plural
-from edgehop.queries.routes import Route, routes_through
-from edgehop.queries.traversal import (
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.engine.traversal import (
     CROSS_TIER_TYPES,
     IMPACT_TYPES,
     Ranges,
@@ -22,6 +21,7 @@ from edgehop.queries.traversal import (
     sites,
     walk,
 )
+from edgehop.queries.routes import Route, routes_through
 
 _MAX_LISTED: Final = 15  # of the routes, of the pages and of the tests
 # The counts from which a change is of medium and of high risk.

@@ -5,11 +5,11 @@ from typing import Annotated, Final
 
 from msgspec import Struct
 
-from edgehop.queries import caveats
 from edgehop.queries.answers import Answer, Data, Hit, Site
 from edgehop.queries.arguments import About, Ambiguous, Dispatch, EdgeType, Symbol
-from edgehop.queries.reading import Reading, site_of
-from edgehop.queries.traversal import CALL_TYPES, Step, Walk, implementation_steps, walk
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading, site_of
+from edgehop.queries.engine.traversal import CALL_TYPES, Step, Walk, implementation_steps, walk
 
 # What running code can take. Between members it is tried first: naming a method's type is no way to run the method.
 _RUNNING_TYPES: Final = CALL_TYPES | {"USES", "RENDERS"}

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final
 from edgehop.errors import EdgeHopError
 from edgehop.queries.answers import Answer
 from edgehop.queries.arguments import About
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 
 _SECONDS: Final = 10.0
 

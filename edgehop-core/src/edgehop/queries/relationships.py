@@ -4,12 +4,12 @@ from typing import Annotated
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import Node
-from edgehop.queries import caveats
 from edgehop.queries.answers import Data, Hit, Page, Site
 from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, EdgeType, Symbol
-from edgehop.queries.reading import Reading, site_of
-from edgehop.queries.snapshot import Direction
-from edgehop.queries.traversal import Step, far_end, walk
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading, site_of
+from edgehop.queries.engine.snapshot import Direction
+from edgehop.queries.engine.traversal import Step, far_end, walk
 
 _Found = tuple[Direction, Step]
 

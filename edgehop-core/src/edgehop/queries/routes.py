@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from edgehop.model import Edge, Node
 from edgehop.queries.answers import Data, Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import About, Cursor, Limit
-from edgehop.queries.caveats import SERVES
-from edgehop.queries.reading import Reading
-from edgehop.queries.traversal import Ranges, Step, overlap
+from edgehop.queries.engine.caveats import SERVES
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import Ranges, Step, overlap
 
 _ROUTE: Final = re.compile(r"(?:([A-Za-z]+|\*) +)?(/(?!.*:\d)\S*)")  # but no absolute `path:line`
 

@@ -8,10 +8,10 @@ from edgehop.errors import EdgeHopError
 from edgehop.model import TRUSTS, Node
 from edgehop.queries.answers import Hit, Page
 from edgehop.queries.arguments import About, Cursor
-from edgehop.queries.bm25 import TextIndex, words
-from edgehop.queries.reading import Reading, plural
-from edgehop.queries.spelling import spelling_of
+from edgehop.queries.engine.bm25 import TextIndex, words
+from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.symbols import Kind
+from edgehop.spelling import spelling_of
 
 # People who search by meaning mostly want the code that does something.
 _KIND_PRIOR: Final = {"Method": 1.0, "NamedType": 1.0, "Namespace": 0.5}

@@ -27,7 +27,7 @@ from edgehop.queries import (
 from edgehop.queries.answers import Answer
 from edgehop.queries.arguments import Argument, Cursor, Limit, arguments_of, checked
 from edgehop.queries.differences import Diff, Revision, compare
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.registry import Repositories, known
 
 if TYPE_CHECKING:

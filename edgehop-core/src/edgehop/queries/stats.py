@@ -4,7 +4,7 @@ from typing import Annotated
 
 from edgehop.queries.answers import Answer, Data, Hit
 from edgehop.queries.arguments import About
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 
 
 class KindCount(Data):

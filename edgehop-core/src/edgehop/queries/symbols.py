@@ -5,7 +5,7 @@ from typing import Annotated
 from edgehop.model import KINDS
 from edgehop.queries.answers import Hit, Page
 from edgehop.queries.arguments import About, Cursor
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 
 Kind = Annotated[str | None, About(choices=KINDS)]
 

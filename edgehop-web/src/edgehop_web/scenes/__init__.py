@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from edgehop.queries import Answer
 from edgehop.queries.arguments import checked
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 from edgehop_web.scenes import changes, comparison, impact, maps, routes, source, symbols
 from edgehop_web.scenes.shapes import Scene, cards_of
 

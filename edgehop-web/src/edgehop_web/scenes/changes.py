@@ -3,8 +3,8 @@
 from edgehop.interchange.selection import drawn_edges
 from edgehop.queries.arguments import Depth
 from edgehop.queries.changes import Changes, detect_changes
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.impact import affected, with_members
-from edgehop.queries.reading import Reading
 from edgehop_web.scenes.shapes import (
     MAX_ENTRIES,
     Entry,

@@ -2,7 +2,7 @@
 
 from edgehop import Queries
 from edgehop.queries import differences
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 from edgehop_web.scenes.shapes import MAX_CARDS, MAX_ENTRIES, Card, Entry, Link, Listing, Scene, cards_of, empty_scene
 
 

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from edgehop.interchange.selection import drawn_edges
-from edgehop.queries import caveats
 from edgehop.queries.arguments import About, Depth
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.snapshot import Direction as Way
 from edgehop.queries.impact import Affected, affected, with_members
-from edgehop.queries.reading import Reading
-from edgehop.queries.snapshot import Direction as Way
 from edgehop_web.scenes.shapes import Scene, listing, scene_of, unresolved_scene
 
 Direction = Annotated[str, About(choices=("upstream", "downstream"))]

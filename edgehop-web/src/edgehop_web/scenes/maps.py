@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from edgehop import Node
 from edgehop.queries.arguments import About
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import CROSS_TIER_TYPES
 from edgehop.queries.routes import own_routes
-from edgehop.queries.traversal import CROSS_TIER_TYPES
 from edgehop_web.scenes.shapes import MAX_CARDS, Card, Link, Scene, cards_of, empty_scene, listing
 from edgehop_web.scenes.tiers import tier_of
 

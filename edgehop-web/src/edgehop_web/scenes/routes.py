@@ -1,6 +1,6 @@
 """The routes, each with its handler and the requests that reach it."""
 
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.routes import routes as find_routes
 from edgehop_web.scenes.shapes import Link, Scene, Shape, cards_of, empty_scene, listing
 

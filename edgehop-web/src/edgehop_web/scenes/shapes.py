@@ -6,9 +6,9 @@ from typing import Any, Final
 from msgspec import Struct
 
 from edgehop import Edge, Node
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.impact import Risk
-from edgehop.queries.reading import Reading
-from edgehop.queries.spelling import TOP_LEVEL_MAIN
+from edgehop.spelling import TOP_LEVEL_MAIN
 from edgehop_web.scenes.tiers import tier_of
 
 MAX_CARDS: Final = 1500

@@ -4,7 +4,7 @@ from typing import Annotated, Final
 
 from edgehop import EdgeHopError
 from edgehop.queries.arguments import About
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 from edgehop_web.scenes.shapes import Shape
 
 Line = Annotated[int, About(between=(1, 2**31), clamp=True)]

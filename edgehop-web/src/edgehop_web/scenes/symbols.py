@@ -6,12 +6,12 @@ from msgspec.structs import asdict
 
 from edgehop import Node
 from edgehop.interchange.selection import drawn_edges, path_edges
-from edgehop.queries import caveats
 from edgehop.queries.arguments import About, Depth
 from edgehop.queries.callers import nearest_first
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import CALL_TYPES, CROSS_TIER_TYPES, implementation_steps, walk
 from edgehop.queries.paths import get_path
-from edgehop.queries.reading import Reading
-from edgehop.queries.traversal import CALL_TYPES, CROSS_TIER_TYPES, implementation_steps, walk
 from edgehop_web.scenes.shapes import Card, Scene, Shape, cards_of, empty_scene, listing, scene_of, unresolved_scene
 
 Direction = Annotated[str, About(choices=("upstream", "downstream", "both"))]

@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from edgehop import Node
-from edgehop.queries import spelling
+from edgehop import Node, spelling
 
 _HOLDERS = frozenset(["src", "source", "lib", "libs", "packages", "apps", "services", "crates", "modules"])
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from edgehop.queries.answers import Answer, Data, Hit, Reached
 from edgehop.queries.arguments import About, Depth
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.impact import Risk
-from edgehop.queries.reading import Reading
 from edgehop.queries.routes import Route
 
 

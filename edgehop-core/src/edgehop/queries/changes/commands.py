@@ -6,9 +6,9 @@ from typing import Final
 
 from edgehop.model import Node
 from edgehop.queries.changes import ToRun
-from edgehop.queries.reading import Reading
-from edgehop.queries.spelling import tier_of
-from edgehop.queries.traversal import walk
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import walk
+from edgehop.spelling import tier_of
 
 _MAX_FILTER_CHARACTERS: Final = 2000  # well inside a Windows command line, and an agent's budget
 _MAX_FILES: Final = 100

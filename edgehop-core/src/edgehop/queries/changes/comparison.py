@@ -9,8 +9,8 @@ from typing import Final
 from msgspec import Struct
 
 from edgehop.model import Node
-from edgehop.queries.reading import Reading
-from edgehop.queries.spelling import spelling_of
+from edgehop.queries.engine.reading import Reading
+from edgehop.spelling import spelling_of
 
 _IMPORT: Final = re.compile(r"""^import\b[^;'"(]*['"].*$|^(?:import|from|use|#include) .*$""", re.MULTILINE)
 _MAX_COMPARED_PAIRS: Final = 25_000_000  # of lines; past it, all between the first and the last difference counts

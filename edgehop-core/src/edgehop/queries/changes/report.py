@@ -8,14 +8,14 @@ from typing import Final, TypeVar
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import Node
-from edgehop.queries import caveats
 from edgehop.queries.changes import Changed, Changes, Deleted
 from edgehop.queries.changes.commands import to_run
 from edgehop.queries.changes.comparison import Comparison, compare
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.engine.traversal import DISPATCH_TYPES, IMPACT_TYPES, Step, walk
 from edgehop.queries.impact import Risk, affected, with_members
-from edgehop.queries.reading import Reading, plural
 from edgehop.queries.routes import Route
-from edgehop.queries.traversal import DISPATCH_TYPES, IMPACT_TYPES, Step, walk
 from edgehop.sources.revision import STAGED
 
 T = TypeVar("T")

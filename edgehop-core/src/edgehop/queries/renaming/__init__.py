@@ -5,7 +5,7 @@ from typing import Annotated, Final
 from edgehop.errors import EdgeHopError
 from edgehop.queries.answers import Answer, Data, Hit
 from edgehop.queries.arguments import About, Symbol
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 
 _MAX_TEXT_MATCHES: Final = 50
 

@@ -3,8 +3,8 @@
 import re
 
 from edgehop.model import Node
-from edgehop.queries.caveats import outside_interfaces
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.caveats import outside_interfaces
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.renaming.planning import Plan
 
 

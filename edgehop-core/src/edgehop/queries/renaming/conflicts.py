@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Final
 
 from edgehop.model import Node
-from edgehop.queries import caveats
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine import caveats
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import walk
 from edgehop.queries.renaming.files import Sources
 from edgehop.queries.renaming.planning import Plan
-from edgehop.queries.spelling import tier_of
-from edgehop.queries.traversal import walk
+from edgehop.spelling import tier_of
 
 _SHARED_KEYWORDS: Final = (
     "break case catch class const continue default do else enum false finally for if in interface new null private "

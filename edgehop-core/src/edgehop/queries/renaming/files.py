@@ -14,9 +14,9 @@ from msgspec import json
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import Node
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine.reading import Reading
 from edgehop.queries.renaming import Edit, Move
-from edgehop.queries.spelling import tier_of
+from edgehop.spelling import tier_of
 from edgehop.text import decode, sniff_encoding
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")

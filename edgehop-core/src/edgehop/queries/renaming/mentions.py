@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from edgehop.errors import EdgeHopError
-from edgehop.queries.reading import Reading, plural
+from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.renaming import TextMatch
 from edgehop.queries.renaming.files import Sources
 from edgehop.queries.renaming.planning import Plan

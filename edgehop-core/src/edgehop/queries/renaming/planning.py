@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import Edge, Node
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import DISPATCH_TYPES
 from edgehop.queries.impact import with_members
-from edgehop.queries.reading import Reading
 from edgehop.queries.renaming import Edit, Move
 from edgehop.queries.renaming.files import Sources
-from edgehop.queries.spelling import tier_of
-from edgehop.queries.traversal import DISPATCH_TYPES
+from edgehop.spelling import tier_of
 
 Place = tuple[str, int, int]  # file, line, column
 

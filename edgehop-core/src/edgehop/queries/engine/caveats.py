@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import Final
 
 from edgehop.model import Node, Unbound
-from edgehop.queries.reading import Reading, plural
-from edgehop.queries.spelling import TOP_LEVEL_MAIN, tier_of
-from edgehop.queries.traversal import CROSS_TIER_TYPES, closeness
+from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.engine.traversal import CROSS_TIER_TYPES, closeness
+from edgehop.spelling import TOP_LEVEL_MAIN, tier_of
 
 SERVES: Final = "SERVES"  # the type of the unbound rows that give a lambda endpoint's route and lines
 MAX_LISTED: Final = 10  # of the ambiguous and of the unbound calls, in one answer

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Final
 
 from edgehop.model import Node
-from edgehop.queries.spelling import spelling_of
+from edgehop.spelling import spelling_of
 
 # Each field's weight, and how much its length tells against a match in it.
 _FIELDS: Final = {

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 from typing import Final
 
 from edgehop.model import KINDS, Node
-from edgehop.queries.snapshot import Snapshot
-from edgehop.queries.spelling import TOP_LEVEL_MAIN, Spelling, is_tail, matches, parse, spelling_of, split_suffix
+from edgehop.queries.engine.snapshot import Snapshot
+from edgehop.spelling import TOP_LEVEL_MAIN, Spelling, is_tail, matches, parse, spelling_of, split_suffix
 
 _PLACE: Final = re.compile(r"(.+?):(\d{1,9})(?:[:,-][\d,…]*)?")  # a column or further lines may follow
 _LONGEST_REF: Final = 72  # above this, the line tells overloads apart

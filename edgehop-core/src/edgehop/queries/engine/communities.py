@@ -15,8 +15,8 @@ from msgspec import Struct
 from edgehop.errors import EdgeHopError
 from edgehop.files import write_atomically
 from edgehop.model import Node
-from edgehop.queries import louvain
-from edgehop.queries.reading import Reading
+from edgehop.queries.engine import louvain
+from edgehop.queries.engine.reading import Reading
 
 _FORMAT: Final = 1
 _FOLDER_PULL: Final = 0.5  # of a folder on what it holds: it settles the files that few edges place

@@ -10,8 +10,8 @@ from typing import Final
 from msgspec import Struct
 
 from edgehop.model import TRUSTS, Edge
-from edgehop.queries.reading import Reading
-from edgehop.queries.snapshot import Direction
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.snapshot import Direction
 
 CROSS_TIER_TYPES: Final = frozenset(["HTTP_CALLS", "JS_CALLS", "JS_INVOKES", "MESSAGE_CALLS"])
 CALL_TYPES: Final = CROSS_TIER_TYPES | {"CALLS"}

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import EDGE_TYPES, Edge, Node, Unbound
-from edgehop.queries import names
 from edgehop.queries.answers import Answer, Hit, Reached, Site, UnboundSite, Unresolved
-from edgehop.queries.snapshot import Snapshot
+from edgehop.queries.engine import names
+from edgehop.queries.engine.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from edgehop import Repository
-    from edgehop.queries.communities import Partition
-    from edgehop.queries.traversal import Step
+    from edgehop.queries.engine.communities import Partition
+    from edgehop.queries.engine.traversal import Step
     from edgehop.workspace.view import View
 
 T = TypeVar("T")
@@ -80,7 +80,7 @@ class Reading:
 
     def communities(self) -> Partition:
         """The graph's communities."""
-        from edgehop.queries.communities import partition
+        from edgehop.queries.engine.communities import partition
 
         return partition(self)
 
