@@ -3,9 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from edgehop.details import EXACT, Attribute, Endpoint, Receiver, TypeParameter, TypeRef
+from edgehop.edge_types import EdgeType
 from edgehop.errors import EdgeHopError, NotIndexedError, PluginError, StoreError, TargetError
 from edgehop.extractor import Extractor, Occurrence, Plan, Summary, Unit
-from edgehop.fragment import Fact, Fragment
+from edgehop.fragment import Fact, Fragment, Reference
 from edgehop.hookspecs import Command, hookimpl
 from edgehop.index import Entry, Index
 from edgehop.model import EDGE_TYPES, KINDS, Branch, Edge, Node, Problem, Unbound
@@ -40,12 +42,16 @@ __version__ = "0.1.0"
 
 __all__ = [
     "EDGE_TYPES",
+    "EXACT",
     "KINDS",
+    "Attribute",
     "Branch",
     "ChangeSet",
     "Command",
     "Edge",
     "EdgeHopError",
+    "EdgeType",
+    "Endpoint",
     "Entry",
     "Extractor",
     "Fact",
@@ -61,6 +67,8 @@ __all__ = [
     "Plugins",
     "Problem",
     "Queries",
+    "Receiver",
+    "Reference",
     "Repository",
     "SourceTree",
     "Store",
@@ -69,6 +77,8 @@ __all__ = [
     "Summary",
     "Surface",
     "TargetError",
+    "TypeParameter",
+    "TypeRef",
     "Unbound",
     "Unit",
     "View",

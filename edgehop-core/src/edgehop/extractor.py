@@ -2,7 +2,8 @@
 
 Core caches every step and runs the last two in several processes. So an extractor is a picklable object, its
 steps are pure functions of their arguments, and all that passes between them is *plain data*: None, bool, int,
-float, str, bytes, and tuples, lists and dicts of these, nested fewer than 2,000 deep.
+float, str, bytes, and tuples, lists and dicts of these, nested fewer than 2,000 deep. An extractor that declares
+the types of its body and entries passes typed records instead: anything that msgspec can encode and decode.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from edgehop.edge_types import EdgeType
 from edgehop.model import Problem
 
 if TYPE_CHECKING:
@@ -47,6 +49,9 @@ class Summary(Struct):
     entries: dict[str, Any] = {}
     body: Any = None  # handed to this unit's `bind`
     problem: str | None = None  # why the file was understood only in part
+    # For leads. None: this language does not say, so any mention of a name in its files may be a use.
+    literals: list[tuple[int, str]] | None = None  # the first line and the text of each string literal
+    unparsed: list[tuple[int, int]] = []  # the first and last lines of each part that `problem` is about; empty: all
 
 
 class Occurrence(Struct, frozen=True, order=True):
@@ -66,7 +71,7 @@ class Extractor(ABC):
     name: str
     suffixes: tuple[str, ...] = ()  # of its source files, in lower case
     target_suffixes: tuple[str, ...] = ()  # of the files, such as solutions, that it takes as a target
-    edge_types: tuple[str, ...] = ()  # those it adds to the built-in ones
+    edge_types: tuple[str | EdgeType, ...] = ()  # those it adds to the built-in ones
     version: str = ""  # a change empties its cache, as does a change to its package's files
     libraries: tuple[str, ...] = ()  # top-level packages, such as grammars, whose upgrade does so too
 
@@ -77,6 +82,14 @@ class Extractor(ABC):
     def summarize(self, unit: Unit, text: str) -> Summary:
         """Reduce a file to plain data. The text is decoded, and its lines end in a line feed."""
         return Summary(body=text)
+
+    def body_type(self) -> Any:
+        """The type of a summary's `body`, such as a msgspec Struct. None: it is plain data."""
+        return None
+
+    def entry_type(self, key: str) -> Any:
+        """The type of what the plan and the summaries publish under a key. None: it is plain data."""
+        return None
 
     @abstractmethod
     def bind(self, unit: Unit, body: Any, index: Index, out: Fragment) -> None:

@@ -1,12 +1,16 @@
 """What one unit, or one interop surface, adds to the graph."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Literal
 
 from msgspec import Struct
 
+from edgehop.details import Attribute, Endpoint, Receiver, TypeParameter, TypeRef
 from edgehop.model import TRUSTS, Node
 
 _RANK = {trust: rank for rank, trust in enumerate(TRUSTS)}
+
+Access = Literal["read", "write", "both"]
 
 
 class Fact(Struct, frozen=True, array_like=True):
@@ -19,14 +23,42 @@ class Fact(Struct, frozen=True, array_like=True):
     details: dict[str, Any]
 
 
+class Reference(Struct, frozen=True):
+    """The end of an edge, where that is another extractor's symbol: `Reference("csharp", "Shop.Cart.Save")`.
+
+    The name is written as in a query, so `Shop.Cart.Save(int)` picks an overload and `src/cart.ts#save` a module.
+    """
+
+    language: str  # "" for any
+    name: str
+    kinds: tuple[str, ...] = ()  # those that it may be of; empty for any
+    any_case: bool = False
+    partial: bool = False  # as in prose: it may lack its leading parts, and is passed over if it means nothing
+
+
+class ReferenceSite(Struct, frozen=True):
+    """One site of an edge that has a `Reference` for an end."""
+
+    type: str
+    source: str | Reference
+    target: str | Reference
+    line: int
+    trust: str
+    rule: str | None
+    condition: str | None
+    source_doc: str | None
+    access: Access
+
+
 class Sites:
     """The sites of one edge, merged."""
 
-    __slots__ = ("condition", "lines", "rule", "source_doc", "target_lines", "trust")
+    __slots__ = ("condition", "lines", "marks", "rule", "source_doc", "target_lines", "trust")
 
     def __init__(self, source_doc: str | None, trust: str, rule: str | None, condition: str | None) -> None:
         self.source_doc, self.trust, self.rule, self.condition = source_doc, trust, rule, condition
         self.lines: list[int] = []
+        self.marks: dict[int, tuple[Receiver | None, Access]] | None = None  # of the few that say more, by position
         self.target_lines: list[tuple[int, int] | None] | None = None  # None inside: a site enters the whole target
 
 
@@ -41,7 +73,7 @@ class Fragment:
     An edge to or from a key that no unit declares is left out, and appears when its ends do.
     """
 
-    __slots__ = ("_edges", "_facts", "_nodes", "_path", "_problems", "_routes", "_unbound")
+    __slots__ = ("_details", "_edges", "_facts", "_nodes", "_path", "_problems", "_references", "_routes", "_unbound")
 
     def __init__(self, path: str | None) -> None:
         self._path = path
@@ -51,6 +83,8 @@ class Fragment:
         self._facts: list[Fact] = []
         self._routes: list[tuple[str, str]] = []
         self._problems: list[str] = []
+        self._details: list[tuple[str, str, object]] = []  # the key, the field of `Node.extra`, an item of that
+        self._references: list[ReferenceSite] = []
 
     def node(self, node: Node, key: str | None = None) -> None:
         """Declare a node. Without a key, its id must be unique (but any number of files may declare a Namespace).
@@ -63,8 +97,8 @@ class Fragment:
     def edge(
         self,
         type: str,
-        source: str,
-        target: str,
+        source: str | Reference,
+        target: str | Reference,
         line: int = 0,
         trust: str = "extracted",
         rule: str | None = None,
@@ -72,8 +106,18 @@ class Fragment:
         *,
         source_doc: str | None = None,
         target_lines: tuple[int, int] | None = None,
+        receiver: Receiver | None = None,
+        access: Access = "read",
     ) -> None:
-        """Report one site of an edge (line 0: it has none). Sites merge; the most certain sets the trust."""
+        """Report one site of an edge (line 0: it has none). Sites merge; the most certain sets the trust.
+
+        Give a `receiver` where the target can be overridden or implemented, and the site knows more of the object
+        than that it has the target's type.
+        """
+        if isinstance(source, Reference) or isinstance(target, Reference):
+            path = source_doc or self._path
+            self._references.append(ReferenceSite(type, source, target, line, trust, rule, condition, path, access))
+            return
         sites = self._edges.get((type, source, target))
         if sites is None:
             sites = self._edges[type, source, target] = Sites(source_doc or self._path, trust, rule, condition)
@@ -83,13 +127,15 @@ class Fragment:
             sites.trust, sites.condition
         ):
             sites.trust, sites.rule, sites.condition = trust, rule, condition
-        if line:
-            sites.lines.append(line)
+        if receiver is not None or access != "read":
+            sites.marks = sites.marks or {}
+            sites.marks[len(sites.lines)] = receiver, access
+        sites.lines.append(line)
         if sites.target_lines is not None:
             sites.target_lines.append(target_lines)
 
     def unbound(self, source: str, name: str, line: int, type: str = "CALLS", *, source_doc: str | None = None) -> None:
-        """Report a call whose target is known only by name, so that an answer can own up to it."""
+        """Report a call, member access (USES) or import (IMPORTS) whose target is known only by name."""
         self._unbound.setdefault((type, source, name), (source_doc or self._path, []))[1].append(line)
 
     def fact(self, kind: str, node: str, line: int, /, **details: Any) -> None:
@@ -99,6 +145,24 @@ class Fragment:
     def route(self, node: str, template: str) -> None:
         """Add to the `routes` of a node, wherever it is declared."""
         self._routes.append((node, template))
+
+    def endpoint(self, node: str, endpoint: Endpoint) -> None:
+        """Say that a node serves a route itself. This adds to its `routes` too."""
+        self._details.append((node, "endpoints", endpoint))
+        self.route(node, endpoint.route)
+
+    def attribute(self, node: str, attribute: Attribute) -> None:
+        """Add to the `attributes` of a node."""
+        self._details.append((node, "attributes", attribute))
+
+    def entry_point(self, node: str, reason: str) -> None:
+        """Say that something outside the source may use a node. The reason completes "It …": "overrides X.Run"."""
+        self._details.append((node, "entryPoints", reason))
+
+    def supertypes(self, node: str, bases: Iterable[TypeRef], parameters: Iterable[TypeParameter] = ()) -> None:
+        """Give a type's `bases` and `type_parameters`, by which dispatch is narrowed."""
+        self._details += [(node, "bases", base) for base in bases]
+        self._details += [(node, "typeParameters", parameter) for parameter in parameters]
 
     def problem(self, reason: str) -> None:
         """Say that the file was bound only in part."""

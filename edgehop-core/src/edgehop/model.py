@@ -4,24 +4,12 @@ from typing import Any, Final
 
 from msgspec import Struct
 
+from edgehop.details import Attribute, Endpoint, Receiver, TypeParameter, TypeRef, read_details
+from edgehop.edge_types import BUILT_IN
+
 KINDS: Final = ("Namespace", "NamedType", "Method", "Property", "Field", "Event")
 TRUSTS: Final = ("extracted", "inferred", "legacy", "ambiguous")  # best first
-EDGE_TYPES: Final = (
-    "CONTAINS",
-    "CALLS",
-    "IMPLEMENTS",
-    "INHERITS",
-    "OVERRIDES",
-    "METHOD_IMPLEMENTS",
-    "REFERENCES",
-    "USES",
-    "IMPORTS",
-    "RENDERS",
-    "HTTP_CALLS",
-    "JS_CALLS",
-    "JS_INVOKES",
-    "MESSAGE_CALLS",
-)
+EDGE_TYPES: Final = tuple(edge_type.name for edge_type in BUILT_IN)
 
 
 class Node(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
@@ -44,7 +32,32 @@ class Node(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
     condition: str | None = None
     signature: str | None = None
     doc: str | None = None
-    extra: dict[str, Any] | None = None  # an imported file's unknown fields
+    extra: dict[str, Any] | None = None  # the details below, and an imported file's unknown fields
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return read_details(self.extra, "attributes", Attribute)
+
+    @property
+    def entry_points(self) -> tuple[str, ...]:
+        """Why a framework or the runtime may use it where no source does."""
+        return read_details(self.extra, "entryPoints", str)
+
+    @property
+    def endpoints(self) -> tuple[Endpoint, ...]:
+        return read_details(self.extra, "endpoints", Endpoint)
+
+    @property
+    def bases(self) -> tuple[TypeRef, ...]:
+        """Those direct supertypes that its edges do not tell in full: the generic ones, and those of packages."""
+        return read_details(self.extra, "bases", TypeRef)
+
+    @property
+    def type_parameters(self) -> tuple[TypeParameter, ...]:
+        return read_details(self.extra, "typeParameters", TypeParameter)
 
 
 class Edge(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
@@ -60,7 +73,28 @@ class Edge(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
     condition: str | None = None
     # First and last lines of the parts of the target that are entered, when not all of it is: lambda endpoints.
     target_lines: tuple[tuple[int, int], ...] = ()
-    extra: dict[str, Any] | None = None
+    extra: dict[str, Any] | None = None  # the details below, and an imported file's unknown fields
+
+    def __hash__(self) -> int:
+        return hash((self.type, self.source, self.target))
+
+    @property
+    def receivers(self) -> tuple[Receiver, ...]:
+        """What its sites call the target on; empty if no site says more than the target's own type does.
+
+        On `METHOD_IMPLEMENTS`: the constructions of the interface that the member implements.
+        """
+        return read_details(self.extra, "receivers", Receiver)
+
+    @property
+    def write_lines(self) -> tuple[int, ...]:
+        """The sites that assign to the target."""
+        return read_details(self.extra, "writeLines", int)
+
+    @property
+    def read_lines(self) -> tuple[int, ...]:
+        """The sites that do anything else with it. `count += 1` is among both."""
+        return read_details(self.extra, "readLines", int) if self.write_lines else self.lines
 
 
 class Unbound(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):

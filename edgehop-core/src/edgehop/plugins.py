@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import pluggy
 
 from edgehop import hookspecs
+from edgehop.edge_types import ROLES, EdgeType, declared
 from edgehop.errors import EdgeHopError, PluginError
 from edgehop.extractor import Extractor
 from edgehop.hookspecs import API_VERSION, Command, Ranker
-from edgehop.model import EDGE_TYPES
 from edgehop.store import Store, StoreAddress
 from edgehop.surface import Surface
 
@@ -65,8 +65,13 @@ class Plugins:
     @property
     def edge_types(self) -> tuple[str, ...]:
         """The built-in edge types, then those that plugins declare."""
+        return tuple(self.declared_edge_types)
+
+    @property
+    def declared_edge_types(self) -> dict[str, EdgeType]:
+        """The same, each with its role."""
         declarers: list[Extractor | Surface] = [*self.extractors.values(), *self.surfaces.values()]
-        return tuple(dict.fromkeys([*EDGE_TYPES, *(type for each in declarers for type in each.edge_types)]))
+        return declared(type for each in declarers for type in each.edge_types)
 
     def require_all(self) -> None:
         """Indexing without a plugin would prune its language from the graph."""
@@ -123,6 +128,9 @@ class Plugins:
         for role, known, offered in offers:
             for taken in offered.keys() & known.keys():
                 raise PluginError(f"another plugin already gives the {role} '{taken}'")
+        for _, _, offered in offers:
+            for item in offered.values():
+                _check_roles(getattr(item, "edge_types", ()))
         for _, known, offered in offers:
             known.update(offered)
         provides = tuple(f"{role} {key}" for role, _, offered in offers for key in offered)
@@ -135,6 +143,12 @@ def _by_name(results: Iterable[Iterable[Any]], expected: type) -> dict[str, Any]
         if not isinstance(item, expected):
             raise PluginError(f"a hook returned {item!r}, which is no {expected.__name__} object")
     return {item.name: item for item in items}
+
+
+def _check_roles(edge_types: Iterable[str | EdgeType]) -> None:
+    for each in declared(edge_types).values():
+        if each.role not in ROLES:
+            raise PluginError(f"the edge type {each.name} has the role {each.role!r}; use one of: {', '.join(ROLES)}")
 
 
 def describe(error: BaseException) -> str:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from edgehop.edge_types import EdgeType
 from edgehop.fragment import Fact, Fragment
 
 
@@ -12,7 +13,7 @@ class Surface(ABC):
 
     name: str
     fact_kinds: tuple[str, ...]
-    edge_types: tuple[str, ...] = ()  # those it adds to the built-in ones
+    edge_types: tuple[str | EdgeType, ...] = ()  # those it adds to the built-in ones
     # Environment variables that it obeys, each with its allowed values, the default first. A branch remembers them.
     settings: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from edgehop.index import Entry
 from edgehop.indexing.blobs import holders, key_hash, seal, unseal
-from edgehop.indexing.outlines import Outlines, Packed
+from edgehop.indexing.outlines import Outlines, Packed, ReferenceRow
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
@@ -29,6 +29,8 @@ CREATE TABLE IF NOT EXISTS lookups (owner INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE IF NOT EXISTS outlines (owner INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS targets (owner INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE IF NOT EXISTS facts (owner INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS declared (owner INTEGER PRIMARY KEY, keys BLOB);
+CREATE TABLE IF NOT EXISTS referring (owner INTEGER PRIMARY KEY, data BLOB);
 -- Which owners have an outline for a key.
 CREATE TABLE IF NOT EXISTS speakers (hash INTEGER, owner INTEGER, PRIMARY KEY (hash, owner)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS names (
@@ -104,7 +106,7 @@ class Cache:
 
     def remove_owner(self, owner: int) -> None:
         self.db.execute("DELETE FROM owners WHERE id = ?", (owner,))
-        for table in ("bodies", "entries", "lookups", "outlines", "targets", "facts"):
+        for table in ("bodies", "entries", "lookups", *Packed._fields):
             self.db.execute(f"DELETE FROM {table} WHERE owner = ?", (owner,))
 
     def blob(self, table: str, owner: int) -> bytes | None:
@@ -158,8 +160,18 @@ class Cache:
         """The owners that may have an edge to one of the keys."""
         return holders(self.db.execute("SELECT owner, keys FROM targets"), keys)
 
+    def declaring(self, simple_names: Collection[str]) -> set[int]:
+        """The owners that may declare a node of one of the names, which are in lower case."""
+        return holders(self.db.execute("SELECT owner, keys FROM declared"), simple_names)
+
     def facts(self) -> Iterator[tuple[Any, ...]]:
-        rows = "SELECT data FROM facts CROSS JOIN owners ON id = owner ORDER BY path, plugin, context"
+        return self._rows_of("facts")
+
+    def references(self) -> list[ReferenceRow]:
+        return list(map(ReferenceRow._make, self._rows_of("referring")))
+
+    def _rows_of(self, table: str) -> Iterator[tuple[Any, ...]]:
+        rows = f"SELECT data FROM {table} CROSS JOIN owners ON id = owner ORDER BY path, plugin, context"
         for (blob,) in self.db.execute(rows).fetchall():
             yield from unseal(blob)
 

@@ -1,13 +1,14 @@
 """Brings a cache's summaries and fragments up to date with a source, redoing only what a change can reach."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import msgspec
 
+from edgehop.edge_types import declared
 from edgehop.errors import TargetError
 from edgehop.extractor import Extractor, Plan, Unit
 from edgehop.fragment import Fact, Fragment
+from edgehop.indexing import records, references
 from edgehop.indexing.blobs import KeyHashes, seal, unseal
 from edgehop.indexing.cache import SURFACE, Cache, Owner
 from edgehop.indexing.outlines import BadRowError, Outlines, Packed, pack
@@ -16,12 +17,13 @@ from edgehop.indexing.report import Progress
 from edgehop.indexing.steps import Bound, Summarized, Task, blame
 from edgehop.indexing.versions import version_of
 from edgehop.indexing.workers import Pool
-from edgehop.model import EDGE_TYPES, Problem
+from edgehop.model import Problem
 from edgehop.sources.ledger import Ledger, Observations
 from edgehop.sources.tree import RecordingTree
 from edgehop.text import legible
 
 _MOST_REPLACED = 400  # beyond this, linking everything is no slower than tracing the changes
+_REFERENCES = ""  # the name under which the resolved references are kept, as a surface's edges are
 
 
 class Extraction:
@@ -31,7 +33,7 @@ class Extraction:
         self._cache, self._ledger, self._recipe, self._pool, self._progress = cache, ledger, recipe, pool, progress
         self._changed_keys: dict[str, set[str]] = {}
         self._plan_problems: list[Problem] = []
-        self._facts_changed = False
+        self._facts_changed = self._references_changed = False
         # The outlines that were replaced, by owner; None when all must be linked.
         self.replaced: dict[int, Outlines] | None = {}
         self.files = self.parsed = self.bound = 0
@@ -54,6 +56,7 @@ class Extraction:
         self._bind()
         self._pool.close()
         self._link_surfaces()
+        self._link_references()
         self._cache.db.commit()
 
     def problems(self) -> tuple[Problem, ...]:
@@ -148,6 +151,7 @@ class Extraction:
     def _link_surfaces(self) -> None:
         surfaces, settings = self._recipe.surfaces, self._recipe.branch.settings
         owners = {owner.plugin: owner for owner in self._cache.owners(f"path = '' AND context = '{SURFACE}'")}
+        owners.pop(_REFERENCES, None)
         facts: list[Fact] | None = None
         for name, surface in surfaces.items():
             own_settings = {key: settings.get(key, allowed[0]) for key, allowed in surface.settings.items()}
@@ -160,19 +164,40 @@ class Extraction:
             out = Fragment(None)
             with blame("surface", name):
                 surface.link([fact for fact in facts if fact.kind in surface.fact_kinds], own_settings, out)
-                packed = pack(out, {*EDGE_TYPES, *surface.edge_types}, KeyHashes())
+                packed = pack(out, declared(surface.edge_types), KeyHashes())
             owner_id = owner.id if owner else self._cache.add_owner(name, "", SURFACE)
             self._cache.update_owner(owner_id, digest=digest)
             self._replace(owner_id, packed._replace(facts=None))
         self._remove(owners.values())
+
+    def _link_references(self) -> None:
+        cache = self._cache
+        owners = cache.owners(f"plugin = '{_REFERENCES}'")
+        known: references.Meanings = {}
+        if self.replaced is not None:
+            known = cache.note("meanings") or {}
+            changed: set[str] = set()
+            for owner, old in self.replaced.items() if known else ():
+                changed |= references.changed_names(old, cache.outlines(owner))
+            outdated = [end for end in known if references.wanted_name(end) in changed] if changed else []
+            if not (outdated or self._references_changed):
+                return
+            for end in outdated:
+                del known[end]
+        rows = cache.references()
+        meanings = references.resolve(cache, rows, known)
+        cache.set_note("meanings", meanings)
+        owner_id = owners[0].id if owners else cache.add_owner(_REFERENCES, "", SURFACE)
+        self._replace(owner_id, pack(references.link(rows, meanings), self._recipe.edge_types, KeyHashes()))
 
     def _publish(self, extractor: str, owner: int, entries: dict[str, bytes]) -> None:
         self._changed_keys.setdefault(extractor, set()).update(self._cache.replace_entries(owner, entries))
 
     def _replace(self, owner: int, packed: Packed | None) -> None:
         if self.replaced is not None:
-            old_facts, new_facts = self._cache.blob("facts", owner), packed and packed.facts
-            self._facts_changed |= (old_facts and unseal(old_facts)) != (new_facts and unseal(new_facts))
+            self._facts_changed |= _differ(self._cache.blob("facts", owner), packed.facts if packed else None)
+            referring = packed.referring if packed else None
+            self._references_changed |= _differ(self._cache.blob("referring", owner), referring)
             self.replaced.setdefault(owner, self._cache.outlines(owner))
             if len(self.replaced) > _MOST_REPLACED:
                 self.replaced = None
@@ -184,6 +209,10 @@ class Extraction:
             self._publish(owner.plugin, owner.id, {})
             self._replace(owner.id, None)
             self._cache.remove_owner(owner.id)
+
+
+def _differ(old: bytes | None, new: bytes | None) -> bool:
+    return bool((old and unseal(old)) != (new and unseal(new)))
 
 
 def _task(owner: Owner) -> Task:
@@ -203,7 +232,7 @@ def _checked_plan(extractor: Extractor, tree: RecordingTree) -> tuple[Plan, dict
         except TargetError as error:
             refusal = error
         else:
-            return _usable(plan, tree), _sealed(plan.entries)
+            return _usable(plan, tree), records.seal_entries(extractor, plan.entries)
     raise refusal
 
 
@@ -218,7 +247,3 @@ def _usable(plan: Plan, tree: RecordingTree) -> Plan:
         else:
             problems.append(Problem(legible(unit.path), "its name is not valid UTF-8", skipped=True))
     return Plan(list(units.values()), plan.entries, problems)
-
-
-def _sealed(entries: Mapping[str, Any]) -> dict[str, bytes]:
-    return {key: seal(value) for key, value in entries.items()}

@@ -1,7 +1,7 @@
 """Joins the cached fragments into rows with public ids: all of them, or just those that a change can reach."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -106,7 +106,12 @@ def _merge_nodes(parts: Parts) -> Node | None:
         raise PluginError(
             f"extractor {plugins} gave the duplicate id {first.id} ({paths}); the stored graph is unchanged"
         )
-    routes = [route for node in nodes for route in node.routes] + [route for _, said in parts for route in said[3]]
+    lists: dict[str, list[Any]] = {"routes": [route for node in nodes for route in node.routes]}
+    for _, said in parts:
+        for name, item in said[3]:
+            if item not in (items := lists.setdefault(name, [])):
+                items.append(item)
+    routes = lists.pop("routes")
     return replace(
         first,
         is_abstract=any(node.is_abstract for node in nodes),
@@ -114,6 +119,7 @@ def _merge_nodes(parts: Parts) -> Node | None:
         is_test=any(node.is_test for node in nodes),
         doc=next((node.doc for node in nodes if node.doc), None),
         routes=tuple(dict.fromkeys(routes)),
+        extra=(first.extra or {}) | lists if lists else first.extra,
     )
 
 
@@ -128,9 +134,9 @@ def _rows(described: Iterable[tuple[str, Node, Parts]], names: Names) -> Rows:
         if len(parts) > 1:
             edges = _merge_edges(row for _, outline in parts for row in outline[1])
             unbound = list({row[:2]: row for _, outline in reversed(parts) for row in outline[2]}.values())
-        for type, target_key, trust, source_doc, lines, rule, condition, entered in edges:
+        for type, target_key, trust, source_doc, lines, rule, condition, entered, extra in edges:
             if target := names[target_key]:
-                add_edge(Edge(type, source, target, trust, source_doc, lines, rule, condition, entered))
+                add_edge(Edge(type, source, target, trust, source_doc, lines, rule, condition, entered, extra))
         for type, name, source_doc, lines in unbound:
             rows.unbound.append(Unbound(type, source, name, source_doc, lines))
     return rows

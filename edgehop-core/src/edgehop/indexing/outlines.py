@@ -3,18 +3,21 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from edgehop.fragment import Fragment
+from edgehop.details import Receiver, to_json_value
+from edgehop.fragment import Access, Fragment, Reference, ReferenceSite, Sites
 from edgehop.indexing.blobs import KeyHashes, seal
 from edgehop.model import KINDS, TRUSTS, Node
 
 Lines = tuple[int, ...]
 Declaration = tuple[bool, tuple[Any, ...]]  # whether it was given a key; the node's fields
-# Type, target, then the fields of Edge from `trust` to `target_lines`.
-EdgeRow = tuple[str, str, str, str | None, Lines, str | None, str | None, tuple[tuple[int, int], ...]]
+Extra = dict[str, Any] | None
+# Type, target, then the fields of Edge from `trust` on.
+EdgeRow = tuple[str, str, str, str | None, Lines, str | None, str | None, tuple[tuple[int, int], ...], Extra]
 UnboundRow = tuple[str, str, str | None, Lines]  # type, name, source_doc, lines
-Outline = tuple[list[Declaration], list[EdgeRow], list[UnboundRow], list[str]]  # the last: routes
+Addition = tuple[str, Any]  # a list of the node's, which is "routes" or one in its `extra`; and an item for it
+Outline = tuple[list[Declaration], list[EdgeRow], list[UnboundRow], list[Addition]]
 Outlines = dict[str, Outline]
 
 
@@ -22,12 +25,28 @@ class BadRowError(Exception):
     """A plugin's row breaks the contract."""
 
 
+class ReferenceRow(NamedTuple):
+    """A `ReferenceSite` as plain data. An end is a key, or the fields of a `Reference`."""
+
+    type: str
+    source: str | tuple[object, ...]
+    target: str | tuple[object, ...]
+    line: int
+    trust: str
+    rule: str | None
+    condition: str | None
+    source_doc: str | None
+    access: Access
+
+
 class Packed(NamedTuple):
     """What is cached of a fragment."""
 
     outlines: bytes
     targets: bytes  # the keys that its edges lead to
+    declared: bytes  # the simple names of its nodes, in lower case
     facts: bytes | None
+    referring: bytes | None  # its `ReferenceRow`s
 
 
 def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> Packed:
@@ -46,25 +65,70 @@ def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> 
         _check(node)
         outline(node.id if key is None else key)[0].append((key is not None, astuple(node)))
     for (type, source, target), sites in fragment._edges.items():
-        if type not in edge_types:
-            raise BadRowError(f"the edge type {type!r} is not declared in its edge_types")
-        if sites.trust not in TRUSTS or not isinstance(target, str):
-            raise BadRowError(f"an edge has the trust {sites.trust!r} and the target {target!r}")
+        if type not in edge_types or sites.trust not in TRUSTS or not isinstance(target, str):
+            raise _bad_edge(type, edge_types, sites.trust, target)
         spans = sites.target_lines
         entered = tuple(sorted({span for span in spans if span})) if spans and None not in spans else ()
         target = targets.setdefault(target, target)
-        row = (type, target, sites.trust, sites.source_doc, _lines(sites.lines), sites.rule, sites.condition, entered)
+        at, extra = _lines(sites.lines), _details(sites) if sites.marks else None
+        row = (type, target, sites.trust, sites.source_doc, at, sites.rule, sites.condition, entered, extra)
         outline(source)[1].append(row)
     for (type, source, name), (source_doc, lines) in fragment._unbound.items():
         outline(source)[2].append((type, name, source_doc, _lines(lines)))
     for key, template in fragment._routes:
-        outline(key)[3].append(template)
+        outline(key)[3].append(("routes", template))
+    for key, name, detail in fragment._details:
+        outline(key)[3].append((name, to_json_value(detail)))
     facts = [astuple(fact) for fact in fragment._facts]
-    return Packed(seal(outlines), hashes.pack(targets), seal(facts) if facts else None)
+    references = [_reference_row(site, edge_types) for site in fragment._references]
+    return Packed(
+        seal(outlines),
+        hashes.pack(targets),
+        hashes.pack([node.simple_name.lower() for _, node in fragment._nodes]),
+        seal(facts) if facts else None,
+        seal(references) if references else None,
+    )
+
+
+def _details(sites: Sites) -> Extra:
+    """An edge's receivers and writes. Once one site has either, the lines of the plain sites are needed too."""
+    receivers: dict[Receiver | None, list[int]] = {}
+    reads, writes = [], []
+    for position, line in enumerate(sites.lines):
+        receiver, access = (sites.marks or {}).get(position, (None, "read"))
+        receivers.setdefault(receiver, []).append(line)
+        if access != "write":
+            reads.append(line)
+        if access != "read":
+            writes.append(line)
+    extra: dict[str, Any] = {}
+    if any(receivers):
+        with_lines = [replace(receiver or Receiver(), lines=_lines(at)) for receiver, at in receivers.items()]
+        extra["receivers"] = to_json_value(with_lines)
+    if writes:
+        extra["writeLines"] = list(_lines(writes))
+    if writes and reads:
+        extra["readLines"] = list(_lines(reads))
+    return extra
+
+
+def _reference_row(site: ReferenceSite, edge_types: Collection[str]) -> tuple[Any, ...]:
+    if site.type not in edge_types or site.trust not in TRUSTS:
+        raise _bad_edge(site.type, edge_types, site.trust, site.target)
+    return tuple(astuple(field) if isinstance(field, Reference) else field for field in astuple(site))
+
+
+def _bad_edge(type: str, edge_types: Collection[str], trust: str, target: object) -> BadRowError:
+    if type not in edge_types:
+        return BadRowError(f"the edge type {type!r} is not declared in its edge_types")
+    return BadRowError(f"an edge has the trust {trust!r} and the target {target!r}")
 
 
 def _lines(lines: list[int]) -> Lines:
-    return tuple(sorted(set(lines))) if len(lines) > 1 else tuple(lines)
+    """Less the 0 that stands for no line."""
+    if len(lines) == 1 and lines[0]:
+        return tuple(lines)
+    return tuple(sorted(set(lines) - {0}))
 
 
 def _check(node: Node) -> None:

@@ -7,16 +7,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from edgehop.edge_types import declared
 from edgehop.errors import PluginError
 from edgehop.extractor import Extractor, Unit
 from edgehop.fragment import Fragment
 from edgehop.index import Index
-from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, seal, unseal
+from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, unseal
 from edgehop.indexing.cache import Cache
 from edgehop.indexing.outlines import BadRowError, Packed, pack
-from edgehop.model import EDGE_TYPES
+from edgehop.indexing.records import load_entries, restore, seal_entries, seal_record
 from edgehop.plugins import describe
 from edgehop.text import decode, without_conflicts
 
@@ -81,15 +82,16 @@ class Steps:
         self._cache: Cache | None = None
         self._indexes: dict[str, Index] = {}
         self._hashes = KeyHashes()
+        self._edge_types = {name: declared(extractor.edge_types) for name, extractor in extractors.items()}
 
     def summarize(self, task: Task) -> Summarized:
-        text = decode(task.data)
+        extractor, text = self._extractors[task.extractor], decode(task.data)
         settled = without_conflicts(text)
         try:
             with blame("extractor", task.extractor, task.unit.path):
-                summary = self._extractors[task.extractor].summarize(task.unit, settled)
-                entries = {key: _seal(value) for key, value in summary.entries.items()}
-                body = _seal(summary.body)
+                summary = extractor.summarize(task.unit, settled)
+                entries = seal_entries(extractor, summary.entries)
+                body = seal_record(summary.body, extractor.body_type())
         except RecursionError:
             return Summarized(task.owner, {}, None, TOO_DEEP)
         conflict = "it has merge conflicts; our side of each was indexed" if settled != text else None
@@ -101,17 +103,17 @@ class Steps:
         out = Fragment(task.unit.path)
         with blame("extractor", task.extractor, task.unit.path):
             try:
-                extractor.bind(task.unit, body, index, out)
+                extractor.bind(task.unit, restore(body, extractor.body_type()), index, out)
             except RecursionError:
                 out.problem(TOO_DEEP)
                 del self._indexes[task.extractor]  # what the binder shares may be half made
-            packed = pack(out, {*EDGE_TYPES, *extractor.edge_types}, self._hashes)
+            packed = pack(out, self._edge_types[task.extractor], self._hashes)
         problem = "; ".join(dict.fromkeys(out._problems)) or None
         return Bound(task.owner, packed, self._hashes.pack(index._take_lookups()), problem)
 
     def index(self, extractor: str) -> Index:
         if extractor not in self._indexes:
-            self._indexes[extractor] = Index(partial(self._open().entries, extractor))
+            self._indexes[extractor] = Index(partial(load_entries, self._open(), self._extractors[extractor]))
         return self._indexes[extractor]
 
     def close(self) -> None:
@@ -125,12 +127,3 @@ class Steps:
             self._cache = Cache(self._cache_path)
             self._cache.db.execute("BEGIN")  # one snapshot spares a lock for every lookup
         return self._cache
-
-
-def _seal(value: Any) -> bytes:
-    try:
-        return seal(value)
-    except ValueError as error:
-        if "deeply" in str(error):
-            raise RecursionError from error
-        raise BadRowError("its summary holds more than plain data") from error

@@ -26,6 +26,8 @@ _BLOCK = re.compile(r"^(`{3,})([^\n`]*)\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOT
 _EDGE = re.compile(r"([A-Z_]+) (.+?) -> (.+?)(?: \[((?:extracted|inferred|ambiguous|if ).*)\])?")
 _FIELD = re.compile(r" (\w+)=(\"(?:[^\"\\]|\\.)*\"|\[.*?\]|\S+)$")
 
+_DETAILS = ("attributes", "entryPoints", "endpoints", "bases", "typeParameters")
+
 
 class Case(NamedTuple):
     """A page's files by path, and the lines of its `graph` block."""
@@ -137,6 +139,7 @@ class _Judge:
         node = self._nodes[self._id(text)]
         self._wanted.add(("nodes", node.id))
         actual = {info.encode_name: getattr(node, info.name) for info in msgspec.structs.fields(Node)}
+        actual |= dict.fromkeys(_DETAILS, ()) | (node.extra or {})
         for name, written in fields.items():
             if name not in actual:
                 raise LookupError(f"a node has no field {name}")
