@@ -58,11 +58,16 @@ def graph_of(
 def check_case(
     path: str | os.PathLike[str], extractors: Iterable[str] | None = None, plugins: Plugins | None = None
 ) -> None:
-    """Raise AssertionError, listing every difference, unless the page's files give just the page's graph."""
+    """Raise AssertionError, listing every difference, unless the page's files give just the page's graph.
+
+    Every call-like edge must be listed, and so must every row of a sort that the page mentions.
+    """
     case = read_case(path)
     if not case.files or not case.expected:
         raise AssertionError(f"{path} needs source files and a graph block")
-    if faults := _Judge(*_index(case.files, extractors, plugins)).faults(case.expected):
+    plugins = plugins or Plugins.load()
+    call_types = [name for name, each in plugins.declared_edge_types.items() if each.role == "call"]
+    if faults := _Judge(*_index(case.files, extractors, plugins), call_types).faults(case.expected):
         raise AssertionError("\n  ".join([f"{path}:", *faults]))
 
 
@@ -88,10 +93,10 @@ def _index(
 class _Judge:
     """Compares a graph with the lines of a `graph` block."""
 
-    def __init__(self, rows: Rows, problems: Sequence[Problem]) -> None:
+    def __init__(self, rows: Rows, problems: Sequence[Problem], always_judged: Iterable[str]) -> None:
         self._rows, self._problems = rows, problems
         self._nodes = {node.id: node for node in rows.nodes}
-        self._judged = {"problem"}
+        self._judged = {"problem", *always_judged}
         self._wanted: set[tuple[str, str]] = set()
         self._faults: list[str] = []
 
