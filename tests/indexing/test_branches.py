@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from edgehop import EdgeHopError, NotIndexedError, Repository
-from edgehop.workspace.site import Site
+from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import DETACHED_KEPT
 from toy import commit, git, names, toy_plugins, write
 
@@ -132,6 +132,6 @@ def test_only_a_request_builds_a_first_index(root, monkeypatch):
 
 
 def test_a_checkout_keeps_its_identity_when_the_host_is_renamed(repo, monkeypatch):
-    before = Site(repo.path).address
+    before = Worktree(repo.path).address
     monkeypatch.setattr(os, "uname", lambda: SimpleNamespace(nodename="elsewhere"), raising=False)
-    assert Site(repo.path).address == before
+    assert Worktree(repo.path).address == before

@@ -11,13 +11,13 @@ class CacheDamagedError(Exception):
     """The cache does not hold what was written. It is rebuilt."""
 
 
-def seal(value: Any) -> bytes:
+def to_blob(value: Any) -> bytes:
     """Plain data as bytes, with a checksum, since marshal trusts its input. ValueError if it is not plain."""
     data = marshal.dumps(value)
     return crc32(data).to_bytes(4) + data
 
 
-def unseal(blob: bytes | None) -> Any:
+def from_blob(blob: bytes | None) -> Any:
     if not isinstance(blob, bytes) or crc32(data := memoryview(blob)[4:]) != int.from_bytes(blob[:4]) or not data:
         raise CacheDamagedError
     return marshal.loads(data)

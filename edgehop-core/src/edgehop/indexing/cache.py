@@ -8,8 +8,8 @@ from threading import Thread
 from typing import Any, NamedTuple
 
 from edgehop.index import Entry
-from edgehop.indexing.blobs import holders, key_hash, seal, unseal
-from edgehop.indexing.outlines import Outlines, Packed, ReferenceRow
+from edgehop.indexing.blobs import from_blob, holders, key_hash, to_blob
+from edgehop.indexing.packing import Contribution, Contributions, Packed, ReferenceRow
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
@@ -26,13 +26,13 @@ CREATE TABLE IF NOT EXISTS entries (owner INTEGER, hash INTEGER, key TEXT, value
 CREATE INDEX IF NOT EXISTS entries_by_hash ON entries (hash);
 CREATE INDEX IF NOT EXISTS entries_by_owner ON entries (owner);
 CREATE TABLE IF NOT EXISTS lookups (owner INTEGER PRIMARY KEY, keys BLOB);
-CREATE TABLE IF NOT EXISTS outlines (owner INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS contributions (owner INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS targets (owner INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE IF NOT EXISTS facts (owner INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS declared (owner INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE IF NOT EXISTS referring (owner INTEGER PRIMARY KEY, data BLOB);
--- Which owners have an outline for a key.
-CREATE TABLE IF NOT EXISTS speakers (hash INTEGER, owner INTEGER, PRIMARY KEY (hash, owner)) WITHOUT ROWID;
+-- Which owners have a contribution for a key.
+CREATE TABLE IF NOT EXISTS contributors (hash INTEGER, owner INTEGER, PRIMARY KEY (hash, owner)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS names (
     hash INTEGER, base_hash INTEGER, key TEXT, base TEXT, assembly TEXT, path TEXT, line INTEGER, suffix TEXT);
 CREATE INDEX IF NOT EXISTS names_by_hash ON names (hash);
@@ -88,10 +88,10 @@ class Cache:
 
     def note(self, name: str) -> Any:
         row = self.db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
-        return unseal(row[0]) if row else None
+        return from_blob(row[0]) if row else None
 
     def set_note(self, name: str, value: Any) -> None:
-        self.db.execute("REPLACE INTO notes VALUES (?, ?)", (name, seal(value)))
+        self.db.execute("REPLACE INTO notes VALUES (?, ?)", (name, to_blob(value)))
 
     def owners(self, condition: str = "1") -> list[Owner]:
         return list(map(Owner._make, self.db.execute(f"SELECT * FROM owners WHERE {condition} ORDER BY id")))
@@ -132,7 +132,7 @@ class Cache:
         if not rows:
             return ()
         rows.sort()
-        return tuple([Entry(path, context, unseal(value)) for path, context, value in rows])
+        return tuple([Entry(path, context, from_blob(value)) for path, context, value in rows])
 
     def replace_entries(self, owner: int, entries: dict[str, bytes]) -> set[str]:
         """Returns the keys whose values changed."""
@@ -152,9 +152,9 @@ class Cache:
         stale = holders(self.db.execute(bound, (plugin,)), keys)
         self.db.executemany("UPDATE owners SET unbound = 1 WHERE id = ?", [(owner,) for owner in stale])
 
-    def outlines(self, owner: int) -> Outlines:
-        blob = self.blob("outlines", owner)
-        return unseal(blob) if blob else {}
+    def contributions(self, owner: int) -> Contributions:
+        blob = self.blob("contributions", owner)
+        return {key: Contribution._make(rows) for key, rows in from_blob(blob).items()} if blob else {}
 
     def pointing_at(self, keys: Collection[str]) -> set[int]:
         """The owners that may have an edge to one of the keys."""
@@ -173,16 +173,18 @@ class Cache:
     def _rows_of(self, table: str) -> Iterator[tuple[Any, ...]]:
         rows = f"SELECT data FROM {table} CROSS JOIN owners ON id = owner ORDER BY path, plugin, context"
         for (blob,) in self.db.execute(rows).fetchall():
-            yield from unseal(blob)
+            yield from from_blob(blob)
 
-    def speakers(self, key: str) -> list[int]:
-        return [owner for (owner,) in self.db.execute("SELECT owner FROM speakers WHERE hash = ?", (key_hash(key),))]
+    def contributors(self, key: str) -> list[int]:
+        return [
+            owner for (owner,) in self.db.execute("SELECT owner FROM contributors WHERE hash = ?", (key_hash(key),))
+        ]
 
-    def forget_speakers(self, rows: Iterable[tuple[int, int]]) -> None:
-        self.db.executemany("DELETE FROM speakers WHERE hash = ? AND owner = ?", rows)
+    def forget_contributors(self, rows: Iterable[tuple[int, int]]) -> None:
+        self.db.executemany("DELETE FROM contributors WHERE hash = ? AND owner = ?", rows)
 
-    def add_speakers(self, rows: Iterable[tuple[int, int]]) -> None:
-        self.db.executemany("INSERT OR IGNORE INTO speakers VALUES (?, ?)", sorted(rows))
+    def add_contributors(self, rows: Iterable[tuple[int, int]]) -> None:
+        self.db.executemany("INSERT OR IGNORE INTO contributors VALUES (?, ?)", sorted(rows))
 
     def copy_to(self, path: Path) -> None:
         copy = sqlite3.connect(path)
@@ -197,7 +199,7 @@ _ENTRIES_OF = "SELECT key, value FROM entries WHERE owner = ?"
 
 def _same(old: bytes, new: bytes) -> bool:
     # By repr, as equality overlooks the order of a dict and tells no 1 from True.
-    return old == new or repr(unseal(old)) == repr(unseal(new))
+    return old == new or repr(from_blob(old)) == repr(from_blob(new))
 
 
 def _storable(key: str) -> bytes:

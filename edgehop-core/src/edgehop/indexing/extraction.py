@@ -9,9 +9,9 @@ from edgehop.errors import TargetError
 from edgehop.extractor import Extractor, Plan, Unit
 from edgehop.fragment import Fact, Fragment
 from edgehop.indexing import records, references
-from edgehop.indexing.blobs import KeyHashes, seal, unseal
+from edgehop.indexing.blobs import KeyHashes, from_blob, to_blob
 from edgehop.indexing.cache import SURFACE, Cache, Owner
-from edgehop.indexing.outlines import BadRowError, Outlines, Packed, pack
+from edgehop.indexing.packing import BadRowError, Contributions, Packed, pack
 from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.report import Progress
 from edgehop.indexing.steps import Bound, Summarized, Task, blame
@@ -34,8 +34,8 @@ class Extraction:
         self._changed_keys: dict[str, set[str]] = {}
         self._plan_problems: list[Problem] = []
         self._facts_changed = self._references_changed = False
-        # The outlines that were replaced, by owner; None when all must be linked.
-        self.replaced: dict[int, Outlines] | None = {}
+        # The contributions that were replaced, by owner; None when all must be linked.
+        self.replaced: dict[int, Contributions] | None = {}
         self.files = self.parsed = self.bound = 0
 
     def run(self, linked: bool) -> None:
@@ -81,13 +81,13 @@ class Extraction:
         self.files += len(units)
         terms = (recipe.target_file, recipe.branch.keep_going, self._ledger.source.prefix)
         if plan_owner.options:
-            past_terms, seen, problems = unseal(plan_owner.options)
+            past_terms, seen, problems = from_blob(plan_owner.options)
             if past_terms == terms and self._ledger.confirms(msgspec.convert(seen, Observations)):
                 self._plan_problems += msgspec.convert(problems, list[Problem])
                 return [_task(owner) for owner in units.values() if self._ledger.digest(owner.path) != owner.digest]
         tree = RecordingTree(self._ledger, recipe.target_file, recipe.branch.keep_going)
         plan, entries = _checked_plan(extractor, tree)
-        record = seal((terms, msgspec.to_builtins(tree.seen), msgspec.to_builtins(plan.problems)))
+        record = to_blob((terms, msgspec.to_builtins(tree.seen), msgspec.to_builtins(plan.problems)))
         self._cache.update_owner(plan_owner.id, digest=version, options=record)
         self._publish(name, plan_owner.id, entries)
         self._plan_problems += plan.problems
@@ -98,10 +98,10 @@ class Extraction:
         tasks = []
         for unit in units:
             owner = owners.pop((unit.path, unit.context), None)
-            if owner and unseal(owner.options) == unit.options and self._ledger.digest(unit.path) == owner.digest:
+            if owner and from_blob(owner.options) == unit.options and self._ledger.digest(unit.path) == owner.digest:
                 continue
             owner_id = owner.id if owner else self._cache.add_owner(extractor, unit.path, unit.context)
-            self._cache.update_owner(owner_id, options=seal(unit.options))
+            self._cache.update_owner(owner_id, options=to_blob(unit.options))
             tasks.append(Task(owner_id, extractor, unit))
         self._remove(owners.values())
         return tasks
@@ -178,7 +178,7 @@ class Extraction:
             known = cache.note("meanings") or {}
             changed: set[str] = set()
             for owner, old in self.replaced.items() if known else ():
-                changed |= references.changed_names(old, cache.outlines(owner))
+                changed |= references.changed_names(old, cache.contributions(owner))
             outdated = [end for end in known if references.wanted_name(end) in changed] if changed else []
             if not (outdated or self._references_changed):
                 return
@@ -198,7 +198,7 @@ class Extraction:
             self._facts_changed |= _differ(self._cache.blob("facts", owner), packed.facts if packed else None)
             referring = packed.referring if packed else None
             self._references_changed |= _differ(self._cache.blob("referring", owner), referring)
-            self.replaced.setdefault(owner, self._cache.outlines(owner))
+            self.replaced.setdefault(owner, self._cache.contributions(owner))
             if len(self.replaced) > _MOST_REPLACED:
                 self.replaced = None
         if packed:
@@ -212,11 +212,11 @@ class Extraction:
 
 
 def _differ(old: bytes | None, new: bytes | None) -> bool:
-    return bool((old and unseal(old)) != (new and unseal(new)))
+    return bool((old and from_blob(old)) != (new and from_blob(new)))
 
 
 def _task(owner: Owner) -> Task:
-    return Task(owner.id, owner.plugin, Unit(owner.path, owner.context, unseal(owner.options)))
+    return Task(owner.id, owner.plugin, Unit(owner.path, owner.context, from_blob(owner.options)))
 
 
 def _place(task: Task) -> tuple[str, str, str]:
@@ -224,7 +224,7 @@ def _place(task: Task) -> tuple[str, str, str]:
 
 
 def _checked_plan(extractor: Extractor, tree: RecordingTree) -> tuple[Plan, dict[str, bytes]]:
-    """The plan, with each unit once and in a file that can be named, and its entries sealed."""
+    """The plan, with each unit once and in a file that can be named, and its entries encoded."""
     refusal = None
     with blame("extractor", extractor.name):
         try:
@@ -232,7 +232,7 @@ def _checked_plan(extractor: Extractor, tree: RecordingTree) -> tuple[Plan, dict
         except TargetError as error:
             refusal = error
         else:
-            return _usable(plan, tree), records.seal_entries(extractor, plan.entries)
+            return _usable(plan, tree), records.encode_entries(extractor, plan.entries)
     raise refusal
 
 
@@ -242,7 +242,7 @@ def _usable(plan: Plan, tree: RecordingTree) -> Plan:
         if not unit.path or (".." in unit.path and tree.join("", unit.path) is None):
             raise BadRowError(f"its plan lists {unit.path!r}, which is no file of the repository")
         if legible(unit.path) == unit.path:
-            seal(unit.options)
+            to_blob(unit.options)
             units[unit.path, unit.context] = unit
         else:
             problems.append(Problem(legible(unit.path), "its name is not valid UTF-8", skipped=True))

@@ -10,10 +10,10 @@ from edgehop.fragment import certainty
 from edgehop.indexing.blobs import key_hash
 from edgehop.indexing.cache import Cache, Owner
 from edgehop.indexing.naming import Names
-from edgehop.indexing.outlines import EdgeRow, Outline, Outlines
+from edgehop.indexing.packing import Contribution, Contributions, Declaration, EdgeRow, Row, UnboundRow
 from edgehop.model import Edge, Node, Unbound
 
-Parts = list[tuple[Owner, Outline]]  # what each owner says of one key, ordinally first file first
+Parts = list[tuple[Owner, Contribution]]  # what each owner says of one key, ordinally first file first
 
 
 class Rows(NamedTuple):
@@ -26,34 +26,36 @@ class Rows(NamedTuple):
 
 def link_all(cache: Cache) -> Rows:
     parts: dict[str, Parts] = {}
-    speakers = []
+    contributors = []
     for owner in sorted(cache.owners(), key=_order):
-        for key, outline in cache.outlines(owner.id).items():
-            parts.setdefault(key, []).append((owner, outline))
-            speakers.append((key_hash(key), owner.id))
-    cache.db.execute("DELETE FROM speakers")
-    cache.add_speakers(speakers)
+        for key, contribution in cache.contributions(owner.id).items():
+            parts.setdefault(key, []).append((owner, contribution))
+            contributors.append((key_hash(key), owner.id))
+    cache.db.execute("DELETE FROM contributors")
+    cache.add_contributors(contributors)
     nodes = {key: node for key, said in parts.items() if (node := _merge_nodes(said))}
     names = Names(cache.db)
     names.rebuild(nodes)
     return _rows(((key, node, parts.pop(key)) for key, node in nodes.items()), names)
 
 
-def link_changes(cache: Cache, replaced: Mapping[int, Outlines]) -> tuple[Rows, set[str]]:
-    """Given some owners' former outlines: the rows that may have changed, and the ids that they stand in for."""
+def link_changes(cache: Cache, replaced: Mapping[int, Contributions]) -> tuple[Rows, set[str]]:
+    """Given some owners' former contributions: the rows that may have changed, and the ids that they stand in for."""
     reader = _Reader(cache)
     dirty: set[str] = set()
     for owner, old in replaced.items():
-        new = reader.outlines(owner)
+        new = reader.contributions(owner)
         dirty.update(key for key in old.keys() | new.keys() if old.get(key) != new.get(key))
         if old.keys() != new.keys():
-            cache.forget_speakers((key_hash(key), owner) for key in old)
-            cache.add_speakers((key_hash(key), owner) for key in new)
+            cache.forget_contributors((key_hash(key), owner) for key in old)
+            cache.add_contributors((key_hash(key), owner) for key in new)
     names = Names(cache.db)
     former = names.update_for({key: _merge_nodes(reader.parts(key)) for key in dirty})
     dirty.update(former)
     for owner in cache.pointing_at(former) if former else ():
-        dirty.update(key for key, said in reader.outlines(owner).items() if any(row[1] in former for row in said[1]))
+        for key, contribution in reader.contributions(owner).items():
+            if any(EdgeRow._make(row).target in former for row in contribution.edges):
+                dirty.add(key)
     described = ((key, _merge_nodes(said := reader.parts(key)), said) for key in sorted(dirty))
     rows = _rows(((key, node, said) for key, node, said in described if node), names)
     return rows, {node.id for node in rows.nodes}.union(filter(None, former.values()))
@@ -64,20 +66,20 @@ class _Reader:
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
-        self._outlines: dict[int, Outlines] = {}
+        self._contributions: dict[int, Contributions] = {}
         self._owners: dict[int, Owner] = {}
 
-    def outlines(self, owner: int) -> Outlines:
-        if owner not in self._outlines:
-            self._outlines[owner] = self._cache.outlines(owner)
+    def contributions(self, owner: int) -> Contributions:
+        if owner not in self._contributions:
+            self._contributions[owner] = self._cache.contributions(owner)
             self._owners.update((found.id, found) for found in self._cache.owners(f"id = {owner:d}"))
-        return self._outlines[owner]
+        return self._contributions[owner]
 
     def parts(self, key: str) -> Parts:
-        speakers = [owner for owner in self._cache.speakers(key) if key in self.outlines(owner)]
+        contributors = [owner for owner in self._cache.contributors(key) if key in self.contributions(owner)]
         return [
-            (owner, self._outlines[owner.id][key])
-            for owner in sorted(map(self._owners.__getitem__, speakers), key=_order)
+            (owner, self._contributions[owner.id][key])
+            for owner in sorted(map(self._owners.__getitem__, contributors), key=_order)
         ]
 
 
@@ -90,10 +92,10 @@ def _order(owner: Owner) -> tuple[bool, str, int, str, str]:
 
 def _merge_nodes(parts: Parts) -> Node | None:
     if len(parts) == 1:
-        declarations, _, _, added = parts[0][1]
-        if len(declarations) == 1 and not added:
-            return Node(*declarations[0][1])
-    declared = [(owner, keyed, Node(*fields)) for owner, outline in parts for keyed, fields in outline[0]]
+        _, only = parts[0]
+        if len(only.declarations) == 1 and not only.additions:
+            return Node(*Declaration._make(only.declarations[0]).fields)
+    declared = [(owner, keyed, Node(*fields)) for owner, said in parts for keyed, fields in said.declarations]
     if not declared:
         return None
     nodes = sorted(
@@ -108,7 +110,7 @@ def _merge_nodes(parts: Parts) -> Node | None:
         )
     lists: dict[str, list[Any]] = {"routes": [route for node in nodes for route in node.routes]}
     for _, said in parts:
-        for name, item in said[3]:
+        for name, item in said.additions:
             if item not in (items := lists.setdefault(name, [])):
                 items.append(item)
     routes = lists.pop("routes")
@@ -130,10 +132,11 @@ def _rows(described: Iterable[tuple[str, Node, Parts]], names: Names) -> Rows:
         source = names[key]
         assert source
         rows.nodes.append(node if node.id == source else replace(node, id=source))
-        _, edges, unbound, _ = parts[0][1]
+        _, first = parts[0]
+        edges, unbound = first.edges, first.unbound
         if len(parts) > 1:
-            edges = _merge_edges(row for _, outline in parts for row in outline[1])
-            unbound = list({row[:2]: row for _, outline in reversed(parts) for row in outline[2]}.values())
+            edges = _merge_edges(EdgeRow._make(row) for _, said in parts for row in said.edges)
+            unbound = _merge_unbound(UnboundRow._make(row) for _, said in reversed(parts) for row in said.unbound)
         for type, target_key, trust, source_doc, lines, rule, condition, entered, extra in edges:
             if target := names[target_key]:
                 add_edge(Edge(type, source, target, trust, source_doc, lines, rule, condition, entered, extra))
@@ -142,11 +145,16 @@ def _rows(described: Iterable[tuple[str, Node, Parts]], names: Names) -> Rows:
     return rows
 
 
-def _merge_edges(rows: Iterable[EdgeRow]) -> list[EdgeRow]:
+def _merge_edges(rows: Iterable[EdgeRow]) -> list[Row]:
     """Of several files' reports of one edge, the most certain stands, and then the first."""
     best: dict[tuple[str, str], EdgeRow] = {}
     for row in rows:
-        rival = best.setdefault(row[:2], row)
-        if rival is not row and certainty(row[2], row[6]) < certainty(rival[2], rival[6]):
-            best[row[:2]] = row
+        rival = best.setdefault((row.type, row.target), row)
+        if rival is not row and certainty(row.trust, row.condition) < certainty(rival.trust, rival.condition):
+            best[row.type, row.target] = row
     return list(best.values())
+
+
+def _merge_unbound(rows: Iterable[UnboundRow]) -> list[Row]:
+    """Of several files' reports of one name, the last stands."""
+    return list({(row.type, row.name): row for row in rows}.values())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from edgehop.errors import EdgeHopError
 from edgehop.extractor import Occurrence, Unit
-from edgehop.indexing.blobs import CacheDamagedError, unseal
+from edgehop.indexing.blobs import CacheDamagedError, from_blob
 from edgehop.indexing.cache import Cache
 from edgehop.indexing.naming import Names
 from edgehop.indexing.recipe import Recipe
@@ -36,7 +36,7 @@ def find_occurrences(
                     raise EdgeHopError(f"{owner.path} has changed since it was indexed; try again")
                 if data is None or name not in (text := decode(data)):
                     continue
-                unit, index = Unit(owner.path, owner.context, unseal(owner.options)), steps.index(owner.plugin)
+                unit, index = Unit(owner.path, owner.context, from_blob(owner.options)), steps.index(owner.plugin)
                 with blame("extractor", owner.plugin, owner.path):
                     ask = extractors[owner.plugin].occurrences
                     places = None if owner.skipped else ask(unit, without_conflicts(text), index, name)

@@ -8,17 +8,17 @@ from msgspec import msgpack
 
 from edgehop.extractor import Extractor
 from edgehop.index import Entry
-from edgehop.indexing.blobs import seal
+from edgehop.indexing.blobs import to_blob
 from edgehop.indexing.cache import Cache
-from edgehop.indexing.outlines import BadRowError
+from edgehop.indexing.packing import BadRowError
 
 _encode = msgpack.Encoder().encode
 
 
-def seal_record(value: Any, record_type: Any) -> bytes:
+def encode_record(value: Any, record_type: Any) -> bytes:
     """With no type, the value is plain data."""
     try:
-        return seal(value if record_type is None else _encode(value))
+        return to_blob(value if record_type is None else _encode(value))
     except (ValueError, TypeError) as error:
         if "deeply" in str(error):
             raise RecursionError from error
@@ -27,12 +27,12 @@ def seal_record(value: Any, record_type: Any) -> bytes:
         raise BadRowError(f"its summary cannot be encoded ({error})") from error
 
 
-def seal_entries(extractor: Extractor, entries: Mapping[str, Any]) -> dict[str, bytes]:
-    return {key: seal_record(value, extractor.entry_type(key)) for key, value in entries.items()}
+def encode_entries(extractor: Extractor, entries: Mapping[str, Any]) -> dict[str, bytes]:
+    return {key: encode_record(value, extractor.entry_type(key)) for key, value in entries.items()}
 
 
-def restore(unsealed: Any, record_type: Any) -> Any:
-    return unsealed if record_type is None else _decoder(record_type).decode(unsealed)
+def restore(stored: Any, record_type: Any) -> Any:
+    return stored if record_type is None else _decoder(record_type).decode(stored)
 
 
 def load_entries(cache: Cache, extractor: Extractor, key: str) -> tuple[Entry, ...]:

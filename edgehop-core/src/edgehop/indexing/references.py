@@ -9,7 +9,7 @@ from typing import Any
 
 from edgehop.fragment import Fragment, Reference
 from edgehop.indexing.cache import Cache
-from edgehop.indexing.outlines import Outlines, ReferenceRow
+from edgehop.indexing.packing import Contributions, ReferenceRow
 from edgehop.model import Node
 from edgehop.spelling import matches, parse, spelling_of, tier_of
 
@@ -17,15 +17,15 @@ End = str | tuple[Any, ...]  # a key, or the fields of a `Reference`
 Meanings = dict[End, list[str]]  # the keys that each reference means
 
 
-def declarations(outlines: Outlines) -> dict[str, Node]:
-    return {key: Node(*fields) for key, outline in outlines.items() for _, fields in outline[0]}
+def declarations(contributions: Contributions) -> dict[str, Node]:
+    return {key: Node(*fields) for key, each in contributions.items() for _, fields in each.declarations}
 
 
-def changed_names(old: Outlines, new: Outlines) -> set[str]:
+def changed_names(old: Contributions, new: Contributions) -> set[str]:
     """The simple names, in lower case, of the declarations that differ in what a reference can ask for."""
 
-    def identities(outlines: Outlines) -> set[tuple[str, ...]]:
-        nodes = declarations(outlines).items()
+    def identities(contributions: Contributions) -> set[tuple[str, ...]]:
+        nodes = declarations(contributions).items()
         return {(n.simple_name, key, n.id, n.kind, n.language or "", n.assembly or "") for key, n in nodes}
 
     return {identity[0].lower() for identity in identities(old) ^ identities(new)}
@@ -41,7 +41,7 @@ def resolve(cache: Cache, rows: Iterable[ReferenceRow], known: Meanings) -> Mean
     wanted = {end: wanted_name(end) for end in ends if end not in known}
     bearers: dict[str, dict[str, Node]] = {name: {} for name in wanted.values()}
     for owner in cache.declaring(bearers) if bearers else ():
-        for key, node in declarations(cache.outlines(owner)).items():
+        for key, node in declarations(cache.contributions(owner)).items():
             if (namesakes := bearers.get(node.simple_name.lower())) is not None:
                 namesakes[key] = node
     return {end: _meaning(_reference(end), bearers[wanted[end]]) if end in wanted else known[end] for end in ends}

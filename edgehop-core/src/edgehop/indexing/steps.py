@@ -14,10 +14,10 @@ from edgehop.errors import PluginError
 from edgehop.extractor import Extractor, Unit
 from edgehop.fragment import Fragment
 from edgehop.index import Index
-from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, unseal
+from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, from_blob
 from edgehop.indexing.cache import Cache
-from edgehop.indexing.outlines import BadRowError, Packed, pack
-from edgehop.indexing.records import load_entries, restore, seal_entries, seal_record
+from edgehop.indexing.packing import BadRowError, Packed, pack
+from edgehop.indexing.records import encode_entries, encode_record, load_entries, restore
 from edgehop.plugins import describe
 from edgehop.text import decode, without_conflicts
 
@@ -90,8 +90,8 @@ class Steps:
         try:
             with blame("extractor", task.extractor, task.unit.path):
                 summary = extractor.summarize(task.unit, settled)
-                entries = seal_entries(extractor, summary.entries)
-                body = seal_record(summary.body, extractor.body_type())
+                entries = encode_entries(extractor, summary.entries)
+                body = encode_record(summary.body, extractor.body_type())
         except RecursionError:
             return Summarized(task.owner, {}, None, TOO_DEEP)
         conflict = "it has merge conflicts; our side of each was indexed" if settled != text else None
@@ -99,7 +99,7 @@ class Steps:
 
     def bind(self, task: Task) -> Bound:
         extractor, index = self._extractors[task.extractor], self.index(task.extractor)
-        body = unseal(self._open().blob("bodies", task.owner))
+        body = from_blob(self._open().blob("bodies", task.owner))
         out = Fragment(task.unit.path)
         with blame("extractor", task.extractor, task.unit.path):
             try:

@@ -9,7 +9,7 @@ from zlib import crc32
 from edgehop.extractor import Extractor
 from edgehop.surface import Surface
 
-CACHE_FORMAT = f"2 {sys.implementation.cache_tag} {sys.byteorder}"  # marshal's format follows the interpreter
+CACHE_FORMAT = f"3 {sys.implementation.cache_tag} {sys.byteorder}"  # marshal's format follows the interpreter
 
 
 def version_of(plugin: Extractor | Surface) -> str:

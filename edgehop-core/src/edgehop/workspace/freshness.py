@@ -11,21 +11,21 @@ from edgehop.indexing.snapshot import Snapshot
 from edgehop.model import Branch
 from edgehop.plugins import Plugins
 from edgehop.sources.ledger import Ledger
-from edgehop.workspace.site import Site
+from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import Writer
 
 PATIENCE = 3.0  # seconds that a query waits for another writer
 
 
-def as_checked_out(site: Site, branch: Branch, name: str) -> Branch:
+def as_checked_out(worktree: Worktree, branch: Branch, name: str) -> Branch:
     """A branch's way of being made, applied to the files on disk."""
-    return replace(branch, name=name, origin="worktree", commit=site.head_commit(), extra=None)
+    return replace(branch, name=name, origin="worktree", commit=worktree.head_commit(), extra=None)
 
 
-def is_fresh(site: Site, plugins: Plugins, branch: Branch) -> bool:
-    path = site.cache_stem(branch.name).with_suffix(".seen")
+def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
+    path = worktree.cache_stem(branch.name).with_suffix(".seen")
     snapshot = Snapshot.load(path)
-    source, target_file = site.source(branch)
+    source, target_file = worktree.source(branch)
     with closing(source):
         ledger = snapshot.ledger(source)
         if not snapshot.holds(Recipe.of(branch, target_file, plugins), ledger):
@@ -35,54 +35,54 @@ def is_fresh(site: Site, plugins: Plugins, branch: Branch) -> bool:
     return True
 
 
-def refresh(site: Site, plugins: Plugins, writer: Writer, stored: Branch, progress: Progress) -> str | None:
+def refresh(worktree: Worktree, plugins: Plugins, writer: Writer, stored: Branch, progress: Progress) -> str | None:
     """Update the checked-out branch. Returns why that failed, if it did."""
     try:
-        if not is_fresh(site, plugins, as_checked_out(site, stored, stored.name)):
-            with site.lock(PATIENCE):
+        if not is_fresh(worktree, plugins, as_checked_out(worktree, stored, stored.name)):
+            with worktree.lock(PATIENCE):
                 # The writer before us may have changed the target, or dropped or imported the branch.
                 latest = writer.stored(stored.name)
-                if latest and latest.origin != "import" and site.own_branch() == latest.name:
-                    writer.build(as_checked_out(site, latest, latest.name), IndexOptions(progress=progress))
+                if latest and latest.origin != "import" and worktree.own_branch() == latest.name:
+                    writer.build(as_checked_out(worktree, latest, latest.name), IndexOptions(progress=progress))
     except EdgeHopError as error:
         return str(error)
     return None
 
 
-def lag(site: Site, plugins: Plugins, stored: Branch) -> str | None:
+def lag(worktree: Worktree, plugins: Plugins, stored: Branch) -> str | None:
     """Why the graph of a branch that is not checked out may be behind it."""
     try:
-        return _lag(site, plugins, stored)
+        return _lag(worktree, plugins, stored)
     except EdgeHopError as error:
         return str(error)
 
 
-def _lag(site: Site, plugins: Plugins, stored: Branch) -> str | None:
+def _lag(worktree: Worktree, plugins: Plugins, stored: Branch) -> str | None:
     advice = f"run: edgehop index --branch {stored.name}"
     if stored.origin == "stamp":
-        fresh = is_fresh(site, plugins, stored)
+        fresh = is_fresh(worktree, plugins, stored)
         return None if fresh else f"it is a stamp of files that have changed since; to stamp them anew, {advice}"
-    commit = site.checkout.branch_commit(stored.name) if site.checkout else None
+    commit = worktree.checkout.branch_commit(stored.name) if worktree.checkout else None
     if commit and commit != stored.commit:
         return f"the git branch has moved since it was indexed; {advice}"
-    if commit and stored.origin == "worktree" and (paths := _uncommitted_files(site, plugins, stored)):
+    if commit and stored.origin == "worktree" and (paths := _uncommitted_files(worktree, plugins, stored)):
         return f"it was made from a working tree that differed from its commit, as in {paths[0]}; {advice}"
     return None
 
 
-def pending_files(site: Site, plugins: Plugins, branch: Branch) -> list[str]:
+def pending_files(worktree: Worktree, plugins: Plugins, branch: Branch) -> list[str]:
     """The files that were changed, deleted or (judging by their suffix) added since the last update."""
-    snapshot = Snapshot.load(site.cache_stem(branch.name).with_suffix(".seen"))
-    source, _ = site.source(branch)
+    snapshot = Snapshot.load(worktree.cache_stem(branch.name).with_suffix(".seen"))
+    source, _ = worktree.source(branch)
     with closing(source):
         return _differences(snapshot, snapshot.ledger(source), _suffixes(plugins, branch))
 
 
-def _uncommitted_files(site: Site, plugins: Plugins, branch: Branch) -> list[str]:
+def _uncommitted_files(worktree: Worktree, plugins: Plugins, branch: Branch) -> list[str]:
     """The source files in which a graph that was made from the disk departs from its commit."""
-    path, suffixes = site.cache_stem(branch.name).with_suffix(".seen"), _suffixes(plugins, branch)
+    path, suffixes = worktree.cache_stem(branch.name).with_suffix(".seen"), _suffixes(plugins, branch)
     snapshot = Snapshot.load(path)
-    source, _ = site.source(replace(branch, origin="revision"))
+    source, _ = worktree.source(replace(branch, origin="revision"))
     with closing(source):
         ledger = snapshot.ledger(source)
         differing = set(_differences(snapshot, ledger, suffixes))

@@ -16,8 +16,8 @@ from edgehop.plugins import Plugins
 from edgehop.sources.revision import STAGED
 from edgehop.store import Store, StoreAddress
 from edgehop.workspace import freshness, places
-from edgehop.workspace.site import DEFAULT_BRANCH, Site
 from edgehop.workspace.view import View
+from edgehop.workspace.worktree import DEFAULT_BRANCH, Worktree
 from edgehop.workspace.writer import Writer, requested_branch
 
 PathLike = str | os.PathLike[str]
@@ -30,14 +30,14 @@ class Repository:
     def __init__(self, path: PathLike, plugins: Plugins | None = None) -> None:
         """The checkout around a path; outside git, that very folder (or the folder of that file)."""
         place = Path(path).expanduser().resolve()
-        self._site = Site(place.parent if os.path.isfile(place) else place)
-        self._address = self._site.address
+        self._worktree = Worktree(place.parent if os.path.isfile(place) else place)
+        self._address = self._worktree.address
         self._store: Store | None = None
         self._opening = Lock()
         self.plugins = plugins or Plugins.load()
-        self.path = self._site.path
-        self.name = self._site.home.name
-        self.cache_folder = self._site.cache_folder
+        self.path = self._worktree.path
+        self.name = self._worktree.home.name
+        self.cache_folder = self._worktree.cache_folder
 
     @classmethod
     def locate(cls, where: PathLike | None = None) -> "Repository":
@@ -51,7 +51,7 @@ class Repository:
         if not os.path.exists(os.path.expanduser(where)):
             return cls._in_shared_store(str(where))
         found = cls(where)
-        if found._site.checkout:
+        if found._worktree.checkout:
             return found
         return cls(next(filter(places.is_registered, (found.path, *found.path.parents)), found.path))
 
@@ -83,12 +83,12 @@ class Repository:
         """The branch that a query means, read anew on every call."""
         chosen = explicit or os.environ.get("EDGEHOP_BRANCH", "").strip()
         if chosen or self._is_local:
-            return chosen or self._site.own_branch()
+            return chosen or self._worktree.own_branch()
         return getattr(self._latest(), "name", DEFAULT_BRANCH)
 
     def git(self, *args: str) -> bytes:
         """Git's output in the checkout."""
-        if not self._site.checkout or not self._is_local:
+        if not self._worktree.checkout or not self._is_local:
             raise EdgeHopError(f"{self.name} is no git checkout on this machine, and this needs one")
         return git.run(self.path, *args)
 
@@ -97,10 +97,10 @@ class Repository:
         """Held by whoever writes to the store. A repository that then has a graph enters the registry."""
         if not self._is_local:
             raise EdgeHopError(f"the graph of {self._address.repo} is written by that checkout alone")
-        with self._site.lock(_FOREVER):
+        with self._worktree.lock(_FOREVER):
             yield
             if self.store.branches():
-                self._site.register()
+                self._worktree.register()
 
     def index(
         self,
@@ -117,7 +117,7 @@ class Repository:
     ) -> IndexReport:
         """Make a branch's graph match a target: a folder, solution or project, and by default the repository."""
         wanted = requested_branch(
-            self._site,
+            self._worktree,
             self.plugins,
             self._resolve(target),
             self.current_branch(branch),
@@ -134,7 +134,7 @@ class Repository:
         `target` is indexed if the repository has no graph yet.
         """
         with self.write_lock():
-            name, writer = self._site.own_branch(), self._writer()
+            name, writer = self._worktree.own_branch(), self._writer()
             stored = writer.stored(name)
             if not stored or stored.origin != "import":
                 writer.build(self._like(stored or self._latest(), name, target), IndexOptions())
@@ -146,16 +146,16 @@ class Repository:
 
     def pending_files(self, branch: Branch) -> list[str]:
         """The files on disk that differ from what the branch's graph was made from."""
-        on_disk = branch.origin == "stamp" or (branch.origin != "import" and branch.name == self._site.own_branch())
+        on_disk = branch.origin == "stamp" or (branch.origin != "import" and branch.name == self._worktree.own_branch())
         if not on_disk or not self._is_local:
             return []
-        return freshness.pending_files(self._site, self.plugins, replace(branch, origin="worktree"))
+        return freshness.pending_files(self._worktree, self.plugins, replace(branch, origin="worktree"))
 
     def watch(self, debounce_ms: int) -> Iterator[None]:
         """Yields once the watch is set up, and then after each burst of changes to the files or the branch."""
         from edgehop.workspace.watch import changes
 
-        return changes(self._site, debounce_ms)
+        return changes(self._worktree, debounce_ms)
 
     @contextmanager
     def view(
@@ -175,12 +175,12 @@ class Repository:
     def view_revision(self, revision: str, *, progress: Progress | None = None) -> Iterator[View]:
         """The graph of a commit, or of git's index (":staged"), made as that of the current branch is."""
         self.git("rev-parse", "--git-dir")
-        assert self._site.checkout
-        commit = None if revision == STAGED else self._site.checkout.commit(revision)
+        assert self._worktree.checkout
+        commit = None if revision == STAGED else self._worktree.checkout.commit(revision)
         if not commit and revision != STAGED:
             raise EdgeHopError(f"git knows no commit '{revision}'; give a branch, a tag or a commit")
         name = commit[: git.DETACHED_DIGITS] if commit else STAGED
-        if name == self._site.own_branch():  # that graph is the working tree's, which may differ from its commit
+        if name == self._worktree.own_branch():  # that graph is the working tree's, which may differ from its commit
             name = f"{name}^0"
         writer = self._writer()
         pattern = writer.stored(self.current_branch()) or self._latest()
@@ -194,7 +194,7 @@ class Repository:
 
     @property
     def _is_local(self) -> bool:
-        return self._address is self._site.address
+        return self._address is self._worktree.address
 
     @classmethod
     def _in_shared_store(cls, name: str) -> "Repository":
@@ -211,21 +211,21 @@ class Repository:
         return found
 
     def _writer(self) -> Writer:
-        return Writer(self._site, self.store, self.plugins)
+        return Writer(self._worktree, self.store, self.plugins)
 
     def _latest(self) -> Branch | None:
         indexed = (branch for branch in self.store.branches() if branch.origin != "import")
         return max(indexed, key=lambda branch: (branch.origin == "worktree", branch.indexed_at), default=None)
 
     def _bring_up_to_date(self, name: str, build: bool, progress: Progress) -> str | None:
-        site, writer = self._site, self._writer()
+        worktree, writer = self._worktree, self._writer()
         stored = writer.stored(name)
         if stored and stored.origin == "import":
             return None
-        if name != site.own_branch():
-            return freshness.lag(site, self.plugins, stored) if stored else None
+        if name != worktree.own_branch():
+            return freshness.lag(worktree, self.plugins, stored) if stored else None
         if stored:
-            return freshness.refresh(site, self.plugins, writer, stored, progress)
+            return freshness.refresh(worktree, self.plugins, writer, stored, progress)
         pattern = self._latest()  # a branch that is new to an indexed repository is made as the others were
         if pattern or (build and not places.is_too_broad(self.path)):
             with self.write_lock():
@@ -236,8 +236,8 @@ class Repository:
     def _like(self, pattern: Branch | None, name: str, target: PathLike | None) -> Branch:
         """The checked-out branch, made as the pattern was; without one, as a plain `index` would make it."""
         if pattern:
-            return freshness.as_checked_out(self._site, pattern, name)
-        return requested_branch(self._site, self.plugins, self._resolve(target), name)
+            return freshness.as_checked_out(self._worktree, pattern, name)
+        return requested_branch(self._worktree, self.plugins, self._resolve(target), name)
 
     def _resolve(self, target: PathLike | None) -> Path:
         return Path(target).expanduser().resolve() if target else self.path
@@ -246,7 +246,7 @@ class Repository:
     def _open(self, name: str, stale: str | None) -> Iterator[View]:
         with self.store.read(name) as graph:
             if graph is not None:
-                with closing(View(graph, stale, self._site, self.plugins, has_files=self._is_local)) as view:
+                with closing(View(graph, stale, self._worktree, self.plugins, has_files=self._is_local)) as view:
                     yield view
                 return
         raise self._not_indexed(name)

@@ -10,7 +10,7 @@ from edgehop.plugins import Plugins
 from edgehop.sources.source import Source, UnreadableError
 from edgehop.store import Graph
 from edgehop.text import decode
-from edgehop.workspace.site import Site
+from edgehop.workspace.worktree import Worktree
 
 _PATIENCE = 30.0
 
@@ -18,21 +18,23 @@ _PATIENCE = 30.0
 class View:
     """A graph, and the files that it was made from. `stale` is why the one may be behind the other, or None."""
 
-    def __init__(self, graph: Graph, stale: str | None, site: Site, plugins: Plugins, *, has_files: bool) -> None:
+    def __init__(
+        self, graph: Graph, stale: str | None, worktree: Worktree, plugins: Plugins, *, has_files: bool
+    ) -> None:
         self.graph, self.stale = graph, stale
-        self._site, self._plugins = site, plugins
+        self._worktree, self._plugins = worktree, plugins
         self._has_files = has_files and graph.branch.origin != "import"  # an import chooses its own paths
 
     @property
     def root(self) -> Path:
         """What `sourceDoc` is relative to."""
-        return self._site.root(self.graph.branch)
+        return self._worktree.root(self.graph.branch)
 
     @property
     def is_checked_out(self) -> bool:
         """Whether this is the graph that follows the files on disk."""
         branch = self.graph.branch
-        return self._has_files and branch.origin == "worktree" and branch.name == self._site.own_branch()
+        return self._has_files and branch.origin == "worktree" and branch.name == self._worktree.own_branch()
 
     def text(self, source_doc: str) -> str | None:
         """A file's text, from git's objects if the branch is not the one on disk."""
@@ -48,8 +50,8 @@ class View:
         if not self._has_files:
             raise EdgeHopError(f"branch '{self.graph.branch.name}' was not made from files here; index it first")
         branch = self.graph.branch
-        with self._site.lock(_PATIENCE):
-            return find_occurrences(self._site.cache_stem(branch.name), branch, self._source, self._plugins, name)
+        with self._worktree.lock(_PATIENCE):
+            return find_occurrences(self._worktree.cache_stem(branch.name), branch, self._source, self._plugins, name)
 
     def close(self) -> None:
         if "_source" in self.__dict__:
@@ -62,4 +64,4 @@ class View:
         branch = self.graph.branch
         if branch.origin == "worktree" and branch.commit and not self.is_checked_out:
             branch = replace(branch, origin="revision")
-        return self._site.source(branch)[0]
+        return self._worktree.source(branch)[0]

@@ -12,7 +12,7 @@ from edgehop.sources.disk import DiskSource
 from edgehop.sources.selection import IGNORE_FILE
 from edgehop.text import legible
 from edgehop.workspace.places import data_home
-from edgehop.workspace.site import Site
+from edgehop.workspace.worktree import Worktree
 
 Burst = set[tuple[watchfiles.Change, str]]
 
@@ -21,58 +21,58 @@ _IDLE_MS = 500
 _BY_FOLDER = sys.platform == "linux"
 
 
-def changes(site: Site, debounce_ms: int) -> Iterator[None]:
+def changes(worktree: Worktree, debounce_ms: int) -> Iterator[None]:
     """An event only says "look again": what changed is always found by stat and hash."""
-    while os.path.isdir(site.path):
-        folders, has_stood = _folders(site), False
+    while os.path.isdir(worktree.path):
+        folders, has_stood = _folders(worktree), False
         try:
-            with closing(_bursts(site, folders, debounce_ms)) as bursts:
+            with closing(_bursts(worktree, folders, debounce_ms)) as bursts:
                 for burst in bursts:
                     has_stood = True
-                    if _is_outdated(site, folders, burst):
+                    if _is_outdated(worktree, folders, burst):
                         break
                     yield
         except (OSError, RuntimeError) as error:  # one that stood ends at an event whose path is not UTF-8
-            if not has_stood and _folders(site) == folders:
+            if not has_stood and _folders(worktree) == folders:
                 advice = "set WATCHFILES_FORCE_POLLING=1, or leave out --watch: queries take in edits anyway"
-                raise EdgeHopError(f"{site.path} cannot be watched ({error}); {advice}") from error
-    raise EdgeHopError(f"{site.path} is gone; watch it again once it is back")
+                raise EdgeHopError(f"{worktree.path} cannot be watched ({error}); {advice}") from error
+    raise EdgeHopError(f"{worktree.path} is gone; watch it again once it is back")
 
 
-def _is_outdated(site: Site, folders: set[str], burst: Burst) -> bool:
+def _is_outdated(worktree: Worktree, folders: set[str], burst: Burst) -> bool:
     for change, path in burst:
         is_replaced = change != watchfiles.Change.modified and path in folders  # a watch ends with its folder
         if is_replaced or os.path.basename(path) == IGNORE_FILE:
             return True
     # Choosing the folders takes a walk, which most edits can do without.
     may_differ = not burst or any(os.path.isdir(path) or path.endswith(".gitignore") for _, path in burst)
-    return may_differ and _folders(site) != folders
+    return may_differ and _folders(worktree) != folders
 
 
-def _folders(site: Site) -> set[str]:
-    folders = {site.path}
+def _folders(worktree: Worktree) -> set[str]:
+    folders = {worktree.path}
     if _BY_FOLDER:
         own_data = data_home()
-        with closing(DiskSource(site.path, site.checkout)) as source:
+        with closing(DiskSource(worktree.path, worktree.checkout)) as source:
             folders |= {folder for folder in source.folders() if not folder.is_relative_to(own_data)}
-    if site.checkout and (_BY_FOLDER or not site.checkout.private.is_relative_to(site.path)):
-        folders.add(site.checkout.private)
+    if worktree.checkout and (_BY_FOLDER or not worktree.checkout.private.is_relative_to(worktree.path)):
+        folders.add(worktree.checkout.private)
     return {path for path in map(str, folders) if path == legible(path) and os.access(path, os.R_OK)}
 
 
-def _bursts(site: Site, folders: set[str], debounce_ms: int) -> Generator[Burst]:
+def _bursts(worktree: Worktree, folders: set[str], debounce_ms: int) -> Generator[Burst]:
     """The first is empty, and comes once the watcher stands, so that no change falls between two updates."""
-    with closing(DiskSource(site.path, site.checkout)) as source:
+    with closing(DiskSource(worktree.path, worktree.checkout)) as source:
         selection, top = source.selection, source.full("")
-    head = str(site.checkout.private / "HEAD") if site.checkout else None
+    head = str(worktree.checkout.private / "HEAD") if worktree.checkout else None
     own_data = os.path.join(data_home(), "")
 
     def matters(_: watchfiles.Change, path: str) -> bool:
         if path == head:
             return True
-        if not path.startswith(str(site.path)) or path.startswith(own_data):
+        if not path.startswith(str(worktree.path)) or path.startswith(own_data):
             return False
-        relative = os.path.relpath(path, site.path).replace(os.sep, "/")
+        relative = os.path.relpath(path, worktree.path).replace(os.sep, "/")
         return ".git" not in relative.split("/") and bool(selection.select([f"{top}/{relative}".lstrip("/")], top))
 
     events = watchfiles.watch(

@@ -14,7 +14,7 @@ from edgehop.model import Branch
 from edgehop.plugins import Plugins
 from edgehop.sources.source import Source
 from edgehop.store import Store
-from edgehop.workspace.site import Site
+from edgehop.workspace.worktree import Worktree
 
 DETACHED_KEPT = 5
 
@@ -22,8 +22,8 @@ DETACHED_KEPT = 5
 class Writer:
     """Its caller holds the lock."""
 
-    def __init__(self, site: Site, store: Store, plugins: Plugins) -> None:
-        self._site, self._store, self._plugins = site, store, plugins
+    def __init__(self, worktree: Worktree, store: Store, plugins: Plugins) -> None:
+        self._worktree, self._store, self._plugins = worktree, store, plugins
 
     def stored(self, name: str) -> Branch | None:
         with self._store.read(name) as graph:
@@ -32,11 +32,11 @@ class Writer:
     def build(self, branch: Branch, options: IndexOptions) -> IndexReport:
         from edgehop.indexing.update import update
 
-        source, target_file = self._site.source(branch)
+        source, target_file = self._worktree.source(branch)
         with closing(source):
             recipe = Recipe.of(branch, target_file, self._plugins)
             self._require_target(branch, source, target_file)
-            report = update(self._store, self._site.cache_stem(branch.name), source, recipe, options)
+            report = update(self._store, self._worktree.cache_stem(branch.name), source, recipe, options)
         if not options.dry_run and _is_commit(branch):
             self._drop_old_commits()
         return report
@@ -60,7 +60,7 @@ class Writer:
 
     def drop(self, name: str) -> None:
         self._store.drop(name)
-        stem = self._site.cache_stem(name)
+        stem = self._worktree.cache_stem(name)
         for path in stem.parent.glob(f"{stem.name}.*"):
             with suppress(OSError):
                 path.unlink()
@@ -68,11 +68,11 @@ class Writer:
     def _drop_old_commits(self) -> None:
         commits = filter(_is_commit, self._store.branches())
         for branch in sorted(commits, key=lambda branch: branch.indexed_at)[:-DETACHED_KEPT]:
-            if branch.name != self._site.own_branch():
+            if branch.name != self._worktree.own_branch():
                 self.drop(branch.name)
 
     def _require_target(self, branch: Branch, source: Source, target_file: str | None) -> None:
-        path = self._site.path / branch.target
+        path = self._worktree.path / branch.target
         if branch.origin != "revision":
             if not os.path.exists(path):
                 raise TargetError(f"{path} is gone; name a new target: edgehop index TARGET")
@@ -89,7 +89,7 @@ def _is_commit(branch: Branch) -> bool:
 
 
 def requested_branch(
-    site: Site,
+    worktree: Worktree,
     plugins: Plugins,
     target: Path,
     name: str,
@@ -104,7 +104,9 @@ def requested_branch(
         raise EdgeHopError(f"{name!r} cannot be a branch's name; give one of printable characters")
     extractors = plugins.chosen_extractors()
     commit = (
-        None if name == site.own_branch() or no_worktree or not site.checkout else site.checkout.branch_commit(name)
+        None
+        if name == worktree.own_branch() or no_worktree or not worktree.checkout
+        else worktree.checkout.branch_commit(name)
     )
     suffixes = sorted({suffix for each in extractors for suffix in plugins.extractors[each].target_suffixes})
     is_folder = os.path.isdir(target) or (not os.path.exists(target) and target.suffix.lower() not in suffixes)
@@ -114,17 +116,17 @@ def requested_branch(
         raise TargetError(f"{target} is no target; name a folder{''.join(f', a {each}' for each in suffixes)}")
     branch = Branch(
         name,
-        target=site.target_of(target, is_folder),
-        commit=site.head_commit(),
+        target=worktree.target_of(target, is_folder),
+        commit=worktree.head_commit(),
         extractors=extractors,
         settings=plugins.chosen_settings(),
         keep_going=keep_going,
     )
-    if name == site.own_branch():
+    if name == worktree.own_branch():
         return branch
     if commit:
         return replace(branch, origin="revision", commit=commit)
-    if strict and site.checkout and not is_folder and not no_worktree:
+    if strict and worktree.checkout and not is_folder and not no_worktree:
         raise EdgeHopError(
             f"there is no local git branch '{name}'; to give the current files that name, add --no-worktree"
         )

@@ -7,18 +7,54 @@ from msgspec.structs import astuple, replace
 
 from edgehop.details import Receiver, to_json_value
 from edgehop.fragment import Access, Fragment, Reference, ReferenceSite, Sites
-from edgehop.indexing.blobs import KeyHashes, seal
+from edgehop.indexing.blobs import KeyHashes, to_blob
 from edgehop.model import KINDS, TRUSTS, Node
 
 Lines = tuple[int, ...]
-Declaration = tuple[bool, tuple[Any, ...]]  # whether it was given a key; the node's fields
 Extra = dict[str, Any] | None
-# Type, target, then the fields of Edge from `trust` on.
-EdgeRow = tuple[str, str, str, str | None, Lines, str | None, str | None, tuple[tuple[int, int], ...], Extra]
-UnboundRow = tuple[str, str, str | None, Lines]  # type, name, source_doc, lines
-Addition = tuple[str, Any]  # a list of the node's, which is "routes" or one in its `extra`; and an item for it
-Outline = tuple[list[Declaration], list[EdgeRow], list[UnboundRow], list[Addition]]
-Outlines = dict[str, Outline]
+
+
+class Declaration(NamedTuple):
+    keyed: bool  # whether the extractor gave it a key
+    fields: tuple[Any, ...]  # of the `Node`
+
+
+class EdgeRow(NamedTuple):
+    type: str
+    target: str  # a key
+    trust: str
+    source_doc: str | None
+    lines: Lines
+    rule: str | None
+    condition: str | None
+    target_lines: tuple[tuple[int, int], ...]
+    extra: Extra
+
+
+class UnboundRow(NamedTuple):
+    type: str
+    name: str
+    source_doc: str | None
+    lines: Lines
+
+
+Row = tuple[Any, ...]
+
+
+class Contribution(NamedTuple):
+    """What one owner says of one key.
+
+    Its rows are bare tuples with the fields of the classes above: marshal takes no others, and a large repository
+    has millions. Unpack one, or name its fields with `_make`.
+    """
+
+    declarations: list[Row]
+    edges: list[Row]
+    unbound: list[Row]
+    additions: list[tuple[str, Any]]  # the name of a list of the node's ("routes", or one in `extra`), and an item
+
+
+Contributions = dict[str, Contribution]
 
 
 class BadRowError(Exception):
@@ -42,7 +78,7 @@ class ReferenceRow(NamedTuple):
 class Packed(NamedTuple):
     """What is cached of a fragment."""
 
-    outlines: bytes
+    contributions: bytes
     targets: bytes  # the keys that its edges lead to
     declared: bytes  # the simple names of its nodes, in lower case
     facts: bytes | None
@@ -50,20 +86,20 @@ class Packed(NamedTuple):
 
 
 def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> Packed:
-    outlines: Outlines = {}
+    contributions: Contributions = {}
     targets: dict[str, str] = {}  # one object a key, which marshal then writes once
 
-    def outline(key: str) -> Outline:
-        found = outlines.get(key)
+    def contribution(key: str) -> Contribution:
+        found = contributions.get(key)
         if found is None:
             if not isinstance(key, str):
                 raise BadRowError(f"the key {key!r} is no string")
-            found = outlines[key] = ([], [], [], [])
+            found = contributions[key] = Contribution([], [], [], [])
         return found
 
     for key, node in fragment._nodes:
         _check(node)
-        outline(node.id if key is None else key)[0].append((key is not None, astuple(node)))
+        contribution(node.id if key is None else key).declarations.append((key is not None, astuple(node)))
     for (type, source, target), sites in fragment._edges.items():
         if type not in edge_types or sites.trust not in TRUSTS or not isinstance(target, str):
             raise _bad_edge(type, edge_types, sites.trust, target)
@@ -72,21 +108,21 @@ def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> 
         target = targets.setdefault(target, target)
         at, extra = _lines(sites.lines), _details(sites) if sites.marks else None
         row = (type, target, sites.trust, sites.source_doc, at, sites.rule, sites.condition, entered, extra)
-        outline(source)[1].append(row)
+        contribution(source).edges.append(row)
     for (type, source, name), (source_doc, lines) in fragment._unbound.items():
-        outline(source)[2].append((type, name, source_doc, _lines(lines)))
+        contribution(source).unbound.append((type, name, source_doc, _lines(lines)))
     for key, template in fragment._routes:
-        outline(key)[3].append(("routes", template))
+        contribution(key).additions.append(("routes", template))
     for key, name, detail in fragment._details:
-        outline(key)[3].append((name, to_json_value(detail)))
+        contribution(key).additions.append((name, to_json_value(detail)))
     facts = [astuple(fact) for fact in fragment._facts]
     references = [_reference_row(site, edge_types) for site in fragment._references]
     return Packed(
-        seal(outlines),
+        to_blob({key: tuple(each) for key, each in contributions.items()}),
         hashes.pack(targets),
         hashes.pack([node.simple_name.lower() for _, node in fragment._nodes]),
-        seal(facts) if facts else None,
-        seal(references) if references else None,
+        to_blob(facts) if facts else None,
+        to_blob(references) if references else None,
     )
 
 

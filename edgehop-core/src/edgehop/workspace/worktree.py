@@ -22,7 +22,7 @@ class BusyError(EdgeHopError):
     """Another writer holds the lock."""
 
 
-class Site:
+class Worktree:
     """A git checkout, or a folder outside git."""
 
     def __init__(self, folder: Path) -> None:
