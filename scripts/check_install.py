@@ -39,7 +39,7 @@ def install(route: str, clone: Path, place: Path) -> Path:
         "git": [url],
         "wheels": list(place.glob("dist/*.whl")),
         "sdist": [f"{path}[neo4j]" for path in place.glob("dist/edgehop-[0-9]*.tar.gz")],
-        "members": [clone / f"edgehop-{name}" for name in ("core", "sqlite", "cli", "roslyn")],
+        "members": [clone / f"edgehop-{name}" for name in ("core", "sqlite", "tools", "cli", "roslyn")],
     }[route]
     run(sys.executable, "-m", "venv", place / "venv", cwd=place)
     run(place / "venv" / BIN / "python", "-m", "pip", "install", *arguments, cwd=place)

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from edgehop import Plugins, Queries
-from edgehop_cli import terminal
-from edgehop_cli.catalog import TOOLS
 from edgehop_cli.main import _is_closed_pipe, extract, main
-from edgehop_cli.mcp.resources import RESOURCES
+from edgehop_tools import terminal
+from edgehop_tools.catalog import TOOLS
+from edgehop_tools.mcp.resources import RESOURCES
 from hand_graph import HandGraph
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -13,7 +13,7 @@ from mcp import Client, MCPError, StdioServerParameters
 
 from edgehop import Repository
 from edgehop_cli.main import main
-from edgehop_cli.mcp import build_server
+from edgehop_tools.mcp import build_server
 from hand_graph import HandGraph
 from toy import commit, git, toy_plugins
 

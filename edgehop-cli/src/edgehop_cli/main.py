@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 import edgehop
 from edgehop import Command, EdgeHopError
-from edgehop_cli import terminal
+from edgehop_tools import terminal
 
 INTERRUPTED = 130
 

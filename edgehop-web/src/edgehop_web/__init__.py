@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from edgehop import Command, hookimpl
-from edgehop_cli.verb import verb
+from edgehop_tools.verb import verb
 
 EDGEHOP_API = 1
 

@@ -8,7 +8,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from edgehop_cli.mcp import build_server
+from edgehop_tools.mcp import build_server
 from edgehop_web import rest
 from edgehop_web.guard import MAX_REQUEST_BYTES, Guard
 from edgehop_web.repositories import Repositories

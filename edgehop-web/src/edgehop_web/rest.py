@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from edgehop import EdgeHopError, NotIndexedError, Queries, StoreError
-from edgehop_cli.catalog import TOOLS
+from edgehop_tools.catalog import TOOLS
 from edgehop_web import scenes
 from edgehop_web.guard import MAX_REQUEST_BYTES, refusal
 from edgehop_web.repositories import Repositories

@@ -15,7 +15,7 @@ import click
 import uvicorn
 
 from edgehop import EdgeHopError, NotIndexedError, Queries, Repository
-from edgehop_cli import terminal
+from edgehop_tools import terminal
 from edgehop_web.repositories import Repositories
 from edgehop_web.scenes.maps import whole_map
 

@@ -12,8 +12,8 @@ import msgspec
 from edgehop import Queries, Repository
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import CALL_TYPES, implementation_steps, walk
-from edgehop_cli import terminal
-from edgehop_cli.output import write_output
+from edgehop_tools import terminal
+from edgehop_tools.output import write_output
 from edgehop_web import scenes
 from edgehop_web.scenes.maps import groups
 from edgehop_web.scenes.shapes import cards_of

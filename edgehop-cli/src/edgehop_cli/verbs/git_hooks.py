@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from edgehop import EdgeHopError, Repository, TargetError
-from edgehop_cli import terminal
+from edgehop_tools import terminal
 
 _HOOKS = ("post-commit", "post-merge", "post-checkout")
 _SHEBANG = b"#!/bin/sh\n"

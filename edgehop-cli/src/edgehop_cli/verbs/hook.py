@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import click
 
-from edgehop_cli import terminal
 from edgehop_cli.agents.searches import is_search
+from edgehop_tools import terminal
 
 _ADVICE = (
     "This repository has an EdgeHop code graph. For where a symbol is, who calls or implements it, or what a change "

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from edgehop import ChangeSet, EdgeHopError, IndexReport, Repository
-from edgehop_cli import terminal
+from edgehop_tools import terminal
 
 _PROBLEMS_SHOWN = 10
 _DELETES_SHOWN = 50

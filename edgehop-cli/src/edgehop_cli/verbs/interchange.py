@@ -6,8 +6,8 @@ import click
 
 from edgehop import EdgeHopError, Plugins, Queries, Repository
 from edgehop.interchange import FORMATS, export_graph, import_graph
-from edgehop_cli import terminal
-from edgehop_cli.output import write_output
+from edgehop_tools import terminal
+from edgehop_tools.output import write_output
 
 _FORMAT_OF_SUFFIX = {".graphml": "graphml", ".mmd": "mermaid", ".dot": "dot", ".gv": "dot", ".md": "markdown"}
 _PLUGIN_VERB = "export-"  # a plugin adds the format X by adding the verb export-X

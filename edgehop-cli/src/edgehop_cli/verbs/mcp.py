@@ -14,7 +14,7 @@ def mcp(repo: str | None) -> None:
     """
     import anyio
 
-    from edgehop_cli.mcp import serve_stdio
+    from edgehop_tools.mcp import serve_stdio
 
     # An interrupt would otherwise wait for the thread that is blocked on stdin. The store survives any sudden end.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -6,9 +6,9 @@ import click
 
 from edgehop import Queries, Repository
 from edgehop.queries import Argument
-from edgehop_cli import terminal
-from edgehop_cli.catalog import Tool
-from edgehop_cli.text import lines_of
+from edgehop_tools import terminal
+from edgehop_tools.catalog import Tool
+from edgehop_tools.text import lines_of
 
 _FLAGS = {"top_n": "top"}  # where the flag is not the parameter's name
 _REPO_HELP = "The repository; by default, the one around this folder."

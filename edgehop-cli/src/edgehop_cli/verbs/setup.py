@@ -11,9 +11,9 @@ from typing import NamedTuple
 import click
 
 from edgehop import EdgeHopError, Repository
-from edgehop_cli import terminal
 from edgehop_cli.agents import clients
-from edgehop_cli.output import write_output
+from edgehop_tools import terminal
+from edgehop_tools.output import write_output
 
 
 class _Change(NamedTuple):

@@ -5,7 +5,7 @@ from datetime import datetime
 import click
 
 from edgehop import Branch, EdgeHopError, Plugins, Repository
-from edgehop_cli import terminal
+from edgehop_tools import terminal
 
 _repo = click.option("--repo", help="A repository's name, or a path inside it.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from edgehop.queries import Callers, Hit, Path, Relationship, Relationships, Stats, Symbols
-from edgehop_cli.terminal import table
-from edgehop_cli.text.parts import count, described, doubts, place, reached, section, symbol, unbound
+from edgehop_tools.terminal import table
+from edgehop_tools.text.parts import count, described, doubts, place, reached, section, symbol, unbound
 
 
 def symbols(answer: Symbols) -> Iterator[str]:

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from mcp import types
 
 from edgehop import EdgeHopError, Queries
-from edgehop_cli.catalog import tool_named
-from edgehop_cli.mcp.replies import clipped, reply
+from edgehop_tools.catalog import tool_named
+from edgehop_tools.mcp.replies import clipped, reply
 
 _SCHEME: Final = "edgehop://"
 _TOPICS: Final = {

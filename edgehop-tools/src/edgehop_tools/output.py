@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from edgehop import EdgeHopError
-from edgehop_cli import terminal
+from edgehop_tools import terminal
 
 
 def write_output(pieces: Iterable[str], output: str | None) -> None:

@@ -6,7 +6,7 @@ from mcp import types
 
 from edgehop import Queries
 from edgehop.queries import Argument
-from edgehop_cli.catalog import Tool
+from edgehop_tools.catalog import Tool
 
 FORMATS: Final = ("text", "json")
 _JSON_TYPES: Final = {str: "string", int: "integer", bool: "boolean"}

@@ -16,7 +16,7 @@ from edgehop.queries import (
     Routes,
     Rows,
 )
-from edgehop_cli.text.parts import count, doubts, flow, place, section, symbol, unbound
+from edgehop_tools.text.parts import count, doubts, flow, place, section, symbol, unbound
 
 
 def routes(answer: Routes) -> Iterator[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from edgehop.queries import Answer, Page, Unresolved
-from edgehop_cli.catalog import Tool
-from edgehop_cli.text.parts import section, symbol
-from edgehop_cli.verb import load
+from edgehop_tools.catalog import Tool
+from edgehop_tools.text.parts import section, symbol
+from edgehop_tools.verb import load
 
 
 def lines_of(tool: Tool, answer: Answer) -> list[str]:
@@ -13,7 +13,7 @@ def lines_of(tool: Tool, answer: Answer) -> list[str]:
     if answer.unresolved:
         body = [*answer.incomplete, *(line for name in answer.unresolved for line in _choices(name))]
     else:
-        body = [*load(f"edgehop_cli.text.{tool.text}")(answer), *(f"Note: {note}" for note in answer.incomplete)]
+        body = [*load(f"edgehop_tools.text.{tool.text}")(answer), *(f"Note: {note}" for note in answer.incomplete)]
     return [*body, *_footer(answer)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from edgehop.queries import Changes
-from edgehop_cli.text.parts import described, reached, section, symbol
+from edgehop_tools.text.parts import described, reached, section, symbol
 
 
 def changes(answer: Changes) -> Iterator[str]:

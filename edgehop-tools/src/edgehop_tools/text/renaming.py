@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from edgehop.queries import Renaming
-from edgehop_cli.text.parts import count, section, symbol
+from edgehop_tools.text.parts import count, section, symbol
 
 
 def renaming(answer: Renaming) -> Iterator[str]:

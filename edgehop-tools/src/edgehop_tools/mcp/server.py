@@ -12,10 +12,10 @@ from mcp.server.stdio import stdio_server
 
 import edgehop
 from edgehop import EdgeHopError, Queries, Repository
-from edgehop_cli.catalog import TOOLS, Tool
-from edgehop_cli.mcp import resources, schemas
-from edgehop_cli.mcp.replies import clipped, reply
-from edgehop_cli.mcp.workers import Locate, Workers
+from edgehop_tools.catalog import TOOLS, Tool
+from edgehop_tools.mcp import resources, schemas
+from edgehop_tools.mcp.replies import clipped, reply
+from edgehop_tools.mcp.workers import Locate, Workers
 
 _INSTRUCTIONS: Final = (
     "A graph of this repository's symbols, bound as the compiler binds them, followed across HTTP, JavaScript "

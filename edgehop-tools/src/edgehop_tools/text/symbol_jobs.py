@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from edgehop.queries import Context, Hit, Impact, Matches, Reached
-from edgehop_cli.text.parts import (
+from edgehop_tools.text.parts import (
     count,
     described,
     doubts,

@@ -7,9 +7,9 @@ import msgspec
 
 from edgehop import EdgeHopError
 from edgehop.queries import Answer, Page
-from edgehop_cli.catalog import Tool
-from edgehop_cli.terminal import printable
-from edgehop_cli.text import lines_of
+from edgehop_tools.catalog import Tool
+from edgehop_tools.terminal import printable
+from edgehop_tools.text import lines_of
 
 MAX_REPLY: Final = 23_500  # characters; leaves the protocol's envelope room under 24,000
 _CUT: Final = "\n[Cut here: the reply was too long.]"

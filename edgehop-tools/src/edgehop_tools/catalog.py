@@ -1,0 +1,48 @@
+"""Every tool, in the order of the help. Each run of the command imports this, so it only names modules."""
+
+from typing import Final
+
+from msgspec import Struct
+
+
+class Tool(Struct, frozen=True):
+    """A method of `edgehop.Queries`, offered as a verb and as an MCP tool. Its signature gives the arguments."""
+
+    name: str
+    summary: str
+    text: str  # "module:function" in `edgehop_tools.text`, which gives an answer's lines
+    verb: str = ""  # when not the name with hyphens
+    format: str = "text"  # of an MCP reply, unless the caller chooses
+    mcp: bool = True
+    of_branch: bool = True  # whether it asks about one branch
+    store_language: str | None = None  # offered over MCP only when the store speaks it
+    always_load: bool = False  # asks clients that load tools lazily to keep this one at hand
+    takes_words: bool = False  # its argument is a phrase, which needs no quotes on a command line
+
+
+TOOLS: Final = (
+    Tool("find_symbol", "Find symbols by a part of their name", "primitives:symbols", format="json"),
+    Tool("get_callers", "List who calls a symbol", "primitives:callers", format="json"),
+    Tool("get_relationships", "List a symbol's neighbours, by any edge", "primitives:relationships", format="json"),
+    Tool("get_path", "Show how one symbol leads to another", "primitives:path", format="json"),
+    Tool("graph_stats", "Count nodes and edges, and list the hubs", "primitives:stats", verb="stats", format="json"),
+    Tool("query", "Find code by what it does", "symbol_jobs:matches", always_load=True, takes_words=True),
+    Tool("context", "Show all about one symbol", "symbol_jobs:context", always_load=True),
+    Tool("impact", "Show what a change to a symbol may break", "symbol_jobs:impact", always_load=True),
+    Tool("detect_changes", "Map edits to symbols, their impact and the tests to run", "changes:changes"),
+    Tool("rename", "Preview or apply a rename", "renaming:renaming"),
+    Tool("routes", "List endpoints and pages, with their callers", "graph_jobs:routes"),
+    Tool("overview", "Map the architecture", "graph_jobs:overview"),
+    Tool("communities", "List the groups of files that belong together", "graph_jobs:communities", mcp=False),
+    Tool("community", "Show one of those groups", "graph_jobs:community", mcp=False),
+    Tool("flows", "List what runs from each entry point", "graph_jobs:flows", mcp=False),
+    Tool("diff", "Compare the graphs of two branches", "graph_jobs:diff", of_branch=False, mcp=False),
+    Tool("list_repos", "List the indexed repositories", "graph_jobs:repositories", of_branch=False),
+    Tool("sql", "Run read-only SQL on the SQLite store", "graph_jobs:rows", store_language="sql"),
+    Tool("cypher", "Run read-only Cypher on the Neo4j store", "graph_jobs:rows", store_language="cypher"),
+)
+
+
+def tool_named(name: str) -> Tool:
+    """The tool for a query."""
+    return next(tool for tool in TOOLS if tool.name == name)
