@@ -185,6 +185,41 @@ def test_a_rename_that_would_break_the_code_is_refused(project, tmp_path, symbol
     assert contents(tmp_path) == before
 
 
+@pytest.mark.parametrize(
+    ("source", "symbol", "new_name", "reason"),
+    [
+        (
+            "class Bag : System.Collections.Generic.List<int> { public int Tally => 7; }\n"
+            "class Use { int M(Bag b) => b.Count + b.Tally; }",
+            "Bag.Tally",
+            "Count",
+            "A.cs:2 would come to mean",
+        ),
+        (
+            "class A : System.Collections.Generic.List<int> { public int Tally() => 1; }\n"
+            "class Use { int M(A a) => a.Sum(); }",
+            "A.Tally",
+            "Sum",
+            "A.cs:2 would come to mean",
+        ),
+        ("class A { int size;\nint P { set { size = 1; } } }", "A.size", "value", "A.cs:2 would no longer mean"),
+        ("class A { int Size => 1; int Area() => 2; }", "A.Area", "get_Size", "taken by A.Size"),
+        ("class A { int Area => 1; int get_Size() => 2; }", "A.Area", "Size", "taken by A.get_Size"),
+        ("class A {}", "A", "var", "keyword where a type is named"),
+    ],
+)
+def test_every_name_must_keep_its_meaning(project, tmp_path, source, symbol, new_name, reason):
+    with pytest.raises(EdgeHopError, match=reason):
+        project({"A.cs": source}).rename(symbol, new_name, apply=True)
+    assert contents(tmp_path) == {"A.cs": source.encode()}
+
+
+def test_a_local_of_another_method_is_no_obstacle(project, tmp_path):
+    source = "class A {\nint «size»;\nint F() => «size»;\nint G() {\nint area = 1; return area; } }"
+    project(filled({"A.cs": source}, r"\1")).rename("A.size", "area", apply=True)
+    assert contents(tmp_path) == filled({"A.cs": source}, "area")
+
+
 def test_a_file_that_changed_since_stops_it(project, tmp_path):
     queries = project(SIMPLE)
     plan = queries.rename("A.Run", "Start").plan

@@ -2,6 +2,7 @@
 
 import posixpath
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from functools import cached_property
 
 from edgehop.sources.selection import IGNORE_FILE, Selection
@@ -24,6 +25,7 @@ class Source(ABC):
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix  # the root's full path
         self.unlisted: dict[str, str] = {}  # the folders that a listing could not enter, and why
+        self.overlay: Mapping[str, bytes | None] = {}  # edits that are being tried out; None deletes a file
 
     def full(self, path: str) -> str:
         if not self.prefix or not path:
@@ -61,13 +63,19 @@ class Source(ABC):
 
     def under(self, folder: str) -> list[str]:
         chosen = self.selection.select(self.list_full(self.full(folder)), self.prefix)
-        return sorted(map(self.relative, chosen)) if self.prefix else chosen
+        paths = sorted(map(self.relative, chosen)) if self.prefix else chosen
+        if self.overlay:
+            added = (path for path in self.overlay if _is_below(self.full(path), self.full(folder)))
+            return sorted(path for path in {*paths, *added} if self.overlay.get(path, b"") is not None)
+        return paths
 
     def anticipate(self, folder: str) -> None:  # noqa: B027 (few sources can use the hint)
         """A hint that `under` will soon be asked for this folder."""
 
     def read(self, path: str) -> bytes:
-        data = self.read_full(self.full(path))
+        data = self.overlay[path] if path in self.overlay else self.read_full(self.full(path))
+        if data is None:
+            raise UnreadableError("it is deleted")
         if self.selection.is_minified(self.full(path), data):
             raise UnreadableError(f"it looks minified; to index it, add a '!' line for it to {IGNORE_FILE}")
         return data
@@ -91,6 +99,10 @@ class Source(ABC):
     @abstractmethod
     def close(self) -> None:
         """Release what was opened."""
+
+
+def _is_below(full: str, folder: str) -> bool:
+    return not folder or full.startswith(f"{folder}/")
 
 
 def _normal(path: str) -> str:

@@ -1,5 +1,6 @@
 """The way in for scripts and front ends."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -38,6 +39,7 @@ class Repository:
         self.path = self._worktree.path
         self.name = self._worktree.home.name
         self.cache_folder = self._worktree.cache_folder
+        self._notices: list[str] = []
 
     @classmethod
     def locate(cls, where: PathLike | None = None) -> "Repository":
@@ -67,7 +69,14 @@ class Repository:
                 self._store = self.plugins.open_store(self._address)
             return self._store
 
+    def take_notices(self) -> list[str]:
+        """What was done on the way that the user must hear of, such as finishing an interrupted rename."""
+        notices, self._notices = self._notices, []
+        return notices
+
     def close(self) -> None:
+        for notice in self.take_notices():  # no answer carried it
+            logging.getLogger("edgehop").warning(notice)
         with self._opening:
             store, self._store = self._store, None
         if store:
@@ -98,6 +107,7 @@ class Repository:
         if not self._is_local:
             raise EdgeHopError(f"the graph of {self._address.repo} is written by that checkout alone")
         with self._worktree.lock(_FOREVER):
+            self._settle_journal()
             yield
             if self.store.branches():
                 self._worktree.register()
@@ -146,6 +156,7 @@ class Repository:
 
     def pending_files(self, branch: Branch) -> list[str]:
         """The files on disk that differ from what the branch's graph was made from."""
+        self._await_journal()
         on_disk = branch.origin == "stamp" or (branch.origin != "import" and branch.name == self._worktree.own_branch())
         if not on_disk or not self._is_local:
             return []
@@ -164,6 +175,7 @@ class Repository:
         """A branch's graph, brought up to date first if it is checked out. `build` makes a first index if need be."""
         name = self.current_branch(branch)
         stale = None
+        self._await_journal()
         if not self._is_local:
             stale = "it was made by another checkout, which alone can refresh it"
         elif refresh:
@@ -209,6 +221,18 @@ class Repository:
         found.name = matches[0].partition("@")[0]
         found.cache_folder = found.cache_folder.with_name(places.slug(found.name, matches[0]))
         return found
+
+    def _await_journal(self) -> None:
+        """Nothing is read from files that a rename has changed only in part."""
+        if self._worktree.journal_path.exists():
+            with self._worktree.lock(_FOREVER):
+                self._settle_journal()
+
+    def _settle_journal(self) -> None:
+        if self._worktree.journal_path.exists():
+            from edgehop.workspace.journal import Journal
+
+            self._notices += filter(None, [Journal(self._worktree.journal_path).settle()])
 
     def _writer(self) -> Writer:
         return Writer(self._worktree, self.store, self.plugins)

@@ -1,16 +1,23 @@
 """A branch as a query sees it."""
 
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from edgehop.errors import EdgeHopError
 from edgehop.extractor import Occurrence
+from edgehop.indexing.recipe import Recipe
 from edgehop.plugins import Plugins
 from edgehop.sources.source import Source, UnreadableError
 from edgehop.store import Graph
 from edgehop.text import decode
 from edgehop.workspace.worktree import Worktree
+
+if TYPE_CHECKING:
+    from edgehop.indexing.rehearsal import Scene
+    from edgehop.workspace.journal import FileChange
 
 _PATIENCE = 30.0
 
@@ -45,13 +52,28 @@ class View:
 
     def occurrences(self, name: str) -> tuple[list[tuple[str, str, Occurrence]], list[str]]:
         """Where a name is bound, as (file, node id, place); and the files that hold it but cannot say."""
-        from edgehop.indexing.occurrences import find_occurrences
+        from edgehop.indexing.occurrences import matching_cache, occurrences_in
 
         if not self._has_files:
             raise EdgeHopError(f"branch '{self.graph.branch.name}' was not made from files here; index it first")
         branch = self.graph.branch
+        with self._worktree.lock(_PATIENCE), matching_cache(self._worktree.cache_stem(branch.name), branch) as cache:
+            return occurrences_in(cache, Recipe.of(branch, None, self._plugins), self._source, name)
+
+    def rehearse(self, edits: Mapping[str, bytes | None], names: Collection[str]) -> "tuple[Scene, Scene]":
+        """What the edits can reach of the graph, and where the names are bound: before the edits, and after."""
+        from edgehop.indexing.rehearsal import rehearse
+
+        branch = self.graph.branch
+        recipe = Recipe.of(branch, self._worktree.target_file(branch), self._plugins)
         with self._worktree.lock(_PATIENCE):
-            return find_occurrences(self._worktree.cache_stem(branch.name), branch, self._source, self._plugins, name)
+            return rehearse(self._worktree.cache_stem(branch.name), recipe, self.graph, self._source, edits, names)
+
+    def change_files(self, title: str, changes: "Sequence[FileChange]") -> None:
+        """Write all of the changes or none, even if the process dies. Hold the repository's write lock."""
+        from edgehop.workspace.journal import Journal
+
+        Journal(self._worktree.journal_path).apply(title, changes)
 
     def close(self) -> None:
         if "_source" in self.__dict__:

@@ -32,6 +32,7 @@ class Worktree:
         data, slug = places.data_home(), places.repository_slug(self.home)
         self.cache_folder = data / "cache" / slug
         self._lock_path = data / "locks" / f"{slug}.lock"
+        self.journal_path = data / "journals" / f"{slug}.journal"
         identity = f"{self.home.name}@{places.machine()}:{self.home.as_posix()}"
         self.address = StoreAddress(legible(identity), data / "stores" / slug)
 
@@ -53,6 +54,9 @@ class Worktree:
     def root(self, branch: Branch) -> Path:
         """What the branch's `sourceDoc`s are relative to."""
         return self.path / _split(branch.target)[0]
+
+    def target_file(self, branch: Branch) -> str | None:
+        return _split(branch.target)[1]
 
     def source(self, branch: Branch) -> tuple[Source, str | None]:
         """The branch's files, and the name of its target file, if it has one."""

@@ -177,7 +177,7 @@ class Reading:
         answer.branch = answer.branch or branch.name
         answer.target = None if branch.target == "." else branch.target
         answer.stale = self.view.stale
-        answer.incomplete = [*answer.incomplete, *self._notes]
+        answer.incomplete = [*self.repo.take_notices(), *answer.incomplete, *self._notes]
         answer.unresolved = self._unresolved
         return answer
 

@@ -90,5 +90,5 @@ def rename(
             raise EdgeHopError(f"Nothing was renamed. {answer.conflicts[0]}")
         if plan not in (None, answer.plan):
             raise EdgeHopError("Nothing was renamed: the files have changed since that preview. Preview it again.")
-        sources.write(planned.edits, planned.moves)
+        sources.write(f"The rename of {subject.ref} to {new_name}", planned.edits, planned.moves)
     return answer

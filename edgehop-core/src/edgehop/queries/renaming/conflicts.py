@@ -1,30 +1,23 @@
-"""Why a planned rename would break the code. It errs towards refusing."""
+"""Why a planned rename would break the code. It errs towards refusing.
+
+`check` finds whatever would be bound differently. The rules here are for what a binder lets pass and a compiler does
+not, such as two members of one name.
+"""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Final
 
 from edgehop.model import Node
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import walk
+from edgehop.queries.renaming import check, words
 from edgehop.queries.renaming.files import Sources
 from edgehop.queries.renaming.planning import Plan
 from edgehop.spelling import tier_of
 
-_SHARED_KEYWORDS: Final = (
-    "break case catch class const continue default do else enum false finally for if in interface new null private "
-    "protected public return static switch this throw true try typeof void while "
-)
-# By the tier of the ids.
-_KEYWORDS: Final = {
-    "": _SHARED_KEYWORDS
-    + "abstract as base bool byte char checked decimal delegate double event explicit extern fixed float foreach goto "
-    "implicit int internal is lock long namespace object operator out override params readonly ref sbyte sealed short "
-    "sizeof stackalloc string struct uint ulong unchecked unsafe ushort using virtual volatile",
-    "js": _SHARED_KEYWORDS
-    + "await debugger delete export extends function implements import instanceof let package super var with yield",
-}
 _HIERARCHY: Final = ("INHERITS", "IMPLEMENTS")
 _HIERARCHY_DEPTH: Final = 50
 _COMMENT_OR_STRING: Final = re.compile(r'^\s*/?\*.*|//.*|(?<![$=])"(?:[^"\\@{]|\\.)*"|' + r"'(?:[^'\\]|\\.)*'")
@@ -33,27 +26,18 @@ _MAX_LISTED: Final = 10
 
 
 def find(reading: Reading, sources: Sources, plan: Plan) -> list[str]:
+    subject = next(iter(plan.nodes.values()))
     found = [
-        *_bad_name(reading, plan),
+        *words.objections(subject, plan.new, is_always_qualified=_is_always_qualified(reading, subject)),
         *plan.obstacles,
         *_namesakes(reading, plan),
         *_names_fixed_elsewhere(reading, sources, plan),
         *_captures(reading, sources, plan),
         *(f"{move.target} exists already." for move in plan.moves if sources.is_taken(move)),
     ]
+    if not found:
+        found += islice(check.differences(reading, plan, sources.contents_after(plan.edits, plan.moves)), _MAX_LISTED)
     return list(dict.fromkeys(found))[:_MAX_LISTED]
-
-
-def _bad_name(reading: Reading, plan: Plan) -> Iterator[str]:
-    subject = next(iter(plan.nodes.values()))
-    tier = tier_of(subject.id)
-    word = plan.new.removeprefix("#" if plan.old.startswith("#") else "").replace("$", "_" if tier == "js" else "$")
-    if not word.isidentifier():
-        yield f"'{plan.new}' is no identifier."
-    elif plan.new in _KEYWORDS.get(tier, "").split() and not _is_always_qualified(reading, subject):
-        yield f"'{plan.new}' is a keyword."
-    elif not plan.new[0].isupper() and subject.is_component and plan.old[0].isupper():
-        yield f"A component's name must begin with a capital, or its tag is read as HTML; '{plan.new}' does not."
 
 
 def _namesakes(reading: Reading, plan: Plan) -> Iterator[str]:
@@ -66,8 +50,10 @@ def _namesakes(reading: Reading, plan: Plan) -> Iterator[str]:
         scopes.update(walk(reading, types, direction, _HIERARCHY, _HIERARCHY_DEPTH, dispatch=False).steps)
     # In C#, a member cannot bear the name of its type.
     own_types = {id_ for id_ in (*types, *plan.nodes) if not tier_of(id_)}
-    for new in sorted(set(plan.new_names.values())):
-        namesakes = [node for node in snapshot.named(new) if node.simple_name == new]
+    for new, renamed in sorted({name: plan.nodes[id_] for id_, name in plan.new_names.items()}.items()):
+        taken = words.reserved_by(renamed, new)
+        rivals = [node for name in words.rivals_of(renamed, new) for node in snapshot.named(name)]
+        namesakes = [node for node in rivals if taken & words.reserved_by(node, node.simple_name)]
         containers = snapshot.owners([node.id for node in namesakes])
         for node in sorted(namesakes, key=lambda node: node.id):
             container = _scope(node, containers)
@@ -92,15 +78,28 @@ def _names_fixed_elsewhere(reading: Reading, sources: Sources, plan: Plan) -> It
 
 
 def _captures(reading: Reading, sources: Sources, plan: Plan) -> Iterator[str]:
-    """Files that use both names bare: a local, an import or another type could take the place of either."""
+    """Scopes that use both names bare. A local, an import or a type parameter is no node, and could clash unseen."""
     if all(_is_always_qualified(reading, node) for node in plan.nodes.values()):
         return
     bare = re.compile(rf"(?<![\w$#])(?<![^.]\.){re.escape(plan.new)}(?![\w$])")
-    for path in sorted({edit.source_doc for edit in plan.edits if not sources.before(edit).endswith(".")}):
+    bare_edits = [edit for edit in plan.edits if not sources.before(edit).endswith(".")]
+    for path in sorted({edit.source_doc for edit in bare_edits}):
+        apart = _bodies_without(reading, path, {edit.line for edit in bare_edits if edit.source_doc == path})
         for number, line in enumerate(sources.lines(path), 1):
-            if plan.new in line and bare.search(_COMMENT_OR_STRING.sub("", line)):
+            if plan.new in line and number not in apart and bare.search(_COMMENT_OR_STRING.sub("", line)):
                 yield f"'{plan.new}' is already used at {path}:{number}, where the two could be confused."
                 break
+
+
+def _bodies_without(reading: Reading, path: str, edited: set[int]) -> set[int]:
+    """The lines inside those of a file's methods that no edit touches."""
+    apart: set[int] = set()
+    touched: set[int] = set()
+    for node in reading.graph.declared_in([path]):
+        if node.kind == "Method" and node.line and node.end_line:
+            lines = range(node.line, node.end_line + 1)
+            (apart if edited.isdisjoint(lines) else touched).update(lines[1:])
+    return apart - touched
 
 
 def _is_always_qualified(reading: Reading, node: Node) -> bool:

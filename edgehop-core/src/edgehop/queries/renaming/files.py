@@ -3,12 +3,8 @@
 import hashlib
 import os
 import re
-import shutil
-from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import ExitStack
 from itertools import takewhile
-from pathlib import Path
 
 from msgspec import json
 
@@ -18,6 +14,7 @@ from edgehop.queries.engine.reading import Reading
 from edgehop.queries.renaming import Edit, Move
 from edgehop.spelling import tier_of
 from edgehop.text import decode, sniff_encoding
+from edgehop.workspace.journal import FileChange
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 _ONLY_ATTRIBUTES = re.compile(r"\s*\[.*\]\s*(?://.*)?")
@@ -54,18 +51,34 @@ class Sources:
         texts = [self.lines(path) for path in sorted({edit.source_doc for edit in edits})]
         return hashlib.sha256(json.encode([edits, texts])).hexdigest()[:12]
 
-    def write(self, edits: Sequence[Edit], moves: Sequence[Move]) -> None:
+    def contents_after(self, edits: Sequence[Edit], moves: Sequence[Move]) -> dict[str, bytes | None]:
+        """The text of each file that changes, as UTF-8; None for one that goes."""
+        contents: dict[str, bytes | None] = {}
+        targets = {move.source: move.target for move in moves}
+        for path, own in _by_file(edits, moves).items():
+            contents[path] = None
+            contents[targets.get(path, path)] = "\n".join(_edited(self.lines(path), own)).encode(errors="replace")
+        return contents
+
+    def write(self, title: str, edits: Sequence[Edit], moves: Sequence[Move]) -> None:
         """All, or nothing."""
         self._require_files_on_disk()
-        by_file = defaultdict(list)
-        for edit in edits:
-            by_file[edit.source_doc].append(edit)
+        targets = {move.source: move.target for move in moves}
         try:
             with self._reading.repo.write_lock():
-                contents = {(self._root / path).resolve(): self._edited(path, by_file[path]) for path in by_file}
-                _replace_all(contents, [(self._root / move.source, self._root / move.target) for move in moves])
+                by_file = _by_file(edits, moves)
+                changes = [self._change(path, targets.get(path, path), own) for path, own in by_file.items()]
+                self._reading.view.change_files(title, changes)
         except OSError as error:
             raise EdgeHopError(f"Nothing was renamed: cannot change {error.filename}: {error.strerror}.") from error
+
+    def guessed_encodings(self, edits: Sequence[Edit]) -> dict[str, str]:
+        """The files that would get letters outside ASCII, and whose code page is only a guess; with that guess."""
+        if not self._reading.view.is_checked_out:
+            return {}
+        paths = sorted({edit.source_doc for edit in edits if not edit.new.isascii()})
+        encodings = {path: sniff_encoding((self._root / path).read_bytes())[1] for path in paths}
+        return {path: encoding for path, encoding in encodings.items() if not encoding.startswith("utf")}
 
     def _require_files_on_disk(self) -> None:
         repo, branch = self._reading.repo, self._reading.graph.branch
@@ -76,46 +89,41 @@ class Sources:
         if pending := repo.pending_files(branch):
             raise _changed(pending[0])
 
-    def _edited(self, path: str, edits: Sequence[Edit]) -> bytes:
+    def _change(self, path: str, target: str, edits: Sequence[Edit]) -> FileChange:
         data = (self._root / path).read_bytes()
         if decode(data).split("\n") != self.lines(path):
             raise _changed(path)
-        if not os.access(self._root / path, os.W_OK):
+        if edits and not os.access(self._root / path, os.W_OK):
             raise EdgeHopError(f"Nothing was renamed: {path} is read-only.")
         mark, encoding = sniff_encoding(data)
-        errors = "surrogateescape" if encoding in ("utf-8", "cp1252") else "surrogatepass"
+        errors = "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         try:
-            lines = _LINE.findall(data[len(mark) :].decode(encoding, errors))
-            for edit in sorted(edits, reverse=True):
-                line, start = lines[edit.line - 1], edit.column - 1
-                if not line.startswith(edit.old, start):
-                    raise EdgeHopError(f"Nothing was renamed: '{edit.old}' is not at {path}:{edit.line}:{edit.column}.")
-                lines[edit.line - 1] = line[:start] + edit.new + line[start + len(edit.old) :]
-            return mark + "".join(lines).encode(encoding, errors)
+            text = data[len(mark) :].decode(encoding, errors)
+            if mark + text.encode(encoding, errors) != data:
+                raise UnicodeError
+            content = mark + "".join(_edited(_LINE.findall(text), edits)).encode(encoding, errors)
         except UnicodeError as error:
             raise EdgeHopError(f"Nothing was renamed: {path} cannot be written in its encoding, {encoding}.") from error
+        return FileChange(str(self._root / path), str(self._root / target), data, content)
+
+
+def _by_file(edits: Sequence[Edit], moves: Sequence[Move]) -> dict[str, list[Edit]]:
+    by_file: dict[str, list[Edit]] = {move.source: [] for move in moves}
+    for edit in edits:
+        by_file.setdefault(edit.source_doc, []).append(edit)
+    return by_file
+
+
+def _edited(lines: Sequence[str], edits: Sequence[Edit]) -> list[str]:
+    edited = list(lines)
+    for edit in sorted(edits, reverse=True):
+        line, start = edited[edit.line - 1], edit.column - 1
+        if not line.startswith(edit.old, start):
+            place = f"{edit.source_doc}:{edit.line}:{edit.column}"
+            raise EdgeHopError(f"Nothing was renamed: '{edit.old}' is not at {place}.")
+        edited[edit.line - 1] = line[:start] + edit.new + line[start + len(edit.old) :]
+    return edited
 
 
 def _changed(path: str) -> EdgeHopError:
     return EdgeHopError(f"Nothing was renamed: {path} has changed since it was read. Try again.")
-
-
-def _replace_all(contents: dict[Path, bytes], moves: Sequence[tuple[Path, Path]]) -> None:
-    """Writes every draft and backup before touching a file, so that undoing needs no disk space."""
-    with ExitStack() as tidy, ExitStack() as undo:
-        for path, content in contents.items():
-            for copy in (_beside(path, "old"), _beside(path, "new")):
-                tidy.callback(copy.unlink, missing_ok=True)
-                shutil.copy2(path, copy)
-            _beside(path, "new").write_bytes(content)
-        for path in contents:
-            os.replace(_beside(path, "new"), path)
-            undo.callback(os.replace, _beside(path, "old"), path)
-        for source, target in moves:
-            os.rename(source, target)
-            undo.callback(os.rename, target, source)
-        undo.pop_all()
-
-
-def _beside(path: Path, role: str) -> Path:
-    return path.with_name(f".{path.name}.{os.getpid()}.{role}")
