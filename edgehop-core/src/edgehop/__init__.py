@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from edgehop.details import EXACT, Attribute, Endpoint, Receiver, TypeParameter, TypeRef
+from edgehop.details import EXACT, SELF, Attribute, Endpoint, Receiver, TypeParameter, TypeRef
 from edgehop.edge_types import EdgeType
 from edgehop.errors import EdgeHopError, NotIndexedError, PluginError, StoreError, TargetError
-from edgehop.extractor import Extractor, Occurrence, Plan, Summary, Unit
+from edgehop.extractor import Extractor, Occurrence, Plan, Project, Summary, Unit
 from edgehop.fragment import Fact, Fragment, Reference
 from edgehop.hookspecs import Command, hookimpl
 from edgehop.index import Entry, Index
@@ -44,6 +44,7 @@ __all__ = [
     "EDGE_TYPES",
     "EXACT",
     "KINDS",
+    "SELF",
     "Attribute",
     "Branch",
     "ChangeSet",
@@ -66,6 +67,7 @@ __all__ = [
     "PluginError",
     "Plugins",
     "Problem",
+    "Project",
     "Queries",
     "Receiver",
     "Reference",

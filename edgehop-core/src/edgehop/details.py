@@ -47,7 +47,8 @@ class TypeRef(_Detail, frozen=True):
     """A constructed type, such as `IRepo<User>`. `TypeRef()` may be any type.
 
     `name` is the id that the extractor gave the type's node, or for a type that is no node, any name that means it
-    alone. Among a type's bases, `TypeRef(parameter=0)` is that type's own first type parameter.
+    alone. Among a type's bases, `TypeRef(parameter=0)` is that type's own first type parameter; in a
+    `Receiver`, it is that of the type which holds the call.
     """
 
     name: str = ""
@@ -69,9 +70,11 @@ class Receiver(_Detail, frozen=True):
     type: TypeRef = TypeRef()  # the static type
     is_exact: bool = False  # the named member itself runs, and no override: `base.Save()`
     lines: tuple[int, ...] = ()
+    is_self: bool = False  # the object that the calling member runs on: `this.Save()`, or plain `Save()`
 
 
 EXACT = Receiver(is_exact=True)
+SELF = Receiver(is_self=True)
 
 
 def to_json_value(detail: object) -> Any:

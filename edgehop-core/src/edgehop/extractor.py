@@ -34,12 +34,22 @@ class Unit(Struct, frozen=True, array_like=True):
     options: Any = None  # plain data; a change summarises the file again, so keep it to what parsing needs
 
 
+class Project(Struct, frozen=True):
+    """A project, package or crate. It tells which code could use a symbol where no edge shows."""
+
+    name: str  # the `assembly` of its nodes; those without one belong to the project in the nearest folder above
+    folder: str  # "" for the root
+    references: tuple[str, ...] | None = None  # the names of all the projects that it sees; None: it may see any
+    is_published: bool = False  # it is packed as a library, so other repositories may use what is public in it
+
+
 class Plan(Struct):
     """The project model: which files there are, and what binding may look up about their projects."""
 
     units: list[Unit] = []
     entries: dict[str, Any] = {}
     problems: list[Problem] = []
+    projects: list[Project] = []
 
 
 class Summary(Struct):

@@ -38,6 +38,16 @@ class Node(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
         return hash(self.id)
 
     @property
+    def shared_by(self) -> tuple[str, ...]:
+        """The assemblies that compile it, if its file is linked into several."""
+        return read_details(self.extra, "sharedBy", str)
+
+    @property
+    def project(self) -> str | None:
+        """The assembly that its users depend on. With a linked file there is none: each has a copy of its own."""
+        return None if self.shared_by else self.assembly
+
+    @property
     def attributes(self) -> tuple[Attribute, ...]:
         return read_details(self.extra, "attributes", Attribute)
 

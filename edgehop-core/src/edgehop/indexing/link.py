@@ -114,6 +114,8 @@ def _merge_nodes(parts: Parts) -> Node | None:
             if item not in (items := lists.setdefault(name, [])):
                 items.append(item)
     routes = lists.pop("routes")
+    if len(assemblies := {node.assembly for node in nodes if node.assembly}) > 1 and first.kind != "Namespace":
+        lists["sharedBy"] = sorted(assemblies)
     return replace(
         first,
         is_abstract=any(node.is_abstract for node in nodes),
