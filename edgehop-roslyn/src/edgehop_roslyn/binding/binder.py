@@ -6,6 +6,7 @@ from collections.abc import Callable, Container
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from edgehop_roslyn.binding import conversions
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.binding.operands import Deferred, Operand
 from edgehop_roslyn.binding.overloads import Match
 from edgehop_roslyn.symbols import known
@@ -16,24 +17,6 @@ from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type
 from edgehop_roslyn.syntax import records
 from edgehop_roslyn.syntax.ir import Code
-
-
-class How:
-    """What a finding's subject is, and how it was bound. No `Enum`, whose members are slow to reach."""
-
-    EXTRACTED: Final = "a symbol, by the language's rules"
-    SHAPED: Final = "a symbol, through a package's shape"
-    PRESUMED: Final = "an extension of a package's type, called on a value whose type we could not find"
-    LIKELIEST: Final = "the candidate that best fits the arguments whose types we know"
-    AMBIGUOUS: Final = "one of several candidates"
-    POSSIBLE: Final = "a symbol in an attribute of a package's component, which may take the value for text"
-    RENDERED: Final = "the component that a tag means"
-    NAMED: Final = "a symbol that is named but not used, as a method is by nameof"
-    UNBOUND: Final = "the name of a call"
-    INVOCATION: Final = "an Invocation of a watched name"
-
-
-Finding: TypeAlias = tuple[Any, int, str]  # subject, offset, and a `How`
 
 
 class Local:
@@ -130,11 +113,11 @@ class Binder:
             if isinstance(operand, Deferred):
                 operand.settle(None)
 
-    def use(self, symbol: Member | Definition, at: int) -> None:
+    def use(self, symbol: Member | Definition, at: int, receiver: Type | None = None, keyword: str = "") -> None:
         """Record that a name means a symbol."""
         if symbol.node:
             is_shaped = self.is_shaped and isinstance(symbol, Member)
-            self.found.append((symbol, at, How.SHAPED if is_shaped else How.EXTRACTED))
+            self.found.append(Finding(symbol, at, How.SHAPED if is_shaped else How.EXTRACTED, receiver, keyword))
         elif symbol.flags & records.PACKAGE:
             self.is_shaped = True
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from edgehop_roslyn.binding import conversions, overloads
-from edgehop_roslyn.binding.binder import HANDLERS, Binder, How
+from edgehop_roslyn.binding.binder import HANDLERS, Binder
 from edgehop_roslyn.binding.conversions import MAYBE, NO, UNLIKELY, YES
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.binding.inference import Inference
 from edgehop_roslyn.binding.lambdas import Lambda, converts_by_natural_type, natural_delegate
 from edgehop_roslyn.binding.operands import Deferred, Function, Operand
@@ -40,7 +41,7 @@ def bind_arguments(binder: Binder, codes: tuple[Code, ...], type_arguments: tupl
 class Group:
     """The methods that a name may mean."""
 
-    __slots__ = ("at", "candidates", "is_static", "name", "receiver")
+    __slots__ = ("at", "candidates", "is_static", "keyword", "name", "receiver", "this")
 
     def __init__(
         self, name: str, at: int, candidates: list[Candidate], receiver: Type | None = None, is_static: bool = False
@@ -48,6 +49,12 @@ class Group:
         self.name, self.at, self.candidates = name, at, candidates
         self.receiver = receiver  # None: extensions do not come into it
         self.is_static = is_static  # the receiver is a type's name
+        self.this = receiver  # what its members are reached through, which for a simple name is the enclosing type
+        self.keyword = ""  # "this" or "base", if they are reached through one of these
+
+    def through(self, this: Type, keyword: str = "") -> Group:
+        self.this, self.keyword = this, keyword
+        return self
 
     def resolve(self, binder: Binder, arguments: Arguments) -> tuple[list[Match], Arguments]:
         """The best matches, and the arguments as they take them."""
@@ -94,17 +101,18 @@ class Group:
         # A file that is linked into two projects declares two symbols, but one node.
         if len(matches) == 1 or (matches and len({found.candidate.member.node or found for found in matches}) == 1):
             if self.receiver is UNKNOWN:
-                binder.found.append((matches[0].candidate.member, self.at, How.PRESUMED))
+                binder.found.append(Finding(matches[0].candidate.member, self.at, How.PRESUMED))
             else:
-                binder.use(matches[0].candidate.member, self.at)
+                binder.use(matches[0].candidate.member, self.at, self.this, self.keyword)
         elif matches:
             members = [found.candidate.member for found in matches]
             for found, member in zip(matches, members, strict=True):
                 if member.node:
-                    binder.found.append((member, self.at, How.LIKELIEST if found.is_likeliest else How.AMBIGUOUS))
+                    how = How.LIKELIEST if found.is_likeliest else How.AMBIGUOUS
+                    binder.found.append(Finding(member, self.at, how, self.this, self.keyword))
             binder.is_shaped |= any(member.flags & records.PACKAGE for member in members)
         else:
-            binder.found.append((self.name, self.at, How.UNBOUND))
+            binder.found.append(Finding(self.name, self.at, How.UNBOUND))
             if self.candidates or (self.receiver is not None and not may_have_more_members(self.receiver)):
                 binder.errors += 1
 
@@ -145,7 +153,7 @@ def stated_call(binder: Binder, step: Code) -> Type:
             operand.settle(_agreed_target(targets))
         elif isinstance(operand, Deferred):
             operand.settle(UNKNOWN)
-    binder.found.append((name, at, How.UNBOUND))
+    binder.found.append(Finding(name, at, How.UNBOUND))
     results = {substitute(candidate.type, stated) for candidate, stated in meanings}
     binder.is_shaped = len(results) == 1
     return results.pop() if len(results) == 1 else UNKNOWN
@@ -222,7 +230,7 @@ def unbound_call(binder: Binder, step: Code) -> None:
     for code in codes:
         if code[0] not in _LITERALS:
             binder.convert(code[1] if code[0] == ir.ARGUMENT else code, UNKNOWN)
-    binder.found.append((name, at, How.UNBOUND))
+    binder.found.append(Finding(name, at, How.UNBOUND))
 
 
 def conclude(matches: list[Match], arguments: Arguments, candidates: Sequence[Candidate]) -> Type:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from edgehop import Index, Unit
 from edgehop_roslyn.binding import creation, patterns, queries, statements  # noqa: F401  (they register handlers)
-from edgehop_roslyn.binding.binder import Binder, Finding, Local
+from edgehop_roslyn.binding.binder import Binder, Local
+from edgehop_roslyn.binding.findings import Finding
 from edgehop_roslyn.razor import tags  # noqa: F401  (it registers a handler)
 from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from edgehop import Fragment, Index, Node, Unit
-from edgehop_roslyn.binding.binder import Finding, How
+from edgehop_roslyn.binding.dispatch import Dispatch
 from edgehop_roslyn.binding.file import Part, SourceFile, bind_member
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.boundaries import vocabulary
 from edgehop_roslyn.boundaries.reporting import Reporter
 from edgehop_roslyn.razor import pages
 from edgehop_roslyn.symbols import display
-from edgehop_roslyn.symbols.inheritance import implementations, inherited_signature
+from edgehop_roslyn.symbols.inheritance import implemented_members, inherited_signature
 from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import Definition, Type
@@ -41,6 +42,7 @@ class _Writer:
     def __init__(self, file: SourceFile, out: Fragment) -> None:
         self._file, self._out, self._line = file, out, file.positions.line
         self._lines: dict[Member, int] = {}  # of the members declared here
+        self._dispatch = Dispatch()
         self._boundaries = Reporter(file, out)
 
     def write(self) -> None:
@@ -97,6 +99,8 @@ class _Writer:
             doc=place.doc,
         )
         self._out.node(node, key)
+        if definition.path == self._file.path:
+            self._dispatch.write_supertypes(definition, self._out)
         container = (
             definition.outer.node if definition.outer else definition.namespace and f"Namespace:{definition.namespace}"
         )
@@ -139,11 +143,17 @@ class _Writer:
     def _implementations(self, definition: SourceDefinition) -> None:
         if definition.kind == "interface":
             return
-        for implementation, wanted in implementations(definition):
-            if implementation in self._lines:
-                self._edge("METHOD_IMPLEMENTS", implementation, wanted, self._lines[implementation])
-            elif implementation.owner is not definition and definition.path == self._file.path:
-                self._edge("METHOD_IMPLEMENTS", implementation, wanted, 0)
+        for implementation, wanted, contract in implemented_members(definition):
+            is_inherited = implementation.owner is not definition and definition.path == self._file.path
+            if implementation.node and wanted.node and (implementation in self._lines or is_inherited):
+                self._out.edge(
+                    "METHOD_IMPLEMENTS",
+                    implementation.node,
+                    wanted.node,
+                    self._lines.get(implementation, 0),
+                    condition=implementation.condition or wanted.condition,
+                    receiver=self._dispatch.receiver(wanted, contract),
+                )
 
     def _edge(self, kind: str, source: Member | Definition, target: Member | Definition, line: int) -> None:
         if source.node and target.node:
@@ -162,7 +172,8 @@ class _Writer:
     def _findings(self, part: Part, member: Member, findings: list[Finding]) -> None:
         source, edge, line = member.node or "", self._out.edge, self._line
         condition = None
-        for subject, at, how in findings:
+        for finding in findings:
+            subject, at, how = finding.subject, finding.at, finding.how
             if part.reading.regions and not (condition := part.condition(at)):
                 continue
             if how is How.UNBOUND:
@@ -173,7 +184,17 @@ class _Writer:
                 )
             elif trust := _TRUST.get(how):
                 kind = "CALLS" if isinstance(subject, Member) and subject.is_method else "USES"
-                edge(kind, source, subject.node, line(at), trust[0], trust[1], condition or subject.condition)
+                receiver = self._dispatch.receiver_of(subject, finding, member.owner) if finding.receiver else None
+                edge(
+                    kind,
+                    source,
+                    subject.node,
+                    line(at),
+                    *trust,
+                    condition or subject.condition,
+                    receiver=receiver,
+                    access=finding.access,
+                )
 
 
 def _named_in(written: Type) -> Iterator[Definition]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from edgehop_roslyn.binding import conversions, operands
-from edgehop_roslyn.binding.binder import Binder, Finding, Local, binds, returned_type
+from edgehop_roslyn.binding.binder import Binder, Local, binds, returned_type
 from edgehop_roslyn.binding.conversions import MAYBE, NO, YES
+from edgehop_roslyn.binding.findings import Finding
 from edgehop_roslyn.binding.inference import Inference
 from edgehop_roslyn.binding.operands import Function, Operand
 from edgehop_roslyn.symbols import known, metadata

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TypeAlias
 
 from edgehop_roslyn.binding import calls, operands, overloads
-from edgehop_roslyn.binding.binder import Binder, How, Invocation, Local, binds
+from edgehop_roslyn.binding.binder import Binder, Invocation, Local, binds
 from edgehop_roslyn.binding.calls import Group, MethodGroup, bind_arguments
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.binding.operands import Deferred, Operand
 from edgehop_roslyn.binding.overloads import Arguments, Match
 from edgehop_roslyn.symbols import known, metadata
@@ -15,6 +16,8 @@ from edgehop_roslyn.symbols.scope import Namespace
 from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
+
+_KEYWORDS = {ir.THIS: "this", ir.BASE: "base"}
 
 
 class TypeName:
@@ -63,7 +66,7 @@ def _type_as_value(binder: Binder, code: Code) -> Operand:
 
 
 @binds(ir.THIS)
-def _this(binder: Binder, code: Code) -> Operand:
+def _this_value(binder: Binder, code: Code) -> Operand:
     binder.is_shaped = False
     return binder.owner.instance
 
@@ -78,7 +81,7 @@ def _base(binder: Binder, code: Code) -> Operand:
 def _nameof(binder: Binder, code: Code) -> Operand:
     found = meaning(binder, code[1])
     if isinstance(found, MethodGroup):
-        binder.found += [(c.member, found.group.at, How.NAMED) for c in found.group.candidates if c.member.node]
+        binder.found += [Finding(c.member, found.group.at, How.NAMED) for c in found.group.candidates if c.member.node]
     return known.STRING
 
 
@@ -115,10 +118,12 @@ def _simple_name(binder: Binder, code: Code, following: Code | None, wants_value
         if found and found[0].member.is_method:
             # A method group has no members, so before a dot it is a type that is meant.
             if following is None and (not type_arguments or any(c.type_parameters for c in found)):
-                return MethodGroup(binder, Group(name, at, found), type_arguments)
+                return MethodGroup(
+                    binder, Group(name, at, found).through(binder.owner.instance, "this"), type_arguments
+                )
         elif found and not type_arguments:
             if not (following and _names_its_type(binder, name, found[0].type, following)):
-                return _value_of(binder, found[0], at)
+                return _value_of(binder, found[0], at, binder.owner.instance, "this")
         else:
             local = binder.captured.get(name)
     if local is not None:
@@ -150,9 +155,9 @@ def _names_its_type(binder: Binder, name: str, value: Type | None, following: Co
     return all(candidate.member.is_static for candidate in found)
 
 
-def _value_of(binder: Binder, found: Candidate, at: int) -> Operand:
+def _value_of(binder: Binder, found: Candidate, at: int, receiver: Type, keyword: str = "") -> Operand:
     member = found.member
-    binder.use(member, at)
+    binder.use(member, at, receiver, keyword)
     if member.flags & records.CONST and found.type is known.INT:
         value = member.header.value if member.node else None
         return operands.Constant(value[1]) if value and value[0] == ir.INTEGER else operands.SOME_CONSTANT
@@ -171,12 +176,13 @@ def _simple_call(binder: Binder, code: Code) -> Operand:
     if local and local.function:
         found = [Candidate(local.function, binder.owner.instance)]
     elif local or (found and not found[0].member.is_method):
-        value = local.operand if local else _value_of(binder, found[0], at)
+        value = local.operand if local else _value_of(binder, found[0], at, binder.owner.instance, "this")
         return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes))
     elif len(found) > 1 and binder.is_static:
         found = [candidate for candidate in found if candidate.member.is_static] or found
     arguments = bind_arguments(binder, codes, type_arguments)
-    matches, result = calls.call(binder, Group(name, at, found), arguments)
+    group = Group(name, at, found).through(binder.owner.instance, "this")
+    matches, result = calls.call(binder, group, arguments)
     if name in binder.watched:
         watch(binder, code, None, matches, result, arguments)
     return result
@@ -188,7 +194,7 @@ def watch(
     """Keep an invocation, given as a CALL step."""
     method = matches[0].candidate.member if len(matches) == 1 else None
     invocation = Invocation(step, receiver, method, result, arguments.type_arguments, arguments.operands)
-    binder.found.append((invocation, step[2], How.INVOCATION))
+    binder.found.append(Finding(invocation, step[2], How.INVOCATION))
 
 
 def _chain(binder: Binder, code: Code) -> Meaning:
@@ -203,14 +209,15 @@ def _chain(binder: Binder, code: Code) -> Meaning:
         if isinstance(current, Namespace) and steps[0][0] == ir.CALL and _may_be_inherited(binder, steps[0]):
             current = UNKNOWN
     may_be_null = False
+    keywords = _KEYWORDS.get(head[0], "")
     for step in steps:
-        form = step[0]
+        form, keyword, keywords = step[0], keywords, ""
         if isinstance(current, Type):
             if form == ir.MEMBER:
-                current = member_of(binder, current, step)
+                current = member_of(binder, current, step, False, keyword)
                 continue
             if form == ir.CALL:
-                current = _member_call(binder, current, False, step, head[0] == ir.BASE and step is steps[0])
+                current = _member_call(binder, current, False, step, keyword)
                 continue
         elif isinstance(current, Deferred):
             deferred, current = current, current.type or UNKNOWN
@@ -225,11 +232,11 @@ def _chain(binder: Binder, code: Code) -> Meaning:
         if form == ir.CALL:
             if isinstance(current, Namespace):  # a package's class, or a member that we cannot see
                 receiver, is_static = metadata.unknown_definition(current.name).instance, True
-            current = _member_call(binder, receiver, is_static, step, False)
+            current = _member_call(binder, receiver, is_static, step, "")
         elif form == ir.MAYBE:
             current, may_be_null = known.underlying(receiver), True
         elif form == ir.INDEX:
-            current = element_of(binder, receiver, step)
+            current = element_of(binder, receiver, step, keyword)
         elif form == ir.INVOKE:
             current = calls.invoke_value(binder, receiver, bind_arguments(binder, step[2]))
         else:
@@ -245,7 +252,7 @@ def _may_be_inherited(binder: Binder, step: Code) -> bool:
     return any(candidate.owner.kind != "extension" for tier in tiers for candidate in tier)
 
 
-def member_of(binder: Binder, receiver: Type, step: Code, is_static: bool = False) -> Operand:
+def member_of(binder: Binder, receiver: Type, step: Code, is_static: bool = False, keyword: str = "") -> Operand:
     _, name, at, type_arguments = step
     if receiver.names and name in receiver.names:
         return receiver.arguments[receiver.names.index(name)]
@@ -254,8 +261,8 @@ def member_of(binder: Binder, receiver: Type, step: Code, is_static: bool = Fals
         return UNKNOWN
     found = binder.lookup.members(receiver, name)
     if found and not found[0].member.is_method:
-        return _value_of(binder, found[0], at)
-    group = Group(name, at, _reachable(found, is_static), receiver, is_static)
+        return _value_of(binder, found[0], at, receiver, keyword)
+    group = Group(name, at, _reachable(found, is_static), receiver, is_static).through(receiver, keyword)
     if not found:
         for tier in group.extensions(binder, is_method=False):
             if matches := overloads.resolve(tier, Arguments([]).after(receiver)):
@@ -287,7 +294,7 @@ def _reachable(found: list[Candidate], is_static: bool) -> list[Candidate]:
     return [candidate for candidate in found if candidate.member.is_static == is_static] or found
 
 
-def _member_call(binder: Binder, receiver: Type, is_static: bool, step: Code, is_base: bool) -> Type:
+def _member_call(binder: Binder, receiver: Type, is_static: bool, step: Code, keyword: str) -> Type:
     _, name, at, type_arguments, codes = step
     is_opaque = receiver.kind == "unknown"
     if is_opaque and name not in binder.watched and not binder.lookup.may_extend(receiver, name, is_static):
@@ -297,25 +304,25 @@ def _member_call(binder: Binder, receiver: Type, is_static: bool, step: Code, is
         return known.STRING if name == "ToString" else UNKNOWN
     found = [] if is_opaque else binder.lookup.members(receiver, name, True)
     if (found and not found[0].member.is_method) or (receiver.names and name in receiver.names):
-        value = _value_of(binder, found[0], at) if found else member_of(binder, receiver, step[:4])
+        value = _value_of(binder, found[0], at, receiver, keyword) if found else member_of(binder, receiver, step[:4])
         return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes))
     if found and not is_static and all(c.member.is_static for c in found) and binder.lookup.extensions(name):
         found = []
-    if len(found) > 1 and not (is_static or is_base):
+    if len(found) > 1 and not (is_static or keyword == "base"):
         found = binder.lookup.reachable_through(receiver, found)
     arguments = bind_arguments(binder, codes, type_arguments)
-    group = Group(name, at, _reachable(found, is_static), receiver, is_static)
+    group = Group(name, at, _reachable(found, is_static), receiver, is_static).through(receiver, keyword)
     if foregone := calls.foregone_result(binder, group, arguments):
         return foregone
     matches, result = calls.call(binder, group, arguments)
     if name == "OpenComponent" and receiver.definition.name == "RenderTreeBuilder":  # what a tag compiles to
-        binder.found += [(t.definition, at, How.RENDERED) for t in arguments.type_arguments if t.definition.node]
+        binder.found += [Finding(t.definition, at, How.RENDERED) for t in arguments.type_arguments if t.definition.node]
     if name in binder.watched:
         watch(binder, step, receiver, matches, result, arguments)
     return known.STRING if result is UNKNOWN and name == "ToString" else result
 
 
-def element_of(binder: Binder, receiver: Type, step: Code) -> Type:
+def element_of(binder: Binder, receiver: Type, step: Code, keyword: str = "") -> Type:
     arguments = bind_arguments(binder, step[2])
     index = arguments.operands[0] if arguments.operands else None
     if receiver.kind in ("array", "pointer") and receiver.arguments:
@@ -329,7 +336,7 @@ def element_of(binder: Binder, receiver: Type, step: Code) -> Type:
     if not matches and index is known.INDEX:
         matches = overloads.resolve(candidates, Arguments([known.INT]))
     if matches:
-        Group(records.INDEXER, step[1], candidates).record(binder, matches)
+        Group(records.INDEXER, step[1], candidates).through(receiver, keyword).record(binder, matches)
     elif not may_have_more_members(receiver):
         binder.errors += 1
     return calls.conclude(matches, arguments, candidates)

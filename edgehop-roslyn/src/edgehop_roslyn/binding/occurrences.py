@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from edgehop import Index, Occurrence, Unit
-from edgehop_roslyn.binding.binder import Finding, How
 from edgehop_roslyn.binding.file import SourceFile, bind_loose, bind_member
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.syntax import ir
@@ -37,7 +37,7 @@ def _goes_by(symbol: Any, name: str, unit: Unit) -> bool:
 
 def _sites(file: SourceFile) -> Iterator[tuple[Any, int, str]]:
     def references(findings: list[Finding]) -> Iterator[tuple[Any, int, str]]:
-        return ((subject, at, "reference") for subject, at, how in findings if how in _CERTAIN)
+        return ((f.subject, f.at, "reference") for f in findings if f.how in _CERTAIN and not f.is_implicit)
 
     for part in file.parts():
         yield part.definition, part.body.place[0], "declaration"

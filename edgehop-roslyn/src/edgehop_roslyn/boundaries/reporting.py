@@ -5,8 +5,9 @@ from itertools import islice
 from typing import Final
 
 from edgehop import Fragment
-from edgehop_roslyn.binding.binder import Finding, How, Invocation
+from edgehop_roslyn.binding.binder import Invocation
 from edgehop_roslyn.binding.file import Part, SourceFile
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.boundaries import (
     attributes,
     controllers,
@@ -84,8 +85,9 @@ class Reporter:
             self._write(part, member, call.at, _in_place(call, member, self._file.project.visible))
 
     def _may_cross(self, findings: list[Finding]) -> bool:
-        for subject, _, how in findings:
-            if how is How.INVOCATION:
+        for finding in findings:
+            subject = finding.subject
+            if finding.how is How.INVOCATION:
                 if _may_be_boundary(subject):
                     return True
             elif type(subject) is Member and subject.parameters:

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from edgehop_roslyn.binding import names
-from edgehop_roslyn.binding.binder import Binder, How, Invocation
+from edgehop_roslyn.binding.binder import Binder, Invocation
 from edgehop_roslyn.binding.file import bind_loose, captured_parameters
+from edgehop_roslyn.binding.findings import How
 from edgehop_roslyn.boundaries.excerpts import arms_of_switch
 from edgehop_roslyn.boundaries.values import (
     Argument,
@@ -51,7 +52,7 @@ def trace(binder: Binder, member: Member | None, code: tuple[Code, ...]) -> Trac
     """Bind and trace code that stands in a member, or else directly in the binder's type."""
     watched, binder.watched = binder.watched, _EveryName()
     try:
-        invocations = [subject for subject, _, how in bind_loose(binder, member, code) if how is How.INVOCATION]
+        invocations = [found.subject for found in bind_loose(binder, member, code) if found.how is How.INVOCATION]
     finally:
         binder.watched = watched
     binder.found = []

@@ -36,6 +36,6 @@ def _text(binder: Binder, code: Code) -> str | None:
     if code[0] in (ir.NAME, ir.CHAIN):
         binder.begin(None)
         binder.bind(code)
-        constant = binder.found[-1][0] if binder.found else None
+        constant = binder.found[-1].subject if binder.found else None
         code = (isinstance(constant, Member) and constant.header.value) or code
     return code[1] if code[0] == ir.STRING else None

@@ -6,7 +6,8 @@ import re
 from typing import Final, NamedTuple
 
 from edgehop_roslyn.binding import operands
-from edgehop_roslyn.binding.binder import Binder, How, Local, binds
+from edgehop_roslyn.binding.binder import Binder, Local, binds
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.binding.inference import Inference
 from edgehop_roslyn.binding.operands import Function, Operand
 from edgehop_roslyn.razor import events
@@ -71,9 +72,9 @@ class _Tag:
         self._bind_content({self._context: Local(UNKNOWN)} if self._context else {})
 
     def _name(self, symbol: object, how: str) -> None:
-        self._binder.found.append((symbol, self._record.at, how))
+        self._binder.found.append(Finding(symbol, self._record.at, how))
         if self._record.closing:
-            self._binder.found.append((symbol, self._record.closing, How.NAMED))
+            self._binder.found.append(Finding(symbol, self._record.closing, How.NAMED))
 
     # Content
 
@@ -154,7 +155,7 @@ class _Tag:
             self._give(attribute, parameter.type)
             return True
         if parameter.member.node:
-            self._binder.found.append((parameter.member, attribute.at, How.NAMED))
+            self._binder.found.append(Finding(parameter.member, attribute.at, How.NAMED))
         if modifier == "set":
             self._give(attribute, events.callback(parameter.type))
         else:
@@ -163,7 +164,7 @@ class _Tag:
 
     def _use(self, parameter: ComponentParameter, attribute: AttributeRecord) -> None:
         if parameter.member.node:
-            self._binder.found.append((parameter.member, attribute.at, How.EXTRACTED))
+            self._binder.found.append(Finding(parameter.member, attribute.at, How.EXTRACTED, access="write"))
 
     def _give(self, attribute: AttributeRecord, formal: Type) -> None:
         if attribute.code:
@@ -235,8 +236,10 @@ class _Tag:
         binder = self._binder
         found, errors, binder.found = binder.found, binder.errors, []
         binder.convert(code, None)
-        for subject, at, how in binder.found:
-            found.append((subject, at, How.POSSIBLE if how in (How.EXTRACTED, How.SHAPED, How.PRESUMED) else how))
+        for finding in binder.found:
+            if finding.how in (How.EXTRACTED, How.SHAPED, How.PRESUMED):
+                finding.how = How.POSSIBLE
+        found += binder.found
         binder.found, binder.errors = found, errors
 
     def _operand(self, attribute: AttributeRecord) -> Operand:

@@ -6,8 +6,6 @@ from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.types import Definition, Substitution, Type, substitute
 from edgehop_roslyn.syntax import records
 
-_OVERRIDABLE = records.VIRTUAL | records.ABSTRACT | records.OVERRIDE
-
 
 def match_signature(member: Member, owner: Type, other: Member, other_owner: Type) -> Substitution | None:
     """If the two have one signature, what turns the types of `other` into those of `member`."""
@@ -41,7 +39,7 @@ def inherited_signature(member: Member) -> tuple[Member, Substitution] | None:
     owner = member.owner.instance
     for base in [member.interface] if member.interface else owner.ancestry().chain[1:]:
         for other in base.definition.members(member.name):
-            if other is not member and not other.interface and (member.interface or other.flags & _OVERRIDABLE):
+            if other is not member and not other.interface and (member.interface or other.flags & records.OVERRIDABLE):
                 mapping = match_signature(member, owner, other, base)
                 if mapping is not None:
                     return other, mapping
@@ -49,7 +47,11 @@ def inherited_signature(member: Member) -> tuple[Member, Substitution] | None:
 
 
 def implementations(definition: Definition) -> Iterator[tuple[Member, Member]]:
-    """(implementation, interface member) for each of the repository's interfaces that a type lists or so inherits."""
+    return ((implementation, wanted) for implementation, wanted, _ in implemented_members(definition))
+
+
+def implemented_members(definition: Definition) -> Iterator[tuple[Member, Member, Type]]:
+    """(implementation, member, interface) for each of the repository's interfaces that a type lists or so inherits."""
     listed = [base for base in definition.bases() if base.kind == "interface" and base.definition.node]
     contracts = dict.fromkeys(t for base in listed for t in base.ancestry().chain if t.definition.node)
     chain = definition.ancestry().chain if contracts else ()
@@ -59,13 +61,13 @@ def implementations(definition: Definition) -> Iterator[tuple[Member, Member]]:
                 if _can_be_implemented(wanted):
                     found = (_implementation(owner, wanted, contract) for owner in chain)
                     if implementation := next(filter(None, found), None):
-                        yield implementation, wanted
+                        yield implementation, wanted, contract
 
 
 def _can_be_implemented(member: Member) -> bool:
     if member.interface or member.flags & (records.PRIVATE | records.SEALED):
         return False
-    return not member.is_static or bool(member.flags & _OVERRIDABLE)
+    return not member.is_static or bool(member.flags & records.OVERRIDABLE)
 
 
 def _implementation(owner: Type, wanted: Member, contract: Type) -> Member | None:

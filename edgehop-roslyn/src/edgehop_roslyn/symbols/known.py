@@ -17,6 +17,7 @@ DYNAMIC: Final = Definition("dynamic", "class", canonical=OBJECT.definition).ins
 VALUE_TYPE: Final = named("System.ValueType")
 ENUM: Final = named("System.Enum")
 DELEGATE: Final = named("System.MulticastDelegate")
+IMPLIED_BASES: Final = (OBJECT, VALUE_TYPE, ENUM, DELEGATE)
 INDEX: Final = named("System.Index")
 RANGE: Final = named("System.Range")
 TASK: Final = named("System.Threading.Tasks.Task")

@@ -235,7 +235,7 @@ class DeclarationReader:
             for (name, written, _, _, attributes), node in zip(parameters, nodes[-len(parameters) :], strict=False):
                 at = (node.child_by_field_name("name") or node).start_byte
                 text = descriptions.signature(self._text.data, node.start_byte, node.end_byte)
-                declared = Declared(name, "property", flags, at, node.end_byte, 0)
+                declared = Declared(name, "property", flags | records.AUTOMATIC, at, node.end_byte, 0)
                 self._add(
                     owner, declared, Signature(written, attributes=attributes), (at, node.end_byte - 1, text, None)
                 )

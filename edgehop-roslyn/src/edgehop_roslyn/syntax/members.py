@@ -145,6 +145,8 @@ def lower_member(cx: Lowering, unplaced: Lowering, outline: Outline, signature: 
         flags |= records.CONST | records.STATIC
     elif signature.parameters and "this" in signature.parameters[0][2]:
         flags |= records.EXTENSION
+    if flavor == "property" and not (code or flags & records.PARTIAL):
+        flags |= records.AUTOMATIC
     if flags & records.PARTIAL and code:
         flags |= records.IMPLEMENTED
     name, at = _name(outline, flavor, len(signature.parameters))

@@ -28,6 +28,8 @@ PRIMARY: Final = 1 << 16  # a primary constructor, or the property that a record
 IMPLEMENTED: Final = 1 << 17  # the implementing half of a partial member
 PACKAGE: Final = 1 << 18  # known only from a package's shape
 FIXED: Final = 1 << 19  # a fixed-size buffer
+AUTOMATIC: Final = 1 << 20  # a property whose accessors have no code
+OVERRIDABLE: Final = VIRTUAL | ABSTRACT | OVERRIDE
 ACCESS: Final = PUBLIC | PROTECTED | INTERNAL | PRIVATE | FILE
 
 CONSTRUCTOR: Final = ".ctor"
