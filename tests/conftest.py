@@ -9,7 +9,7 @@ SETTINGS = ("EDGEHOP_BRANCH", "EDGEHOP_REPO", "EDGEHOP_BACKEND", "EDGEHOP_SQLITE
 def apart_from_the_user(tmp_path_factory):
     """No test sees the user's graphs, settings or git configuration."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in (*SETTINGS, "CLAUDE_PROJECT_DIR"):
+        for name in (*SETTINGS, "EDGEHOP_PACKAGES", "CLAUDE_PROJECT_DIR"):
             patch.delenv(name, raising=False)
         patch.setenv("EDGEHOP_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("EDGEHOP_SEMANTIC", "off")

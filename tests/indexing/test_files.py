@@ -5,7 +5,7 @@ import os
 import pytest
 
 from edgehop import Problem, Repository
-from edgehop.sources import disk
+from edgehop.sources import disk, stamps
 from edgehop.text import MAX_FILE_BYTES, decode, without_conflicts
 from toy import commit, git, names, toy_plugins, write
 
@@ -122,7 +122,7 @@ def test_a_conflict_keeps_our_side_in_place():
 @pytest.fixture
 def settled(monkeypatch):
     """Files count as old enough for their stamps to be trusted."""
-    monkeypatch.setattr(disk, "_SETTLING_NS", -(10**12))
+    monkeypatch.setattr(stamps, "SETTLING_NS", -(10**12))
 
 
 def test_a_file_that_was_locked_is_read_once_it_is_free(repo, root, monkeypatch, settled):

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from edgehop import ChangeSet, Edge, EdgeHopError, PluginError, Repository, TargetError
-from edgehop.sources import disk
+from edgehop.sources import stamps
 from edgehop.workspace import freshness
 from toy import names, rows, toy_plugins, write
 
@@ -52,9 +52,9 @@ def test_full_ignores_the_cache(repo):
     assert report.changes == ChangeSet()
 
 
-@pytest.mark.parametrize("settling", [0, disk._SETTLING_NS])
+@pytest.mark.parametrize("settling", [0, stamps.SETTLING_NS])
 def test_an_edit_that_keeps_size_and_time_is_seen(repo, root, monkeypatch, settling):
-    monkeypatch.setattr(disk, "_SETTLING_NS", settling)
+    monkeypatch.setattr(stamps, "SETTLING_NS", settling)
     if os.name == "nt" and not settling:
         pytest.skip("Windows keeps no time of change")
     names(repo)

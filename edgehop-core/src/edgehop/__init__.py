@@ -11,6 +11,7 @@ from edgehop.fragment import Fact, Fragment, Reference
 from edgehop.hookspecs import Command, hookimpl
 from edgehop.index import Entry, Index
 from edgehop.model import EDGE_TYPES, KINDS, Branch, Edge, Node, Problem, Unbound
+from edgehop.restored import RestoredFiles
 from edgehop.source_tree import SourceTree
 from edgehop.store import ChangeSet, Graph, Store, StoreAddress
 from edgehop.surface import Surface
@@ -72,6 +73,7 @@ __all__ = [
     "Receiver",
     "Reference",
     "Repository",
+    "RestoredFiles",
     "SourceTree",
     "Store",
     "StoreAddress",

@@ -50,6 +50,7 @@ class Plan(Struct):
     entries: dict[str, Any] = {}
     problems: list[Problem] = []
     projects: list[Project] = []
+    restored: dict[str, bool] = {}  # for `status`: each project file that has packages, and whether they were found
 
 
 class Summary(Struct):

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
+from edgehop.restored import RestoredFiles
+
 T = TypeVar("T")
 
 
@@ -17,7 +19,7 @@ class Entry(NamedTuple):
 class Index:
     """The entries of one extractor's plan and summaries. One index serves many units; treat its values as frozen."""
 
-    __slots__ = ("_asked", "_derived", "_entries", "_load", "_reused", "shared")
+    __slots__ = ("_asked", "_derived", "_entries", "_load", "_reused", "restored", "shared")
 
     def __init__(self, load: Callable[[str], tuple[Entry, ...]]) -> None:
         self._load = load
@@ -25,6 +27,7 @@ class Index:
         self._derived: dict[Hashable, tuple[Any, frozenset[str]]] = {}
         self._asked: set[str] = set()
         self._reused: set[frozenset[str]] = set()
+        self.restored = RestoredFiles()  # what is read of them is recorded as keys are
         # Free for a binder's own objects, for as long as the entries stand. Nothing here is recorded.
         self.shared: dict[Hashable, Any] = {}
 
@@ -55,6 +58,9 @@ class Index:
             return value
         self._reused.add(known[1])
         return known[0]  # type: ignore[no-any-return]
+
+    def _record(self, key: str) -> None:
+        self._asked.add(key)
 
     def _take_lookups(self) -> frozenset[str]:
         """The keys asked for since the last call."""

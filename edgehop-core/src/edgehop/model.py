@@ -138,4 +138,5 @@ class Branch(Struct, frozen=True, omit_defaults=True, rename="camel"):
     state: str = ""  # new with every write; derived data may be cached under it
     indexed_at: float = 0.0
     problems: tuple[Problem, ...] = ()
+    restored: dict[str, bool] = {}  # each project file that has packages, and whether they were found
     extra: dict[str, Any] | None = None

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from edgehop.restored import RestoredFiles
+
 
 class SourceTree(ABC):
     """Paths are relative to the indexed root, with forward slashes; the root itself is "".
@@ -12,6 +14,7 @@ class SourceTree(ABC):
 
     target: str | None  # the solution or project file in the root that was named; None for a folder
     keep_going: bool  # under a file target, report a project that won't load instead of raising `TargetError`
+    restored: RestoredFiles = RestoredFiles()  # ignored files, and those of packages
 
     @property
     def files(self) -> Sequence[str]:
@@ -20,7 +23,7 @@ class SourceTree(ABC):
 
     @abstractmethod
     def under(self, folder: str) -> Sequence[str]:
-        """Every file below a folder that is not ignored, sorted."""
+        """Every file below a folder that is not ignored, sorted. Where git ignores case, so does the folder's name."""
 
     @abstractmethod
     def read(self, path: str) -> str | None:

@@ -35,7 +35,8 @@ def status(repo: str | None, branch: str | None, as_json: bool) -> None:
         }
     known = {name: value for name, value in facts.items() if value is not None}
     if as_json:
-        terminal.say_json(known | {"settings": record.settings, "pending": pending, "problems": record.problems})
+        state = {"pending": pending, "problems": record.problems, "restored": record.restored}
+        terminal.say_json(known | {"settings": record.settings} | state)
         return
     known["indexed"] = known.pop("indexedAt")
     labelled = {name.capitalize(): value for name, value in known.items()} | record.settings
@@ -43,6 +44,9 @@ def status(repo: str | None, branch: str | None, as_json: bool) -> None:
     terminal.say(f"Pending changes: {len(pending) or 'none'}", *(f"  {path}" for path in pending[:_PENDING_SHOWN]))
     if more := pending[_PENDING_SHOWN:]:
         terminal.say(f"  and {len(more):,} more")
+    for title, wanted in (("Packages restored:", True), ("Packages not restored:", False)):
+        if lines := [f"  {path}" for path, is_restored in record.restored.items() if is_restored == wanted]:
+            terminal.say(title, *lines)
     for title, skipped in (("Skipped:", True), ("Read in part:", False)):
         if lines := [f"  {each.path}: {each.reason}" for each in record.problems if each.skipped == skipped]:
             terminal.say(title, *lines)

@@ -19,6 +19,7 @@ from edgehop.indexing.versions import version_of
 from edgehop.indexing.workers import Pool
 from edgehop.model import Problem
 from edgehop.sources.ledger import Ledger, Observations
+from edgehop.sources.restored import Answer
 from edgehop.sources.tree import RecordingTree
 from edgehop.text import legible
 
@@ -36,6 +37,7 @@ class Extraction:
         self._facts_changed = self._references_changed = False
         # The contributions that were replaced, by owner; None when all must be linked.
         self.replaced: dict[int, Contributions] | None = {}
+        self._probes: dict[str, Answer] = {}  # what binders have read of restored files
         self.files = self.parsed = self.bound = 0
 
     def run(self, linked: bool) -> None:
@@ -51,6 +53,7 @@ class Extraction:
         for unused in owners.values():
             self._remove(unused)
         self._cache.set_note("state", None)
+        self._check_restored()
         self._summarize(tasks)
         self._cache.db.commit()
         self._bind()
@@ -67,6 +70,21 @@ class Extraction:
             reasons = dict.fromkeys(filter(None, (owner.parse_problem, owner.bind_problem)))
             found.add(Problem(owner.path, "; ".join(reasons), bool(owner.skipped)))
         return tuple(sorted(found))
+
+    def restored(self) -> dict[str, bool]:
+        """The `Plan.restored` of all extractors."""
+        notes = (self._cache.note(f"restored {name}") or {} for name in self._recipe.extractors)
+        return {path: is_restored for note in notes for path, is_restored in note.items()}
+
+    def _check_restored(self) -> None:
+        """Have the units bound again that read a restored file which has changed."""
+        self._cache.set_note("restored disk", tuple(self._ledger.restored.disk))
+        self._probes = msgspec.convert(self._cache.note("probes") or {}, dict[str, Answer])
+        if changed := self._ledger.restored.changed(self._probes):
+            for name in self._recipe.extractors:
+                self._cache.mark_dependants(name, changed)
+            for probe in changed:
+                del self._probes[probe]
 
     def _plan(self, extractor: Extractor, owners: list[Owner]) -> list[Task]:
         """The units to summarise again."""
@@ -85,8 +103,9 @@ class Extraction:
             if past_terms == terms and self._ledger.confirms(msgspec.convert(seen, Observations)):
                 self._plan_problems += msgspec.convert(problems, list[Problem])
                 return [_task(owner) for owner in units.values() if self._ledger.digest(owner.path) != owner.digest]
-        tree = RecordingTree(self._ledger, recipe.target_file, recipe.branch.keep_going)
+        tree = RecordingTree(self._ledger, recipe.target_file, recipe.branch.keep_going, version)
         plan, entries = _checked_plan(extractor, tree)
+        self._cache.set_note(f"restored {name}", plan.restored)
         record = to_blob((terms, msgspec.to_builtins(tree.seen), msgspec.to_builtins(plan.problems)))
         self._cache.update_owner(plan_owner.id, digest=version, options=record)
         self._publish(name, plan_owner.id, entries)
@@ -145,8 +164,12 @@ class Extraction:
             self._replace(result.owner, result.packed)
             self._cache.set_blob("lookups", result.owner, result.lookups)
             self._cache.update_owner(result.owner, unbound=False, bind_problem=result.problem)
+            for probe, answer in result.restored.items():
+                self._ledger.restored.note(probe, answer)
+                self._probes[probe] = self._ledger.restored.seen[probe]
             self.bound += 1
             self._progress("binding", self.bound, len(tasks))
+        self._cache.set_note("probes", msgspec.to_builtins(self._probes))
 
     def _link_surfaces(self) -> None:
         surfaces, settings = self._recipe.surfaces, self._recipe.branch.settings
@@ -246,4 +269,4 @@ def _usable(plan: Plan, tree: RecordingTree) -> Plan:
             units[unit.path, unit.context] = unit
         else:
             problems.append(Problem(legible(unit.path), "its name is not valid UTF-8", skipped=True))
-    return Plan(list(units.values()), plan.entries, problems)
+    return msgspec.structs.replace(plan, units=list(units.values()), problems=problems)

@@ -30,7 +30,7 @@ class Snapshot(msgspec.Struct, array_like=True):
             write_atomically(path, msgspec.msgpack.encode(self))
 
     def ledger(self, source: Source) -> Ledger:
-        return Ledger(source, self.seen.files, self.stamps)
+        return Ledger(source, self.seen.files, self.stamps, self.seen.restored)
 
     def holds(self, recipe: Recipe, ledger: Ledger) -> bool:
         """Whether the branch's graph is just what an update would give."""

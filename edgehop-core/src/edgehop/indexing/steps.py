@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,9 @@ from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, from_blob
 from edgehop.indexing.cache import Cache
 from edgehop.indexing.packing import BadRowError, Packed, pack
 from edgehop.indexing.records import encode_entries, encode_record, load_entries, restore
+from edgehop.indexing.versions import version_of
 from edgehop.plugins import describe
+from edgehop.sources.restored import Answer, RecordingFiles, RestoredDisk, RestoredLedger
 from edgehop.text import decode, without_conflicts
 
 RECURSION_LIMIT = 6_000  # what the smallest C stack among the platforms can bear
@@ -44,6 +47,7 @@ class Bound(NamedTuple):
     packed: Packed
     lookups: bytes
     problem: str | None
+    restored: dict[str, Answer]  # the probes that this process first made for it
 
 
 @contextmanager
@@ -81,6 +85,7 @@ class Steps:
         self._extractors, self._cache_path = extractors, cache_path
         self._cache: Cache | None = None
         self._indexes: dict[str, Index] = {}
+        self._restored = RestoredLedger(RestoredDisk(), {})
         self._hashes = KeyHashes()
         self._edge_types = {name: declared(extractor.edge_types) for name, extractor in extractors.items()}
 
@@ -100,7 +105,7 @@ class Steps:
     def bind(self, task: Task) -> Bound:
         extractor, index = self._extractors[task.extractor], self.index(task.extractor)
         body = from_blob(self._open().blob("bodies", task.owner))
-        out = Fragment(task.unit.path)
+        out, known = Fragment(task.unit.path), len(self._restored.seen)
         with blame("extractor", task.extractor, task.unit.path):
             try:
                 extractor.bind(task.unit, restore(body, extractor.body_type()), index, out)
@@ -109,11 +114,15 @@ class Steps:
                 del self._indexes[task.extractor]  # what the binder shares may be half made
             packed = pack(out, self._edge_types[task.extractor], self._hashes)
         problem = "; ".join(dict.fromkeys(out._problems)) or None
-        return Bound(task.owner, packed, self._hashes.pack(index._take_lookups()), problem)
+        probes = self._restored.seen.items()
+        restored = dict(islice(reversed(probes), len(probes) - known))
+        return Bound(task.owner, packed, self._hashes.pack(index._take_lookups()), problem, restored)
 
     def index(self, extractor: str) -> Index:
         if extractor not in self._indexes:
-            self._indexes[extractor] = Index(partial(load_entries, self._open(), self._extractors[extractor]))
+            plugin = self._extractors[extractor]
+            index = self._indexes[extractor] = Index(partial(load_entries, self._open(), plugin))
+            index.restored = RecordingFiles(self._restored, index._record, version_of(plugin))
         return self._indexes[extractor]
 
     def close(self) -> None:
@@ -126,4 +135,5 @@ class Steps:
         if self._cache is None:
             self._cache = Cache(self._cache_path)
             self._cache.db.execute("BEGIN")  # one snapshot spares a lock for every lookup
+            self._restored = RestoredLedger(RestoredDisk(*self._cache.note("restored disk")), {})
         return self._cache

@@ -90,7 +90,8 @@ def _attempt(store: Store, stem: Path, source: Source, recipe: Recipe, options: 
             changes = reconcile(stored_rows(graph, ids), wanted, recipe.edge_types)
             if graph and not wanted.nodes and not options.allow_empty:
                 _refuse_emptying(graph, changes)
-        branch = _record(stored, replace(recipe.branch, problems=extraction.problems()), changes)
+        made = replace(recipe.branch, problems=extraction.problems(), restored=extraction.restored())
+        branch = _record(stored, made, changes)
         if not options.dry_run:
             if branch is not stored:
                 options.progress("writing", 0, 1)

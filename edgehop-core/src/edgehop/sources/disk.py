@@ -3,20 +3,17 @@
 import os
 import stat
 import subprocess
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from edgehop import git
 from edgehop.errors import EdgeHopError
+from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import GitIgnore
-from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, UnreadableError
+from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, UnreadableError, git_ignores_case
+from edgehop.sources.stamps import stamp_of
 from edgehop.text import MAX_FILE_BYTES, decode
-
-# A file can change twice within one tick of its clock, and FAT's ticks are this long.
-_SETTLING_NS = 2_000_000_000
-_MISSING = 0
 
 
 class DiskSource(Source):
@@ -30,6 +27,10 @@ class DiskSource(Source):
         self._root = os.path.join(root, "")
         self._listers: dict[str, subprocess.Popen[bytes]] = {}
         super().__init__("/".join(root.relative_to(self._top).parts))
+        self.restored = RestoredDisk(str(root))
+
+    def ignores_case(self) -> bool:
+        return self._checkout is not None and git_ignores_case(self._top)
 
     def ignore_folders(self) -> list[str]:
         folders = super().ignore_folders()
@@ -82,15 +83,7 @@ class DiskSource(Source):
             raise UnavailableError(f"it cannot be read ({error.strerror})") from error
 
     def stamp(self, path: str) -> int | None:
-        try:
-            status = os.stat(self._root + path)
-        except (OSError, ValueError):
-            return _MISSING
-        modified, changed = status.st_mtime_ns, status.st_ctime_ns
-        settled = time.time_ns() - _SETTLING_NS
-        if modified > settled or changed > settled:
-            return None
-        return hash((modified, changed, status.st_size, status.st_ino, self.selection.stamp))
+        return stamp_of(self._root + path, self.selection.stamp)
 
     def find_full(self, full: str) -> str | None:
         found = ""

@@ -1,20 +1,24 @@
 """Records what an update saw of its source, so that the next query can tell cheaply whether it still holds."""
 
+from collections.abc import Mapping
 from hashlib import sha1
 
 from msgspec import Struct
 
+from edgehop.sources.restored import Answer, RestoredLedger
 from edgehop.sources.source import Source, UnavailableError, UnreadableError
 
 _TORN = "changed while it was being read"
 
 
 class Observations(Struct, array_like=True):
-    """Digests of files and of listings, and the answers to case-blind searches outside the root."""
+    """Digests of files and of listings, the answers to case-blind searches outside the root, and those on packages."""
 
     files: dict[str, str] = {}
     listings: dict[str, str] = {}
     searches: dict[str, str | None] = {}
+    restored: dict[str, Answer] = {}
+    ignores_case: bool | None = None  # None: it made no difference
 
 
 Stamps = dict[str, int | str | None]
@@ -23,9 +27,16 @@ Stamps = dict[str, int | str | None]
 class Ledger:
     """A source that remembers its answers, and hashes a file only if its stamp is new."""
 
-    def __init__(self, source: Source, earlier: dict[str, str], earlier_stamps: Stamps) -> None:
+    def __init__(
+        self,
+        source: Source,
+        earlier: dict[str, str],
+        earlier_stamps: Stamps,
+        restored: Mapping[str, Answer] | None = None,
+    ) -> None:
         self.source = source
-        self.seen = Observations()
+        self.restored = RestoredLedger(source.restored, restored or {})
+        self.seen = Observations(restored=self.restored.seen)
         self.stamps: Stamps = {}
         self._earlier, self._earlier_stamps = earlier, earlier_stamps
         self._listings: dict[str, list[str]] = {}
@@ -75,12 +86,19 @@ class Ledger:
             self.seen.searches[path] = None if found is None else self.source.relative(found)
         return self.seen.searches[path]
 
+    def ignores_case(self) -> bool:
+        if self.seen.ignores_case is None:
+            self.seen.ignores_case = self.source.ignores_case()
+        return self.seen.ignores_case
+
     def confirms(self, past: Observations) -> bool:
         """Whether the source would give the same answers now."""
         for folder in past.listings.keys() - self._listings.keys():
             self.source.anticipate(folder)  # git lists while we stat
         return (
             not self.changed_files(past)
+            and not self.restored.changed(past.restored)
+            and (past.ignores_case is None or past.ignores_case == self.ignores_case())
             and all(self.listing_digest(folder) == digest for folder, digest in past.listings.items())
             and all(self.search(path) == found for path, found in past.searches.items())
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from edgehop import git
 from edgehop.errors import EdgeHopError
-from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, UnreadableError
+from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, UnreadableError, git_ignores_case
 from edgehop.text import MAX_FILE_BYTES
 
 STAGED = ":staged"  # no git branch can have this name
@@ -25,6 +25,9 @@ class RevisionSource(Source):
     @cached_property
     def _blobs(self) -> dict[str, tuple[Path, str]]:
         return _list_blobs(self._top, self._revision)
+
+    def ignores_case(self) -> bool:
+        return git_ignores_case(self._top)
 
     def list_full(self, folder: str) -> list[str]:
         start = f"{folder}/" if folder else ""

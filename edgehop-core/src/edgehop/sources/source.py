@@ -4,7 +4,10 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
+from edgehop import git
+from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import IGNORE_FILE, Selection
 from edgehop.text import MAX_FILE_BYTES, decode
 
@@ -25,6 +28,7 @@ class Source(ABC):
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix  # the root's full path
         self.unlisted: dict[str, str] = {}  # the folders that a listing could not enter, and why
+        self.restored = RestoredDisk()
         self.overlay: Mapping[str, bytes | None] = {}  # edits that are being tried out; None deletes a file
 
     def full(self, path: str) -> str:
@@ -69,6 +73,10 @@ class Source(ABC):
             return sorted(path for path in {*paths, *added} if self.overlay.get(path, b"") is not None)
         return paths
 
+    def ignores_case(self) -> bool:
+        """Whether paths that differ in letter case alone are one."""
+        return False
+
     def anticipate(self, folder: str) -> None:  # noqa: B027 (few sources can use the hint)
         """A hint that `under` will soon be asked for this folder."""
 
@@ -99,6 +107,10 @@ class Source(ABC):
     @abstractmethod
     def close(self) -> None:
         """Release what was opened."""
+
+
+def git_ignores_case(top: Path) -> bool:
+    return (git.attempt(top, "config", "--bool", "core.ignoreCase") or "").strip() == "true"
 
 
 def _is_below(full: str, folder: str) -> bool:

@@ -30,8 +30,9 @@ def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
         ledger = snapshot.ledger(source)
         if not snapshot.holds(Recipe.of(branch, target_file, plugins), ledger):
             return False
-    if ledger.stamps != snapshot.stamps:  # files were touched, or have settled: spare the next query their hashing
-        replace(snapshot, stamps=ledger.stamps).save(path)
+    if ledger.stamps != snapshot.stamps or ledger.seen.restored != snapshot.seen.restored:
+        # Files were touched, or have settled: spare the next query their hashing.
+        replace(snapshot, stamps=ledger.stamps, seen=replace(snapshot.seen, restored=ledger.seen.restored)).save(path)
     return True
 
 
@@ -75,7 +76,9 @@ def pending_files(worktree: Worktree, plugins: Plugins, branch: Branch) -> list[
     snapshot = Snapshot.load(worktree.cache_stem(branch.name).with_suffix(".seen"))
     source, _ = worktree.source(branch)
     with closing(source):
-        return _differences(snapshot, snapshot.ledger(source), _suffixes(plugins, branch))
+        ledger = snapshot.ledger(source)
+        packages = ledger.restored.changed_files(snapshot.seen.restored)
+        return _differences(snapshot, ledger, _suffixes(plugins, branch)) + sorted(packages)
 
 
 def _uncommitted_files(worktree: Worktree, plugins: Plugins, branch: Branch) -> list[str]:

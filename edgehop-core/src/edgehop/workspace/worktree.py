@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from edgehop.errors import EdgeHopError, StoreError, TargetError
 from edgehop.git import Checkout
 from edgehop.model import Branch
+from edgehop.sources import restored
 from edgehop.sources.disk import DiskSource
 from edgehop.sources.revision import STAGED, RevisionSource
 from edgehop.sources.source import Source
@@ -61,9 +62,16 @@ class Worktree:
     def source(self, branch: Branch) -> tuple[Source, str | None]:
         """The branch's files, and the name of its target file, if it has one."""
         folder, file = _split(branch.target)
+        source: Source
         if branch.origin == "revision":
-            return RevisionSource(self.path, folder, branch.commit or STAGED), file
-        return DiskSource(self.path / folder, self.checkout), file
+            source = RevisionSource(self.path, folder, branch.commit or STAGED)
+        else:
+            source = DiskSource(self.path / folder, self.checkout)
+        if restored.is_turned_off() or branch.settings.get(restored.SETTING) == "off":
+            source.restored = restored.RestoredDisk()
+        else:
+            source.restored = restored.RestoredDisk(str(self.path / folder), str(places.data_home() / "packages"))
+        return source, file
 
     def target_of(self, path: Path, is_folder: bool) -> str:
         """A path as `Branch.target` spells it."""

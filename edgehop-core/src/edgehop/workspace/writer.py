@@ -12,6 +12,7 @@ from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.report import IndexOptions, IndexReport
 from edgehop.model import Branch
 from edgehop.plugins import Plugins
+from edgehop.sources import restored
 from edgehop.sources.source import Source
 from edgehop.store import Store
 from edgehop.workspace.worktree import Worktree
@@ -119,7 +120,7 @@ def requested_branch(
         target=worktree.target_of(target, is_folder),
         commit=worktree.head_commit(),
         extractors=extractors,
-        settings=plugins.chosen_settings(),
+        settings=plugins.chosen_settings() | ({restored.SETTING: "off"} if restored.is_turned_off() else {}),
         keep_going=keep_going,
     )
     if name == worktree.own_branch():
