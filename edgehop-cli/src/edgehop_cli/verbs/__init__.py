@@ -1,1 +1,1 @@
-"""The verbs: click commands that `edgehop_tools.catalog` names."""
+"""The verbs: click commands that `edgehop_cli.catalog` names."""
