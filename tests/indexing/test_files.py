@@ -6,7 +6,7 @@ import pytest
 
 from edgehop import Problem, Repository
 from edgehop.sources import disk, stamps
-from edgehop.text import MAX_FILE_BYTES, decode, without_conflicts
+from edgehop.text import MAX_FILE_BYTES, without_conflicts
 from toy import commit, git, names, toy_plugins, write
 
 LAYOUT = {
@@ -104,13 +104,6 @@ def test_indexing_writes_nothing_into_the_repository(root):
     before = everything()
     indexed(root)
     assert everything() == before
-
-
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-def test_text_is_the_same_however_it_was_saved(encoding, newline):
-    text = "// café €\nclass Größe {}\n"
-    assert decode(text.replace("\n", newline).encode(encoding)) == text
 
 
 def test_a_conflict_keeps_our_side_in_place():

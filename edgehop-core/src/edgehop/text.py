@@ -5,34 +5,34 @@ import re
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# Among all code pages, the few accents of a source file are too little to choose by.
+_CANDIDATES = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_MARKED = {"utf-16": ("utf-16-le", "utf-16-be"), "utf-32": ("utf-32-le", "utf-32-be")}
 _MARKER = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: |$)")
 
 
 def sniff_encoding(data: bytes) -> tuple[bytes, str]:
     """A file's byte-order mark (or nothing), and the encoding of what follows."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return mark, encoding
-    head = data[:256]
-    if head.count(0) * 3 > len(head):  # UTF-16 without a mark: source code is mostly ASCII
-        if not head[0::2].count(0):
-            return b"", "utf-16-le"
-        if not head[1::2].count(0):
-            return b"", "utf-16-be"
-    if data.isascii():
+    if data.startswith(codecs.BOM_UTF8):
+        return codecs.BOM_UTF8, "utf-8"
+    is_utf8 = _is_utf8(data)
+    if is_utf8 and 0 not in data[:256]:  # ASCII saved as UTF-16 is valid UTF-8 too, with every other byte zero
         return b"", "utf-8"
+    import chardet
+
+    detected = chardet.detect(data, include_encodings=_CANDIDATES, max_bytes=len(data))["encoding"]
+    name = codecs.lookup(detected or ("utf-8" if is_utf8 else "cp1252")).name  # None: it has control characters
+    for encoding in _MARKED.get(name, ()):
+        if data.startswith(mark := "\ufeff".encode(encoding)):
+            return mark, encoding
+    return b"", name
+
+
+def _is_utf8(data: bytes) -> bool:
     try:
-        data.decode("utf-8")
+        return data.isascii() or bool(data.decode("utf-8"))
     except UnicodeDecodeError:
-        return b"", "cp1252"
-    return b"", "utf-8"
+        return False
 
 
 def decode(data: bytes) -> str:
