@@ -6,7 +6,7 @@ import pytest
 from edgehop import EdgeHopError, NotIndexedError, Repository
 from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import DETACHED_KEPT
-from toy import commit, git, names, toy_plugins, write
+from toy import Toy, commit, git, names, toy_plugins, write
 
 
 @pytest.fixture
@@ -135,3 +135,22 @@ def test_a_checkout_keeps_its_identity_when_the_host_is_renamed(repo, monkeypatc
     before = Worktree(repo.path).address
     monkeypatch.setattr(os, "uname", lambda: SimpleNamespace(nodename="elsewhere"), raising=False)
     assert Worktree(repo.path).address == before
+
+
+class Other(Toy):
+    name = "other"
+    suffixes = (".other",)
+
+
+@pytest.mark.parametrize(("listed", "taken_up"), [("", ["new"]), ("toy", [])])
+def test_only_a_branch_with_the_default_extractors_takes_up_a_new_one(root, monkeypatch, listed, taken_up):
+    write(root, {"x.other": "fn new\n"})
+    with Repository(root, toy_plugins()) as repo:
+        monkeypatch.setenv("EDGEHOP_EXTRACTORS", listed)
+        repo.index()
+        monkeypatch.delenv("EDGEHOP_EXTRACTORS")
+        before = names(repo)
+        repo.plugins.extractors["other"] = Other()
+        assert names(repo) == sorted(before + taken_up)
+        git(root, "checkout", "-qb", "next")
+        assert names(repo) == sorted(before + taken_up)

@@ -140,3 +140,4 @@ class Branch(Struct, frozen=True, omit_defaults=True, rename="camel"):
     problems: tuple[Problem, ...] = ()
     restored: dict[str, bool] = {}  # each project file that has packages, and whether they were found
     extra: dict[str, Any] | None = None
+    all_extractors: bool | None = None  # whether it takes up newly installed ones; version 0.1.0 did not record it

@@ -80,8 +80,7 @@ class Plugins:
 
     def chosen_extractors(self) -> tuple[str, ...]:
         """The names that EDGEHOP_EXTRACTORS lists, or else all."""
-        words = os.environ.get("EDGEHOP_EXTRACTORS", "").replace(",", " ").replace(";", " ").lower().split()
-        names = {word.removeprefix("edgehop.").removeprefix("edgehop-") for word in words}
+        names = listed_extractors()
         for name in sorted(names - self.extractors.keys()):
             raise EdgeHopError(f"EDGEHOP_EXTRACTORS names '{name}'; use any of: {', '.join(sorted(self.extractors))}")
         return tuple(sorted(names or self.extractors))
@@ -135,6 +134,12 @@ class Plugins:
             known.update(offered)
         provides = tuple(f"{role} {key}" for role, _, offered in offers for key in offered)
         self.loaded.append(Loaded(name, getattr(plugin, "__name__", type(plugin).__name__), provides))
+
+
+def listed_extractors() -> set[str]:
+    """The names in EDGEHOP_EXTRACTORS."""
+    words = os.environ.get("EDGEHOP_EXTRACTORS", "").replace(",", " ").replace(";", " ").lower().split()
+    return {word.removeprefix("edgehop.").removeprefix("edgehop-") for word in words}
 
 
 def _by_name(results: Iterable[Iterable[Any]], expected: type) -> dict[str, Any]:

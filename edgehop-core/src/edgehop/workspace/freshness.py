@@ -16,10 +16,24 @@ from edgehop.workspace.writer import Writer
 
 PATIENCE = 3.0  # seconds that a query waits for another writer
 
+# Version 0.1.0 stored only the names. A branch that has all those it came with was indexed with the defaults.
+_DEFAULTS_OF_0_1 = frozenset(["c", "go", "java", "kotlin", "oxc", "php", "python", "roslyn", "ruby", "rust", "swift"])
 
-def as_checked_out(worktree: Worktree, branch: Branch, name: str) -> Branch:
+
+def as_checked_out(worktree: Worktree, plugins: Plugins, branch: Branch, name: str) -> Branch:
     """A branch's way of being made, applied to the files on disk."""
+    branch = _with_new_extractors(branch, plugins)
     return replace(branch, name=name, origin="worktree", commit=worktree.head_commit(), extra=None)
+
+
+def _with_new_extractors(branch: Branch, plugins: Plugins) -> Branch:
+    """None is dropped: losing a language takes an explicit index."""
+    takes_all = branch.all_extractors
+    if takes_all is None:
+        takes_all = _DEFAULTS_OF_0_1.issubset(branch.extractors)
+    if not takes_all:
+        return branch
+    return replace(branch, extractors=tuple(sorted({*branch.extractors, *plugins.extractors})), all_extractors=True)
 
 
 def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
@@ -39,12 +53,14 @@ def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
 def refresh(worktree: Worktree, plugins: Plugins, writer: Writer, stored: Branch, progress: Progress) -> str | None:
     """Update the checked-out branch. Returns why that failed, if it did."""
     try:
-        if not is_fresh(worktree, plugins, as_checked_out(worktree, stored, stored.name)):
+        if not is_fresh(worktree, plugins, as_checked_out(worktree, plugins, stored, stored.name)):
             with worktree.lock(PATIENCE):
                 # The writer before us may have changed the target, or dropped or imported the branch.
                 latest = writer.stored(stored.name)
                 if latest and latest.origin != "import" and worktree.own_branch() == latest.name:
-                    writer.build(as_checked_out(worktree, latest, latest.name), IndexOptions(progress=progress))
+                    writer.build(
+                        as_checked_out(worktree, plugins, latest, latest.name), IndexOptions(progress=progress)
+                    )
     except EdgeHopError as error:
         return str(error)
     return None

@@ -260,7 +260,7 @@ class Repository:
     def _like(self, pattern: Branch | None, name: str, target: PathLike | None) -> Branch:
         """The checked-out branch, made as the pattern was; without one, as a plain `index` would make it."""
         if pattern:
-            return freshness.as_checked_out(self._worktree, pattern, name)
+            return freshness.as_checked_out(self._worktree, self.plugins, pattern, name)
         return requested_branch(self._worktree, self.plugins, self._resolve(target), name)
 
     def _resolve(self, target: PathLike | None) -> Path:

@@ -11,7 +11,7 @@ from edgehop.git import DETACHED_DIGITS
 from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.report import IndexOptions, IndexReport
 from edgehop.model import Branch
-from edgehop.plugins import Plugins
+from edgehop.plugins import Plugins, listed_extractors
 from edgehop.sources import restored
 from edgehop.sources.source import Source
 from edgehop.store import Store
@@ -122,6 +122,7 @@ def requested_branch(
         extractors=extractors,
         settings=plugins.chosen_settings() | ({restored.SETTING: "off"} if restored.is_turned_off() else {}),
         keep_going=keep_going,
+        all_extractors=not listed_extractors(),
     )
     if name == worktree.own_branch():
         return branch
