@@ -19,6 +19,22 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      # On Linux, as in .ci/run, a test that lacks its tool fails. Elsewhere it is skipped.
+      - if: runner.os == 'Linux'
+        uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 10.0.401
+      - if: runner.os == 'Linux'
+        uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 21
+      - if: runner.os == 'Linux'
+        name: Require the tools  # the image has Chrome, Maven and Node.js
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qqy --no-install-recommends graphviz
+          echo EDGEHOP_REQUIRE_TOOLS=1 >> "$GITHUB_ENV"
       - run: python scripts/dev.py demo
       - run: python scripts/dev.py test
       - if: matrix.os == 'ubuntu-latest' && matrix.python == '3.11'
