@@ -11,6 +11,13 @@ from edgehop.errors import EdgeHopError
 _OPTIONS = ("-c", "core.fsmonitor=false", "-c", "core.longpaths=true", "--literal-pathspecs")
 # Set inside git hooks, where they would point every command at the hook's repository.
 _LOCATION_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}
+_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    # A partial clone would fetch each object that it lacks. A git too old for the first is left no way to a remote.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+}
 _BRANCH_PREFIX = "refs/heads/"
 _REFTABLE_HEAD = "ref: refs/heads/.invalid"  # that format keeps the real one elsewhere
 DETACHED_DIGITS = 12
@@ -43,7 +50,7 @@ def _environment(folder: Path) -> dict[str, str]:
         path = Path(index).resolve()
         if path.parent == checkout.private and os.path.isfile(path):
             env["GIT_INDEX_FILE"] = str(path)
-    return env | {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+    return env | _VARIABLES
 
 
 def run(folder: Path, *args: str) -> bytes:
@@ -55,9 +62,20 @@ def finish(process: "subprocess.Popen[bytes]", verb: str) -> bytes:
     """The output of a git that was started earlier."""
     output, errors = process.communicate()
     if process.returncode:
-        cause = errors.decode("utf-8", "replace").strip().partition("\n")[0]
+        cause = _cause(errors.decode("utf-8", "replace"))
         raise EdgeHopError(f"git {verb} failed: {cause or f'exit code {process.returncode}'}")
     return output
+
+
+def _cause(errors: str) -> str:
+    """What git said, in one line, with its remedy if it has one."""
+    first, *rest = [line.strip() for line in errors.strip().split("\n")]
+    for line in rest:
+        if "safe.directory" in line:
+            return f"{first}; to trust it, run: {line}"
+    if "lazy fetching" in first or "promisor remote" in errors:
+        return f"this partial clone lacks an object, and EdgeHop fetches none ({rest[-1] if rest else first})"
+    return first
 
 
 def stop(process: "subprocess.Popen[bytes]") -> None:
@@ -104,6 +122,13 @@ class Checkout(NamedTuple):
         if self.common.name in (".git", ".bare"):
             return self.common.parent
         return self.top if self.common == self.private else self.common  # bare repositories often share a folder
+
+    def has_siblings(self) -> bool:
+        """Whether the repository has a linked worktree, which may be this one."""
+        pointers = (self.common / "worktrees").glob("*/gitdir")
+        return any(
+            os.path.exists(pointer.parent / _first_line(pointer)) for pointer in pointers if _first_line(pointer)
+        )
 
     def branch(self) -> str:
         """The checked-out branch, or the first digits of a detached commit."""

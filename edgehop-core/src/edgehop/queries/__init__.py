@@ -4,7 +4,7 @@ from edgehop.queries.answers import Answer, Hit, Page, Reached, Site, UnboundSit
 from edgehop.queries.architecture import Communities, CommunityDetail, CommunityLink, CommunitySummary, Overview
 from edgehop.queries.arguments import Argument
 from edgehop.queries.callers import Callers
-from edgehop.queries.changes import Changes
+from edgehop.queries.changes import Broken, Changes
 from edgehop.queries.context import Context
 from edgehop.queries.differences import Diff
 from edgehop.queries.flows import Flow, Flows
@@ -23,6 +23,7 @@ from edgehop.queries.symbols import Symbols
 __all__ = [
     "Answer",
     "Argument",
+    "Broken",
     "Callers",
     "Changes",
     "Communities",

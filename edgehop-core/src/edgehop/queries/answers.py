@@ -70,6 +70,7 @@ class Answer(Data, kw_only=True):
     stale: str | None = None
     incomplete: list[str] = []
     unresolved: list[Unresolved] = []
+    checkout: str | None = None  # its path, where the repository has linked worktrees
 
 
 class Page(Answer, kw_only=True):

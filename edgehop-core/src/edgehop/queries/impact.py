@@ -22,6 +22,7 @@ from edgehop.queries.engine.traversal import (
     walk,
 )
 from edgehop.queries.routes import Route, routes_through
+from edgehop.queries.suites import tests_among
 
 _MAX_LISTED: Final = 15  # of the routes, of the pages and of the tests
 # The counts from which a change is of medium and of high risk.
@@ -134,7 +135,7 @@ def affected(
     )
     reached = nearest_first(reading, found.steps.values())
     everything = [*nodes, *reading.nodes(step.id for step in reached).values()]
-    tests = [node for node in everything if node.is_test]
+    tests = tests_among(reading, everything) if direction == "upstream" else [n for n in everything if n.is_test]
     routes = _routes(reading, nodes, lines or {}, found, upstream=direction == "upstream")
     pages = _pages(reading, [node for node in everything if not node.is_test], depth) if direction == "upstream" else []
     risk = _risk(reading, reached, len(routes), len(pages), len(tests), depth)

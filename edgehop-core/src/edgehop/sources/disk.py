@@ -46,7 +46,8 @@ class DiskSource(Source):
         if self._checkout:
             try:
                 listed = _ask_git(self._top, folder, self._listers.pop(folder, None))
-            except EdgeHopError:
+            except EdgeHopError as error:
+                self.notices = [f"The files were listed without git, by the .gitignore files alone, since {error}"]
                 return self._walk(folder, self._rules_above(folder))
             if listed or folder != self.prefix or not folder:
                 return listed

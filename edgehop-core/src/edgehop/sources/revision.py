@@ -11,6 +11,7 @@ from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, Unreadab
 from edgehop.text import MAX_FILE_BYTES
 
 STAGED = ":staged"  # no git branch can have this name
+NO_CONTENT = "git does not have its content; fetch it"
 _SUBMODULE, _LINK = "160000", "120000"
 
 
@@ -42,7 +43,7 @@ class RevisionSource(Source):
         reader = self._readers[repository]
         assert reader.stdin
         assert reader.stdout
-        with suppress(OSError):  # git dies on an object that is damaged, or that a partial clone cannot fetch
+        with suppress(OSError):  # git dies on an object that is damaged, or that a partial clone lacks
             reader.stdin.write(f"{blob}\n".encode())
             reader.stdin.flush()
         header = reader.stdout.readline().split()
@@ -54,7 +55,7 @@ class RevisionSource(Source):
             if len(data := reader.stdout.read(size + 1)) > size:
                 return data[:size]
         git.stop(self._readers.pop(repository))
-        raise UnavailableError("git does not have its content; fetch it")
+        raise UnavailableError(NO_CONTENT)
 
     def stamp(self, path: str) -> str:
         found = self._blobs.get(self.full(path))

@@ -29,6 +29,7 @@ class Source(ABC):
         self.prefix = prefix  # the root's full path
         self.unlisted: dict[str, str] = {}  # the folders that a listing could not enter, and why
         self.restored = RestoredDisk()
+        self.notices: list[str] = []  # what whoever indexes should know of how the files were found
         self.overlay: Mapping[str, bytes | None] = {}  # edits that are being tried out; None deletes a file
 
     def full(self, path: str) -> str:

@@ -74,6 +74,12 @@ class Repository:
         notices, self._notices = self._notices, []
         return notices
 
+    @property
+    def has_worktrees(self) -> bool:
+        """Whether this is one of several checkouts of its repository."""
+        checkout = self._worktree.checkout
+        return self._is_local and checkout is not None and checkout.has_siblings()
+
     def close(self) -> None:
         for notice in self.take_notices():  # no answer carried it
             logging.getLogger("edgehop").warning(notice)

@@ -38,6 +38,7 @@ class Writer:
             recipe = Recipe.of(branch, target_file, self._plugins)
             self._require_target(branch, source, target_file)
             report = update(self._store, self._worktree.cache_stem(branch.name), source, recipe, options)
+        report.notices += source.notices
         if not options.dry_run and _is_commit(branch):
             self._drop_old_commits()
         return report

@@ -1,7 +1,8 @@
 """Answers the protocol's requests from the query service."""
 
 import logging
-from collections.abc import AsyncIterator
+import os
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any, Final
 
@@ -13,9 +14,10 @@ from mcp.server.stdio import stdio_server
 import edgehop
 from edgehop import EdgeHopError, Queries, Repository
 from edgehop_tools.catalog import TOOLS, Tool
-from edgehop_tools.mcp import resources, schemas
+from edgehop_tools.mcp import resources, roots, schemas
 from edgehop_tools.mcp.replies import clipped, reply
-from edgehop_tools.mcp.workers import Locate, Workers
+from edgehop_tools.mcp.roots import Locate
+from edgehop_tools.mcp.workers import Workers
 
 _INSTRUCTIONS: Final = (
     "A graph of this repository's symbols, bound as the compiler binds them, followed across HTTP, JavaScript "
@@ -28,12 +30,18 @@ _INSTRUCTIONS: Final = (
 _LONGEST_PAGE: Final = 200  # more than a reply holds, for the queries that have no limit of their own
 _log = logging.getLogger(__name__)
 
+Find = Callable[[], Repository]
 Request = ServerRequestContext[Any]
 
 
-def build_server(*, locate: Locate = Repository.locate, allow_writes: bool = False) -> Server[Any]:
-    """A server for any transport. `locate` gives the repository that a call names, or for None the default one."""
-    handlers = _Handlers(Workers(locate), allow_writes)
+def build_server(
+    *, locate: Locate = Repository.locate, allow_writes: bool = False, is_pinned: bool = True
+) -> Server[Any]:
+    """A server for any transport. `locate` gives the repository that a call names, or for None the default one.
+
+    The client's roots can move the default to another of its worktrees, and unless it is pinned, to any repository.
+    """
+    handlers = _Handlers(locate, allow_writes, is_pinned)
     return Server(
         "edgehop",
         version=edgehop.__version__,
@@ -49,14 +57,16 @@ def build_server(*, locate: Locate = Repository.locate, allow_writes: bool = Fal
 
 async def serve_stdio(repo: str | None) -> None:
     """Serve until stdin closes. Meanwhile the SDK keeps stray output, and child processes, off the two streams."""
-    server = build_server(locate=lambda where: Repository.locate(where or repo), allow_writes=True)
+    is_pinned = bool(repo or os.environ.get("EDGEHOP_REPO"))
+    server = build_server(locate=lambda where: Repository.locate(where or repo), allow_writes=True, is_pinned=is_pinned)
     async with stdio_server() as (requests, replies):
         await server.run(requests, replies, server.create_initialization_options())
 
 
 class _Handlers:
-    def __init__(self, workers: Workers, allow_writes: bool) -> None:
-        self._workers, self._allow_writes = workers, allow_writes
+    def __init__(self, locate: Locate, allow_writes: bool, is_pinned: bool) -> None:
+        self._locate, self._allow_writes, self._is_pinned = locate, allow_writes, is_pinned
+        self._workers = Workers()
         self._tools = {tool.name: tool for tool in TOOLS if tool.mcp}
 
     @asynccontextmanager
@@ -68,17 +78,26 @@ class _Handlers:
 
     async def list_tools(self, _request: Request, _params: object) -> types.ListToolsResult:
         try:
-            language = await self._workers.run(lambda queries: queries.repo.store.query_language)
+            language = await self._workers.run(
+                lambda queries: queries.repo.store.query_language, lambda: self._locate(None)
+            )
         except EdgeHopError:
             language = None  # each call will say what is wrong
         offered = [tool for tool in self._tools.values() if tool.store_language in (None, language)]
         return types.ListToolsResult(tools=[schemas.describe(tool, self._allow_writes) for tool in offered])
 
-    async def call_tool(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        self, request: Request, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         if params.name not in self._tools:
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool; the tools are: {', '.join(self._tools)}.")
         try:
-            text = await self._call(self._tools[params.name], dict(params.arguments or {}), request)
+            arguments = dict(params.arguments or {})
+            repo = _text(arguments, "repo")
+            find = await self._finder(repo, request, params)
+            if isinstance(find, types.InputRequiredResult):
+                return find
+            text = await self._call(self._tools[params.name], arguments, find, request, names_repo=bool(repo))
         except (EdgeHopError, OSError) as error:
             return _result(clipped(str(error)), is_error=True)
         except Exception as error:
@@ -86,8 +105,21 @@ class _Handlers:
             return _result(clipped(f"Unexpected {type(error).__name__}: {error}"), is_error=True)
         return _result(text)
 
-    async def _call(self, tool: Tool, arguments: dict[str, Any], request: Request) -> str:
-        repo, branch, format_ = (_text(arguments, name) for name in ("repo", "branch", "format"))
+    async def _finder(
+        self, repo: str | None, request: Request, params: roots.Params
+    ) -> Find | types.InputRequiredResult:
+        """How a worker is to find the repository that a request means."""
+        if repo:
+            return lambda: self._locate(repo)
+        folders = await roots.ask(request, params)
+        if isinstance(folders, types.InputRequiredResult):
+            return folders
+        return lambda: roots.choose(self._locate, folders, is_pinned=self._is_pinned)
+
+    async def _call(
+        self, tool: Tool, arguments: dict[str, Any], find: Find, request: Request, *, names_repo: bool
+    ) -> str:
+        branch, format_ = (_text(arguments, name) for name in ("branch", "format"))
         if format_ not in (None, *schemas.FORMATS):
             raise EdgeHopError(f"format must be one of {', '.join(schemas.FORMATS)}, not '{format_}'.")
         unlimited = any(each.name == "limit" and each.default is None for each in Queries.describe(tool.name)[1])
@@ -95,11 +127,15 @@ class _Handlers:
             arguments["limit"] = _LONGEST_PAGE
 
         def answer(queries: Queries) -> str:
-            return reply(
-                tool, queries.ask(tool.name, arguments, allow_writes=self._allow_writes), format_ or tool.format
-            )
+            if self._allow_writes and not names_repo and queries.repo.has_worktrees and _writes(tool, arguments):
+                raise EdgeHopError(
+                    "This repository has linked worktrees, so a call that changes files must say which: pass repo, "
+                    f"the path of the checkout that you work in. Without it, this one was meant: {queries.repo.path}"
+                )
+            found = queries.ask(tool.name, arguments, allow_writes=self._allow_writes)
+            return reply(tool, found, format_ or tool.format)
 
-        return await self._workers.run(answer, repo, branch, request.session.report_progress)
+        return await self._workers.run(answer, find, branch, request.session.report_progress)
 
     async def list_resources(self, _request: Request, _params: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(resources=resources.RESOURCES)
@@ -109,16 +145,27 @@ class _Handlers:
 
     async def read_resource(
         self, request: Request, params: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
         repo, path = resources.locate(params.uri)
+        find = await self._finder(repo, request, params)
+        if isinstance(find, types.InputRequiredResult):
+            return find
         try:
             text = await self._workers.run(
-                lambda queries: resources.read(queries, path), repo, notify=request.session.report_progress
+                lambda queries: resources.read(queries, path), find, notify=request.session.report_progress
             )
         except EdgeHopError as error:
             raise MCPError(types.INVALID_PARAMS, clipped(str(error))) from error
         contents = types.TextResourceContents(uri=params.uri, text=text, mime_type="text/plain")
         return types.ReadResourceResult(contents=[contents])
+
+
+def _writes(tool: Tool, arguments: dict[str, Any]) -> bool:
+    """Whether an argument that changes files is given, and is not plainly off."""
+    writing = [each for each in Queries.describe(tool.name)[1] if each.about.writes]
+    return any(
+        arguments.get(name) not in (None, False, "false") for each in writing for name in (each.name, each.wire_name)
+    )
 
 
 def _text(arguments: dict[str, Any], name: str) -> str | None:

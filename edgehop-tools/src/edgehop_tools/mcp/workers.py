@@ -14,7 +14,6 @@ from anyio import from_thread, to_thread
 from edgehop import Queries, Repository
 
 T = TypeVar("T")
-Locate = Callable[[str | None], Repository]
 Notify = Callable[[float, float | None, str], Coroutine[Any, Any, None]]
 
 _SECONDS_BETWEEN_NOTICES: Final = 0.25
@@ -27,8 +26,7 @@ class _ServerClosed(BaseException):
 class Workers:
     """The repositories of one server."""
 
-    def __init__(self, locate: Locate) -> None:
-        self._locate = locate
+    def __init__(self) -> None:
         self._open: dict[tuple[Path, Path, bool], Repository] = {}
         self._lock = Lock()
         self._closed = Event()
@@ -36,14 +34,14 @@ class Workers:
     async def run(
         self,
         job: Callable[[Queries], T],
-        repo: str | None = None,
+        find: Callable[[], Repository],
         branch: str | None = None,
         notify: Notify | None = None,
     ) -> T:
         """Run the job in a thread. If the request is cancelled, an index under way is still finished for the next."""
 
         def work() -> T:
-            return job(Queries(self._repository(repo), branch or None, build=True, progress=self._progress(notify)))
+            return job(Queries(self._kept_open(find()), branch or None, build=True, progress=self._progress(notify)))
 
         return await to_thread.run_sync(work, abandon_on_cancel=True)
 
@@ -51,8 +49,7 @@ class Workers:
         """Stop the work that is under way."""
         self._closed.set()
 
-    def _repository(self, where: str | None) -> Repository:
-        located = self._locate(where)
+    def _kept_open(self, located: Repository) -> Repository:
         is_checkout = os.path.exists(located.path / ".git")  # an agent may run `git init` while we serve
         with self._lock:
             return self._open.setdefault((located.path, located.cache_folder, is_checkout), located)

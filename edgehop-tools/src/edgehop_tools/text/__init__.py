@@ -28,5 +28,6 @@ def _footer(answer: Answer) -> Iterator[str]:
         yield f"More: {answer.offset + 1}-{last} of {answer.total} shown; go on with cursor {answer.cursor}"
     if answer.stale:
         yield f"Stale: {answer.stale}"
-    if answer.branch:
-        yield f"(branch {answer.branch}" + (f", target {answer.target})" if answer.target else ")")
+    origin = {"branch": answer.branch, "target": answer.target, "checkout": answer.checkout}
+    if said := [f"{what} {name}" for what, name in origin.items() if name]:
+        yield f"({', '.join(said)})"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from edgehop.queries import Changes
-from edgehop_tools.text.parts import described, reached, section, symbol
+from edgehop.queries import Broken, Changes
+from edgehop_tools.text.parts import described, doubts, place, reached, section, symbol
 
 
 def changes(answer: Changes) -> Iterator[str]:
@@ -16,6 +16,7 @@ def changes(answer: Changes) -> Iterator[str]:
         "changed": ("Changed", [symbol(hit) + (f"  was {hit.was}" if hit.was else "") for hit in answer.changed]),
         "added": ("Added", [symbol(hit) for hit in answer.added]),
         "deleted": ("Deleted", [symbol(hit) for hit in answer.deleted]),
+        "broken": ("No longer arriving", [_broken(hit) for hit in answer.broken]),
         "otherFiles": ("Changed outside any symbol", answer.other_files),
         "affected": ("Affected", [reached(hit) for hit in answer.affected]),
         "routes": ("Routes", [f"{route.route}  {route.symbol.ref}" for route in answer.routes]),
@@ -27,4 +28,10 @@ def changes(answer: Changes) -> Iterator[str]:
         for hit in answer.deleted if name == "deleted" else ():
             yield from section(f"Former callers of {hit.ref}", map(symbol, hit.former_callers))
     if answer.run:
-        yield from section("Run", [*filter(None, [answer.run.dotnet]), *answer.run.files])
+        yield from section("Run", answer.run.commands)
+        yield from section("Run too, with their own runner", answer.run.without_command)
+
+
+def _broken(hit: Broken) -> str:
+    where = place(hit.site.source_doc, hit.site.lines or [hit.line])
+    return f"{hit.ref}  {where}  {hit.edge_type}, formerly to {hit.former_target.ref}{doubts(hit.site)}"

@@ -80,5 +80,5 @@ def _describe(reading: Reading, scene: Scene, found: Changes) -> None:
     ]
     if found.risk:
         scene.state_risk(found.risk)
-    if found.run and found.run.dotnet:
-        scene.commands = [found.run.dotnet]
+    if found.run:
+        scene.commands = found.run.commands

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from edgehop.queries.answers import Answer, Data, Hit, Reached
+from edgehop.queries.answers import Answer, Data, Hit, Reached, Site
 from edgehop.queries.arguments import About, Depth
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.impact import Risk
@@ -19,11 +19,21 @@ class Deleted(Hit, kw_only=True):
     former_callers: list[Hit] = []  # and other users, that still exist
 
 
+class Broken(Hit, kw_only=True):
+    """One whose request, interop call or message no longer arrives where it did."""
+
+    edge_type: str
+    site: Site
+    former_target: Hit
+
+
 class ToRun(Data):
     """How to run the affected tests."""
 
-    dotnet: str | None = None  # a command
+    dotnet: str | None = None  # those of the commands that are for .NET, as one
     files: list[str] = []  # of the other languages' tests
+    commands: list[str] = []  # one for each test project, to be run at the checkout's top
+    without_command: list[str] = []  # the files of the tests whose runner is not known
 
 
 class Changes(Answer):
@@ -39,6 +49,7 @@ class Changes(Answer):
     tests: list[Hit] = []
     run: ToRun | None = None
     totals: dict[str, int] = {}  # of the lists that were cut
+    broken: list[Broken] = []
 
 
 def detect_changes(

@@ -11,6 +11,7 @@ from edgehop.model import EDGE_TYPES, Edge, Node, Unbound
 from edgehop.queries.answers import Answer, Hit, Reached, Site, UnboundSite, Unresolved
 from edgehop.queries.engine import names
 from edgehop.queries.engine.snapshot import Snapshot
+from edgehop.text import legible
 
 if TYPE_CHECKING:
     from edgehop import Repository
@@ -176,6 +177,7 @@ class Reading:
             self.note("This graph was imported: it has no record of unbound calls or skipped files.")
         answer.branch = answer.branch or branch.name
         answer.target = None if branch.target == "." else branch.target
+        answer.checkout = legible(str(self.repo.path)) if self.repo.has_worktrees else None
         answer.stale = self.view.stale
         answer.incomplete = [*self.repo.take_notices(), *answer.incomplete, *self._notes]
         answer.unresolved = self._unresolved
