@@ -83,6 +83,7 @@ class Extractor(ABC):
     suffixes: tuple[str, ...] = ()  # of its source files, in lower case
     target_suffixes: tuple[str, ...] = ()  # of the files, such as solutions, that it takes as a target
     edge_types: tuple[str | EdgeType, ...] = ()  # those it adds to the built-in ones
+    framework_languages: tuple[str, ...] = ()  # those whose frameworks its `bind` calls
     version: str = ""  # a change empties its cache, as does a change to its package's files
     libraries: tuple[str, ...] = ()  # top-level packages, such as grammars, whose upgrade does so too
 
@@ -93,6 +94,10 @@ class Extractor(ABC):
     def summarize(self, unit: Unit, text: str) -> Summary:
         """Reduce a file to plain data. The text is decoded, and its lines end in a line feed."""
         return Summary(body=text)
+
+    def shape_entries(self, unit: Unit, text: str) -> dict[str, Any]:
+        """The entries for a framework's `shapes`. They are published with no path, in the unit's context."""
+        return {}
 
     def body_type(self) -> Any:
         """The type of a summary's `body`, such as a msgspec Struct. None: it is plain data."""

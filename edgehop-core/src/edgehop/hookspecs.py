@@ -6,6 +6,7 @@ import pluggy
 from msgspec import Struct
 
 from edgehop.extractor import Extractor
+from edgehop.frameworks.contract import Framework, LazyFramework
 from edgehop.store import Store, StoreAddress
 from edgehop.surface import Surface
 
@@ -29,6 +30,12 @@ class Command(Struct, frozen=True):
 @hookspec
 def edgehop_extractors() -> Iterable[Extractor]:
     """The languages that the plugin adds."""
+    raise NotImplementedError
+
+
+@hookspec
+def edgehop_frameworks() -> Iterable[Framework | LazyFramework]:
+    """The libraries whose calls and declarations the plugin explains."""
     raise NotImplementedError
 
 

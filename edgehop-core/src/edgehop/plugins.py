@@ -11,6 +11,8 @@ from edgehop import hookspecs
 from edgehop.edge_types import ROLES, EdgeType, declared
 from edgehop.errors import EdgeHopError, PluginError
 from edgehop.extractor import Extractor
+from edgehop.frameworks.contract import Framework, LazyFramework, Offered
+from edgehop.frameworks.contract import each as names_in
 from edgehop.hookspecs import API_VERSION, Command, Ranker
 from edgehop.store import Store, StoreAddress
 from edgehop.surface import Surface
@@ -32,6 +34,7 @@ class Plugins:
     def __init__(self, plugins: Mapping[str, object]) -> None:
         """Register these modules or objects, by name, in place of the installed ones."""
         self.extractors: dict[str, Extractor] = {}
+        self.frameworks: dict[str, Offered] = {}
         self.stores: dict[str, Callable[[StoreAddress], Store]] = {}
         self.surfaces: dict[str, Surface] = {}
         self.commands: dict[str, Command] = {}
@@ -70,8 +73,13 @@ class Plugins:
     @property
     def declared_edge_types(self) -> dict[str, EdgeType]:
         """The same, each with its role."""
-        declarers: list[Extractor | Surface] = [*self.extractors.values(), *self.surfaces.values()]
+        declarers: list[Extractor | Surface | Offered] = [*self.extractors.values(), *self.surfaces.values()]
+        declarers += self.frameworks.values()
         return declared(type for each in declarers for type in each.edge_types)
+
+    def frameworks_of(self, extractor: Extractor) -> list[Offered]:
+        hosted = set(extractor.framework_languages)
+        return [each for _, each in sorted(self.frameworks.items()) if hosted.intersection(names_in(each.language))]
 
     def require_all(self) -> None:
         """Indexing without a plugin would prune its language from the graph."""
@@ -119,6 +127,7 @@ class Plugins:
         hook = manager.hook
         offers: list[tuple[str, dict[str, Any], dict[str, Any]]] = [
             ("extractor", self.extractors, _by_name(hook.edgehop_extractors(), Extractor)),
+            ("framework", self.frameworks, _by_name(hook.edgehop_frameworks(), Framework, LazyFramework)),
             ("surface", self.surfaces, _by_name(hook.edgehop_surfaces(), Surface)),
             ("command", self.commands, _by_name(hook.edgehop_commands(), Command)),
             ("store", self.stores, {key: each[key] for each in hook.edgehop_stores() for key in each}),
@@ -130,6 +139,9 @@ class Plugins:
         for _, _, offered in offers:
             for item in offered.values():
                 _check_roles(getattr(item, "edge_types", ()))
+        for framework in (each for result in hook.edgehop_frameworks() for each in result):
+            if not getattr(framework, "language", None):
+                raise PluginError(f"the framework '{framework.name}' names no language")
         for _, known, offered in offers:
             known.update(offered)
         provides = tuple(f"{role} {key}" for role, _, offered in offers for key in offered)
@@ -142,10 +154,10 @@ def listed_extractors() -> set[str]:
     return {word.removeprefix("edgehop.").removeprefix("edgehop-") for word in words}
 
 
-def _by_name(results: Iterable[Iterable[Any]], expected: type) -> dict[str, Any]:
+def _by_name(results: Iterable[Iterable[Any]], expected: type, *others: type) -> dict[str, Any]:
     items = [item for result in results for item in result]
     for item in items:
-        if not isinstance(item, expected):
+        if not isinstance(item, (expected, *others)):
             raise PluginError(f"a hook returned {item!r}, which is no {expected.__name__} object")
     return {item.name: item for item in items}
 
