@@ -46,7 +46,7 @@ def test_the_python_example_runs(shop, tmp_path, monkeypatch, capsys):
 
 
 def test_every_public_name_is_documented():
-    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("python.md", "plugins.md"))
+    text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("python.md", "plugins.md", "frameworks.md"))
     members = [name for owner in (edgehop.Repository, edgehop.View) for name in vars(owner) if name[0] != "_"]
     assert [name for name in (*edgehop.__all__, *members) if not re.search(rf"[`@.]{name}\b", text)] == []
 

@@ -7,7 +7,8 @@ from edgehop.details import EXACT, SELF, Attribute, Endpoint, Receiver, TypePara
 from edgehop.edge_types import EdgeType
 from edgehop.errors import EdgeHopError, NotIndexedError, PluginError, StoreError, TargetError
 from edgehop.extractor import Extractor, Occurrence, Plan, Project, Summary, Unit
-from edgehop.fragment import Fact, Fragment, Reference
+from edgehop.fragment import Fact, FactRecord, Fragment, Reference
+from edgehop.frameworks.contract import CallPattern, DeclarationPattern, Framework, LazyFramework
 from edgehop.hookspecs import Command, hookimpl
 from edgehop.index import Entry, Index
 from edgehop.model import EDGE_TYPES, KINDS, Branch, Edge, Node, Problem, Unbound
@@ -17,6 +18,30 @@ from edgehop.store import ChangeSet, Graph, Store, StoreAddress
 from edgehop.surface import Surface
 
 if TYPE_CHECKING:
+    from edgehop.frameworks import facts, terms
+    from edgehop.frameworks.declarations import (
+        BoundDeclaration,
+        BoundFile,
+        BoundParameter,
+        BoundProject,
+        BoundType,
+        External,
+    )
+    from edgehop.frameworks.hosting import Frameworks
+    from edgehop.frameworks.symbols import Symbol
+    from edgehop.frameworks.values import (
+        BoundCall,
+        Choice,
+        Function,
+        Instance,
+        Items,
+        Parameter,
+        Record,
+        Text,
+        TypeValue,
+        Unknown,
+        Value,
+    )
     from edgehop.indexing.report import IndexReport
     from edgehop.plugins import Plugins
     from edgehop.queries import Queries
@@ -25,6 +50,28 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a worker or a plugin's entry module pays for none of them.
 _LAZY = {
+    **dict.fromkeys(
+        ("BoundDeclaration", "BoundFile", "BoundParameter", "BoundProject", "BoundType", "External"),
+        "edgehop.frameworks.declarations",
+    ),
+    "Frameworks": "edgehop.frameworks.hosting",
+    "Symbol": "edgehop.frameworks.symbols",
+    **dict.fromkeys(
+        (
+            "BoundCall",
+            "Choice",
+            "Function",
+            "Instance",
+            "Items",
+            "Parameter",
+            "Record",
+            "Text",
+            "TypeValue",
+            "Unknown",
+            "Value",
+        ),
+        "edgehop.frameworks.values",
+    ),
     "IndexReport": "edgehop.indexing.report",
     "Plugins": "edgehop.plugins",
     "Queries": "edgehop.queries",
@@ -34,6 +81,8 @@ _LAZY = {
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("facts", "terms"):
+        return import_module(f"edgehop.frameworks.{name}")
     if name not in _LAZY:
         raise AttributeError(f"module 'edgehop' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)
@@ -47,23 +96,41 @@ __all__ = [
     "KINDS",
     "SELF",
     "Attribute",
+    "BoundCall",
+    "BoundDeclaration",
+    "BoundFile",
+    "BoundParameter",
+    "BoundProject",
+    "BoundType",
     "Branch",
+    "CallPattern",
     "ChangeSet",
+    "Choice",
     "Command",
+    "DeclarationPattern",
     "Edge",
     "EdgeHopError",
     "EdgeType",
     "Endpoint",
     "Entry",
+    "External",
     "Extractor",
     "Fact",
+    "FactRecord",
     "Fragment",
+    "Framework",
+    "Frameworks",
+    "Function",
     "Graph",
     "Index",
     "IndexReport",
+    "Instance",
+    "Items",
+    "LazyFramework",
     "Node",
     "NotIndexedError",
     "Occurrence",
+    "Parameter",
     "Plan",
     "PluginError",
     "Plugins",
@@ -71,6 +138,7 @@ __all__ = [
     "Project",
     "Queries",
     "Receiver",
+    "Record",
     "Reference",
     "Repository",
     "RestoredFiles",
@@ -80,11 +148,18 @@ __all__ = [
     "StoreError",
     "Summary",
     "Surface",
+    "Symbol",
     "TargetError",
+    "Text",
     "TypeParameter",
     "TypeRef",
+    "TypeValue",
     "Unbound",
     "Unit",
+    "Unknown",
+    "Value",
     "View",
+    "facts",
     "hookimpl",
+    "terms",
 ]

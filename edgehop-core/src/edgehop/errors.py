@@ -17,6 +17,10 @@ class PluginError(EdgeHopError):
     """A plugin failed to load, raised, or broke its contract."""
 
 
+class FrameworkError(Exception):
+    """Carries a framework's name, and as its cause what it raised, out through the binder that called it."""
+
+
 class StoreError(EdgeHopError):
     """The store is unreachable, damaged, busy or of a newer format."""
 

@@ -1,8 +1,9 @@
 """What one unit, or one interop surface, adds to the graph."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from edgehop.details import Attribute, Endpoint, Receiver, TypeParameter, TypeRef
@@ -13,6 +14,13 @@ _RANK = {trust: rank for rank, trust in enumerate(TRUSTS)}
 Access = Literal["read", "write", "both"]
 
 
+class FactRecord(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+    """The typed details of one kind of fact. A subclass gives the kind as its `tag`."""
+
+
+R = TypeVar("R", bound=FactRecord)
+
+
 class Fact(Struct, frozen=True, array_like=True):
     """One side of a boundary, such as "this node serves GET /a/{id}". Surfaces match facts of the kinds they know."""
 
@@ -21,6 +29,10 @@ class Fact(Struct, frozen=True, array_like=True):
     path: str
     line: int
     details: dict[str, Any]
+
+    def read(self, record_type: type[R]) -> R:
+        """Its details as a record."""
+        return msgspec.convert(self.details, record_type)
 
 
 class Reference(Struct, frozen=True):
@@ -73,7 +85,18 @@ class Fragment:
     An edge to or from a key that no unit declares is left out, and appears when its ends do.
     """
 
-    __slots__ = ("_details", "_edges", "_facts", "_nodes", "_path", "_problems", "_references", "_routes", "_unbound")
+    __slots__ = (
+        "_details",
+        "_edges",
+        "_facts",
+        "_nodes",
+        "_path",
+        "_problems",
+        "_references",
+        "_routes",
+        "_unbound",
+        "_wrappers",
+    )
 
     def __init__(self, path: str | None) -> None:
         self._path = path
@@ -85,6 +108,7 @@ class Fragment:
         self._problems: list[str] = []
         self._details: list[tuple[str, str, object]] = []  # the key, the field of `Node.extra`, an item of that
         self._references: list[ReferenceSite] = []
+        self._wrappers: set[tuple[str, str]] = set()  # the key that callers know, and the wrapper's address
 
     def node(self, node: Node, key: str | None = None) -> None:
         """Declare a node. Without a key, its id must be unique (but any number of files may declare a Namespace).
@@ -141,6 +165,11 @@ class Fragment:
     def fact(self, kind: str, node: str, line: int, /, **details: Any) -> None:
         """Report one side of a boundary. Details are None, bools, numbers, strings and lists of these."""
         self._facts.append(Fact(kind, node, self._path or "", line, details))
+
+    def report(self, node: str, line: int, record: FactRecord) -> None:
+        """Report one side of a boundary, as a typed fact."""
+        details = msgspec.to_builtins(record)
+        self.fact(details.pop("kind"), node, line, **details)
 
     def route(self, node: str, template: str) -> None:
         """Add to the `routes` of a node, wherever it is declared."""

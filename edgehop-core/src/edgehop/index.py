@@ -1,9 +1,14 @@
 """What a binder knows of other files. Every key asked for is recorded, hit or miss, to know whom to rebind."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from edgehop.restored import RestoredFiles
+
+if TYPE_CHECKING:
+    from edgehop.frameworks.matching import Roster
 
 T = TypeVar("T")
 
@@ -16,10 +21,29 @@ class Entry(NamedTuple):
     value: Any
 
 
+def body_key(path: str) -> str:
+    return "\0body " + path
+
+
+def wrappers_key(key: str) -> str:
+    return "\0wrappers " + key
+
+
 class Index:
     """The entries of one extractor's plan and summaries. One index serves many units; treat its values as frozen."""
 
-    __slots__ = ("_asked", "_derived", "_entries", "_load", "_reused", "restored", "shared")
+    __slots__ = (
+        "_asked",
+        "_derived",
+        "_entries",
+        "_load",
+        "_load_body",
+        "_reused",
+        "_roster",
+        "_wrappers",
+        "restored",
+        "shared",
+    )
 
     def __init__(self, load: Callable[[str], tuple[Entry, ...]]) -> None:
         self._load = load
@@ -27,6 +51,9 @@ class Index:
         self._derived: dict[Hashable, tuple[Any, frozenset[str]]] = {}
         self._asked: set[str] = set()
         self._reused: set[frozenset[str]] = set()
+        self._load_body: Callable[[str, str], Any] = lambda path, context: None
+        self._roster: Roster | None = None
+        self._wrappers: Mapping[str, Sequence[str]] = {}
         self.restored = RestoredFiles()  # what is read of them is recorded as keys are
         # Free for a binder's own objects, for as long as the entries stand. Nothing here is recorded.
         self.shared: dict[Hashable, Any] = {}
@@ -58,6 +85,19 @@ class Index:
             return value
         self._reused.add(known[1])
         return known[0]  # type: ignore[no-any-return]
+
+    def body(self, path: str, context: str, guard: str | None = None) -> Any:
+        """The body of another unit's summary, or None. Use none of its positions.
+
+        Any edit of that file binds this unit again. To narrow that, name a `guard`: an entry that changes whenever the
+        part that is read does, such as a digest of one member's text.
+        """
+        self._asked.add(guard or body_key(path))
+        return self._load_body(path, context)
+
+    def _wrappers_of(self, key: str) -> Sequence[str]:
+        self._asked.add(wrappers_key(key))
+        return self._wrappers.get(key, ())
 
     def _record(self, key: str) -> None:
         self._asked.add(key)

@@ -14,6 +14,7 @@ class Surface(ABC):
     name: str
     fact_kinds: tuple[str, ...]
     edge_types: tuple[str | EdgeType, ...] = ()  # those it adds to the built-in ones
+    completes_facts: bool = False  # it takes wrappers' open facts too, and calls `facts.completed` itself
     # Environment variables that it obeys, each with its allowed values, the default first. A branch remembers them.
     settings: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 

@@ -17,10 +17,11 @@ PRAGMA journal_mode = WAL;
 PRAGMA wal_autocheckpoint = 0;
 BEGIN;
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value BLOB);
--- An owner is a unit, an extractor's plan (no path) or a surface (no path, and the context "surface").
+-- An owner is a unit, an extractor's plan or a framework (no path), or a surface (no path, and the context "surface").
 CREATE TABLE IF NOT EXISTS owners (
     id INTEGER PRIMARY KEY AUTOINCREMENT, plugin TEXT, path TEXT, context TEXT, options BLOB,
     digest TEXT, unbound INTEGER DEFAULT 0, skipped INTEGER DEFAULT 0, parse_problem TEXT, bind_problem TEXT);
+CREATE INDEX IF NOT EXISTS owners_by_path ON owners (path);
 CREATE TABLE IF NOT EXISTS bodies (owner INTEGER PRIMARY KEY, body BLOB);
 CREATE TABLE IF NOT EXISTS entries (owner INTEGER, hash INTEGER, key TEXT, value BLOB);
 CREATE INDEX IF NOT EXISTS entries_by_hash ON entries (hash);
@@ -133,6 +134,15 @@ class Cache:
             return ()
         rows.sort()
         return tuple([Entry(path, context, from_blob(value)) for path, context, value in rows])
+
+    def has_entry(self, plugin: str, key: str) -> bool:
+        rows = "SELECT 1 FROM entries CROSS JOIN owners ON id = owner WHERE hash = ? AND key = ? AND plugin = ?"
+        return self.db.execute(rows, (key_hash(key), _storable(key), plugin)).fetchone() is not None
+
+    def body(self, plugin: str, path: str, context: str) -> bytes | None:
+        rows = "SELECT body FROM owners CROSS JOIN bodies ON id = owner WHERE path = ? AND context = ? AND plugin = ?"
+        row = self.db.execute(rows, (path, context, plugin)).fetchone()
+        return row[0] if row else None
 
     def replace_entries(self, owner: int, entries: dict[str, bytes]) -> set[str]:
         """Returns the keys whose values changed."""

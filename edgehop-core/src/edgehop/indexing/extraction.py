@@ -8,14 +8,17 @@ from edgehop.edge_types import declared
 from edgehop.errors import TargetError
 from edgehop.extractor import Extractor, Plan, Unit
 from edgehop.fragment import Fact, Fragment
-from edgehop.indexing import records, references
+from edgehop.frameworks.contract import load
+from edgehop.frameworks.facts import completed
+from edgehop.index import body_key
+from edgehop.indexing import frameworks, records, references
 from edgehop.indexing.blobs import KeyHashes, from_blob, to_blob
 from edgehop.indexing.cache import SURFACE, Cache, Owner
 from edgehop.indexing.packing import BadRowError, Contributions, Packed, pack
 from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.report import Progress
 from edgehop.indexing.steps import Bound, Summarized, Task, blame
-from edgehop.indexing.versions import version_of
+from edgehop.indexing.versions import version_of, version_of_frameworks
 from edgehop.indexing.workers import Pool
 from edgehop.model import Problem
 from edgehop.sources.ledger import Ledger, Observations
@@ -24,6 +27,7 @@ from edgehop.sources.tree import RecordingTree
 from edgehop.text import legible
 
 _MOST_REPLACED = 400  # beyond this, linking everything is no slower than tracing the changes
+_MOST_ROUNDS = 16  # of binding; each finds wrappers that lie one call further out
 _REFERENCES = ""  # the name under which the resolved references are kept, as a surface's edges are
 
 
@@ -38,6 +42,7 @@ class Extraction:
         # The contributions that were replaced, by owner; None when all must be linked.
         self.replaced: dict[int, Contributions] | None = {}
         self._probes: dict[str, Answer] = {}  # what binders have read of restored files
+        self._wrappers = frameworks.Wrappers(cache)
         self.files = self.parsed = self.bound = 0
 
     def run(self, linked: bool) -> None:
@@ -55,6 +60,11 @@ class Extraction:
         self._cache.set_note("state", None)
         self._check_restored()
         self._summarize(tasks)
+        self._choose_frameworks()
+        for name, keys in self._changed_keys.items():
+            if keys:
+                self._cache.mark_dependants(name, keys)
+        self._wrappers.save()
         self._cache.db.commit()
         self._bind()
         self._pool.close()
@@ -90,8 +100,9 @@ class Extraction:
         """The units to summarise again."""
         name, recipe = extractor.name, self._recipe
         version = version_of(extractor)
-        plan_owner = next((owner for owner in owners if not owner.path), None)
-        if plan_owner is None or plan_owner.digest != version:
+        plan_owner = next((owner for owner in owners if not (owner.path or owner.context)), None)
+        stamp = f"{version} {version_of_frameworks(recipe.frameworks[name])}"
+        if plan_owner is None or plan_owner.digest != stamp:
             self._remove(owners)
             self._cache.add_owner(name, "", "")
             plan_owner, owners = self._cache.owners("id = last_insert_rowid()")[0], []
@@ -107,7 +118,7 @@ class Extraction:
         plan, entries = _checked_plan(extractor, tree)
         self._cache.set_note(f"restored {name}", plan.restored)
         record = to_blob((terms, msgspec.to_builtins(tree.seen), msgspec.to_builtins(plan.problems)))
-        self._cache.update_owner(plan_owner.id, digest=version, options=record)
+        self._cache.update_owner(plan_owner.id, digest=stamp, options=record)
         self._publish(name, plan_owner.id, entries)
         self._plan_problems += plan.problems
         self.files += len(plan.units) - len(units)
@@ -136,6 +147,7 @@ class Extraction:
                 result.owner, unbound=not skipped, skipped=skipped, parse_problem=result.problem, bind_problem=None
             )
             if skipped:
+                self._wrappers.replace(result.owner, "", ())
                 self._cache.set_blob("lookups", result.owner, None)
                 self._replace(result.owner, pack(Fragment(None), (), KeyHashes()))
             self.parsed += 1
@@ -151,12 +163,42 @@ class Extraction:
 
         for result in self._pool.run("summarize", sorted(tasks, key=_place), with_content):
             keep(result)
-        for extractor, keys in self._changed_keys.items():
-            if keys:
-                self._cache.mark_dependants(extractor, keys)
+        for task in tasks:
+            self._changed_keys.setdefault(task.extractor, set()).add(body_key(task.unit.path))
+
+    def _choose_frameworks(self) -> None:
+        """Publish the name and the shapes of each that the repository may use."""
+        published = self._cache.owners(f"path = '' AND context LIKE '{frameworks.CONTEXT}%'")
+        owners = {(owner.plugin, owner.context): owner for owner in published}
+        with_units = {name for (name,) in self._cache.db.execute("SELECT DISTINCT plugin FROM owners WHERE path != ''")}
+        for name, extractor in self._recipe.extractors.items():
+            offers = self._recipe.frameworks[name] if name in with_units else ()
+            for offered in frameworks.in_use(self._cache, name, offers):
+                unit = Unit("", frameworks.CONTEXT + offered.name)
+                if owners.pop((name, unit.context), None):
+                    continue
+                with blame("framework", offered.name):
+                    shapes = load(offered).shapes
+                    entries = records.encode_entries(extractor, extractor.shape_entries(unit, shapes) if shapes else {})
+                entries[frameworks.IN_USE] = to_blob(offered.name)
+                self._publish(name, self._cache.add_owner(name, "", unit.context), entries)
+        self._remove(owners.values())
 
     def _bind(self) -> None:
-        tasks = sorted(map(_task, self._cache.owners("unbound")), key=_place)
+        """Binding finds wrappers, whose callers are then bound again."""
+        bound: set[int] = set()
+        for number in range(_MOST_ROUNDS):
+            tasks = [_task(owner)._replace(round=number) for owner in self._cache.owners("unbound")]
+            self._bind_round(sorted(tasks, key=_place), bound)
+            if not self._wrappers.save():
+                break
+            self._cache.db.commit()
+
+    def _bind_round(self, tasks: list[Task], bound: set[int]) -> None:
+        extractor_of, total = (
+            {task.owner: task.extractor for task in tasks},
+            len(bound | {task.owner for task in tasks}),
+        )
         if len(tasks) > _MOST_REPLACED:
             self.replaced = None
         result: Bound
@@ -167,8 +209,10 @@ class Extraction:
             for probe, answer in result.restored.items():
                 self._ledger.restored.note(probe, answer)
                 self._probes[probe] = self._ledger.restored.seen[probe]
-            self.bound += 1
-            self._progress("binding", self.bound, len(tasks))
+            self._wrappers.replace(result.owner, extractor_of[result.owner], result.wrappers)
+            bound.add(result.owner)
+            self.bound = len(bound)
+            self._progress("binding", self.bound, total)
         self._cache.set_note("probes", msgspec.to_builtins(self._probes))
 
     def _link_surfaces(self) -> None:
@@ -186,7 +230,8 @@ class Extraction:
                 facts = sorted((Fact(*row) for row in self._cache.facts()), key=lambda fact: (fact.path, fact.line))
             out = Fragment(None)
             with blame("surface", name):
-                surface.link([fact for fact in facts if fact.kind in surface.fact_kinds], own_settings, out)
+                own = [fact for fact in facts if fact.kind in surface.fact_kinds]
+                surface.link(own if surface.completes_facts else completed(own), own_settings, out)
                 packed = pack(out, declared(surface.edge_types), KeyHashes())
             owner_id = owner.id if owner else self._cache.add_owner(name, "", SURFACE)
             self._cache.update_owner(owner_id, digest=digest)
@@ -230,6 +275,8 @@ class Extraction:
     def _remove(self, owners: Iterable[Owner]) -> None:
         for owner in owners:
             self._publish(owner.plugin, owner.id, {})
+            self._changed_keys[owner.plugin].add(body_key(owner.path))
+            self._wrappers.replace(owner.id, "", ())
             self._replace(owner.id, None)
             self._cache.remove_owner(owner.id)
 

@@ -40,7 +40,7 @@ def occurrences_in(
     ledger, names = Ledger(source, {}, {}), Names(cache.db)
     found: set[Found] = set()
     silent = set()
-    with closing(Steps(recipe.extractors, cache.path)) as steps:
+    with closing(Steps(recipe.extractors, recipe.frameworks, cache.path)) as steps:
         for owner in cache.owners("path != ''"):
             if paths is not None and owner.path not in paths:
                 continue

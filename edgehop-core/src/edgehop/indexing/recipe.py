@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from edgehop.errors import PluginError
 from edgehop.extractor import Extractor
-from edgehop.indexing.versions import CACHE_FORMAT, version_of
+from edgehop.frameworks.contract import Offered
+from edgehop.indexing.versions import CACHE_FORMAT, version_of, version_of_frameworks
 from edgehop.model import Branch
 from edgehop.plugins import Plugins
 from edgehop.surface import Surface
@@ -16,6 +17,7 @@ class Recipe(NamedTuple):
     extractors: dict[str, Extractor]
     surfaces: dict[str, Surface]
     edge_types: tuple[str, ...]
+    frameworks: dict[str, list[Offered]]  # by extractor
 
     @staticmethod
     def of(branch: Branch, target_file: str | None, plugins: Plugins) -> "Recipe":
@@ -25,12 +27,15 @@ class Recipe(NamedTuple):
             if name not in plugins.extractors:
                 raise PluginError(f"the extractor '{name}' is not installed; install it, or run: edgehop index")
         extractors = {name: plugins.extractors[name] for name in branch.extractors}
-        return Recipe(branch, target_file, extractors, dict(sorted(plugins.surfaces.items())), plugins.edge_types)
+        frameworks = {name: plugins.frameworks_of(extractor) for name, extractor in extractors.items()}
+        surfaces = dict(sorted(plugins.surfaces.items()))
+        return Recipe(branch, target_file, extractors, surfaces, plugins.edge_types, frameworks)
 
     def fingerprint(self) -> str:
         """Changes with anything but the files that could change the graph."""
         branch = self.branch
         plugins: list[Extractor | Surface] = [*self.extractors.values(), *self.surfaces.values()]
         versions = [(plugin.name, version_of(plugin)) for plugin in plugins]
+        versions += [(name, version_of_frameworks(offered)) for name, offered in self.frameworks.items()]
         settings = sorted(branch.settings.items())
         return repr((CACHE_FORMAT, branch.origin, branch.target, branch.commit, branch.keep_going, settings, versions))

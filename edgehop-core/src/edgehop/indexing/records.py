@@ -37,7 +37,7 @@ def restore(stored: Any, record_type: Any) -> Any:
 
 def load_entries(cache: Cache, extractor: Extractor, key: str) -> tuple[Entry, ...]:
     entries = cache.entries(extractor.name, key)
-    if not entries or (record_type := extractor.entry_type(key)) is None:
+    if not entries or key.startswith("\0") or (record_type := extractor.entry_type(key)) is None:
         return entries
     return tuple([Entry(path, context, restore(value, record_type)) for path, context, value in entries])
 

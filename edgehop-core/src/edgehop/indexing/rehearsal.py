@@ -64,7 +64,7 @@ def _edited_scene(
 ) -> tuple[Scene, set[str] | None, set[str] | None]:
     """With the former ids that its rows stand in for, and the files that were bound again; None for all."""
     cache = Cache(path)
-    with closing(cache.db), closing(Pool(recipe.extractors, path, usable_cores())) as pool:
+    with closing(cache.db), closing(Pool(recipe, path, usable_cores())) as pool:
         cache.prepare(durable=False)
         extraction = Extraction(cache, ledger, recipe, pool, silent)
         extraction.run(linked=True)

@@ -3,20 +3,22 @@
 import gc
 import sqlite3
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from edgehop.edge_types import declared
-from edgehop.errors import PluginError
+from edgehop.errors import FrameworkError, PluginError
 from edgehop.extractor import Extractor, Unit
 from edgehop.fragment import Fragment
+from edgehop.frameworks.contract import Offered, load
 from edgehop.index import Index
 from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, from_blob
 from edgehop.indexing.cache import Cache
+from edgehop.indexing.frameworks import IN_USE, load_wrappers, signs_in
 from edgehop.indexing.packing import BadRowError, Packed, pack
 from edgehop.indexing.records import encode_entries, encode_record, load_entries, restore
 from edgehop.indexing.versions import version_of
@@ -25,6 +27,7 @@ from edgehop.sources.restored import Answer, RecordingFiles, RestoredDisk, Resto
 from edgehop.text import decode, without_conflicts
 
 RECURSION_LIMIT = 6_000  # what the smallest C stack among the platforms can bear
+_MOST_BODIES = 64  # of other units, kept for `Index.body`
 TOO_DEEP = "it is nested too deeply"
 
 
@@ -33,6 +36,7 @@ class Task(NamedTuple):
     extractor: str
     unit: Unit
     data: bytes = b""
+    round: int = 0  # of binding; the wrappers that are known differ from one to the next
 
 
 class Summarized(NamedTuple):
@@ -48,6 +52,7 @@ class Bound(NamedTuple):
     lookups: bytes
     problem: str | None
     restored: dict[str, Answer]  # the probes that this process first made for it
+    wrappers: set[tuple[str, str]]
 
 
 @contextmanager
@@ -73,6 +78,9 @@ def blame(role: str, name: str, path: str = "") -> Iterator[None]:
         yield
     except (RecursionError, CacheDamagedError, sqlite3.Error, MemoryError):
         raise
+    except FrameworkError as error:
+        with blame("framework", str(error), path):
+            raise error.__cause__ or error from None
     except Exception as error:
         cause = str(error) if isinstance(error, BadRowError) else describe(error)
         raise PluginError(f"{role} '{name}' failed{place}: {cause}; the stored graph is unchanged") from error
@@ -81,13 +89,19 @@ def blame(role: str, name: str, path: str = "") -> Iterator[None]:
 class Steps:
     """Holds the indexes while a process binds."""
 
-    def __init__(self, extractors: Mapping[str, Extractor], cache_path: Path) -> None:
-        self._extractors, self._cache_path = extractors, cache_path
+    def __init__(
+        self, extractors: Mapping[str, Extractor], frameworks: Mapping[str, Sequence[Offered]], cache_path: Path
+    ) -> None:
+        self._extractors, self._frameworks, self._cache_path = extractors, frameworks, cache_path
+        self._round = 0
         self._cache: Cache | None = None
         self._indexes: dict[str, Index] = {}
         self._restored = RestoredLedger(RestoredDisk(), {})
         self._hashes = KeyHashes()
-        self._edge_types = {name: declared(extractor.edge_types) for name, extractor in extractors.items()}
+        self._edge_types = {
+            name: declared(chain(extractor.edge_types, *(each.edge_types for each in frameworks[name])))
+            for name, extractor in extractors.items()
+        }
 
     def summarize(self, task: Task) -> Summarized:
         extractor, text = self._extractors[task.extractor], decode(task.data)
@@ -99,11 +113,15 @@ class Steps:
                 body = encode_record(summary.body, extractor.body_type())
         except RecursionError:
             return Summarized(task.owner, {}, None, TOO_DEEP)
+        entries |= signs_in(self._frameworks[task.extractor], task.unit.path, settled)
         conflict = "it has merge conflicts; our side of each was indexed" if settled != text else None
         return Summarized(task.owner, entries, body, conflict or summary.problem)
 
     def bind(self, task: Task) -> Bound:
         extractor, index = self._extractors[task.extractor], self.index(task.extractor)
+        if task.round != self._round:
+            self._begin_round(task.round)
+        self._host_frameworks(task.extractor, index)
         body = from_blob(self._open().blob("bodies", task.owner))
         out, known = Fragment(task.unit.path), len(self._restored.seen)
         with blame("extractor", task.extractor, task.unit.path):
@@ -116,14 +134,41 @@ class Steps:
         problem = "; ".join(dict.fromkeys(out._problems)) or None
         probes = self._restored.seen.items()
         restored = dict(islice(reversed(probes), len(probes) - known))
-        return Bound(task.owner, packed, self._hashes.pack(index._take_lookups()), problem, restored)
+        return Bound(task.owner, packed, self._hashes.pack(index._take_lookups()), problem, restored, out._wrappers)
 
     def index(self, extractor: str) -> Index:
         if extractor not in self._indexes:
             plugin = self._extractors[extractor]
             index = self._indexes[extractor] = Index(partial(load_entries, self._open(), plugin))
             index.restored = RecordingFiles(self._restored, index._record, version_of(plugin))
+            index._load_body = lru_cache(_MOST_BODIES)(partial(self._body, plugin))
+            index._wrappers = load_wrappers(self._open(), extractor)
         return self._indexes[extractor]
+
+    def _body(self, extractor: Extractor, path: str, context: str) -> Any:
+        blob = self._open().body(extractor.name, path, context)
+        return restore(from_blob(blob), extractor.body_type()) if blob else None
+
+    def _begin_round(self, number: int) -> None:
+        """Entries stand from round to round, and so does all that was derived from them."""
+        self._round, cache = number, self._open()
+        cache.db.commit()
+        cache.db.execute("BEGIN")
+        for extractor, index in self._indexes.items():
+            index._wrappers = load_wrappers(cache, extractor)
+
+    def _host_frameworks(self, extractor: str, index: Index) -> None:
+        if not self._frameworks[extractor]:
+            return
+        in_use = index.get(IN_USE)  # for each unit, so that it is recorded
+        if index._roster is None:
+            from edgehop.frameworks.matching import Roster
+
+            names, loaded = {entry.value for entry in in_use}, []
+            for offered in self._frameworks[extractor]:
+                with blame("framework", offered.name):
+                    loaded += [load(offered)] if offered.name in names else []
+            index._roster = Roster(loaded, self._edge_types[extractor])
 
     def close(self) -> None:
         self._indexes.clear()

@@ -73,7 +73,7 @@ def _attempt(store: Store, stem: Path, source: Source, recipe: Recipe, options: 
     with store.read(name) as graph:
         stored = graph.branch if graph else None
     cache = Cache(stem.with_suffix(".db"))
-    pool = Pool(recipe.extractors, cache.path, options.jobs or usable_cores())
+    pool = Pool(recipe, cache.path, options.jobs or usable_cores())
     with closing(cache.db), closing(pool), tuned_interpreter():
         cache.prepare()
         if cache.note("format") not in (None, CACHE_FORMAT):

@@ -13,14 +13,15 @@ import sys
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from edgehop.errors import PluginError
-from edgehop.extractor import Extractor
 from edgehop.git import NO_WINDOW
+from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.steps import Steps, Task, tuned_interpreter
 
 _BATCH = 12
@@ -37,9 +38,9 @@ def usable_cores() -> int:
 class Pool:
     """Runs steps here, or in up to `jobs` workers when there is enough to do."""
 
-    def __init__(self, extractors: Mapping[str, Extractor], cache_path: Path, jobs: int) -> None:
-        self._extractors, self._cache_path, self._jobs = extractors, cache_path, jobs
-        self._here = Steps(extractors, cache_path)
+    def __init__(self, recipe: Recipe, cache_path: Path, jobs: int) -> None:
+        self._recipe, self._cache_path, self._jobs = recipe, cache_path, jobs
+        self._here = Steps(recipe.extractors, recipe.frameworks, cache_path)
         self._workers: list[subprocess.Popen[bytes]] = []
 
     def run(self, step: str, tasks: Sequence[Task], prepare: Callable[[Task], Task | None]) -> Iterator[Any]:
@@ -100,10 +101,11 @@ class Pool:
 
     def _setup(self) -> bytes | None:
         """None if another process could not rebuild the extractors."""
-        if any(type(each).__module__ == "__main__" for each in self._extractors.values()):
+        extractors, frameworks = self._recipe.extractors, self._recipe.frameworks
+        if any(type(each).__module__ == "__main__" for each in chain(extractors.values(), *frameworks.values())):
             return None
         try:
-            return pickle.dumps((dict(self._extractors), self._cache_path))
+            return pickle.dumps((extractors, frameworks, self._cache_path))
         except (pickle.PicklingError, AttributeError, TypeError):
             return None
 

@@ -83,7 +83,7 @@ def _index(
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
         cache = Cache(Path(scratch) / "cache.db")
-        with closing(cache.db), closing(Pool(recipe.extractors, cache.path, 1)) as pool, tuned_interpreter():
+        with closing(cache.db), closing(Pool(recipe, cache.path, 1)) as pool, tuned_interpreter():
             cache.prepare(durable=False)
             extraction = Extraction(cache, Ledger(DiskSource(root, None), {}, {}), recipe, pool, silent)
             extraction.run(linked=False)

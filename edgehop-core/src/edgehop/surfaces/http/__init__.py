@@ -13,6 +13,7 @@ class HttpSurface(Surface):
         *("http.endpoint", "http.mount", "http.action", "http.convention", "http.transformer"),
         *("http.request", "http.base"),
     )
+    completes_facts = True
 
     def link(self, facts: Sequence[Fact], settings: Mapping[str, str], out: Fragment) -> None:
         from edgehop.surfaces.http.linking import link

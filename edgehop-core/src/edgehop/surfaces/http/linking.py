@@ -1,11 +1,12 @@
 """From the facts of HTTP to routes and edges."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from edgehop import Fact, Fragment
+from edgehop import facts as records
 from edgehop.surfaces.http.conventions import conventional_templates, spellings, transformed_values
 from edgehop.surfaces.http.routing import ANY_VERB, Fit, Match, Route, Router
 from edgehop.surfaces.http.templates import parse_template
@@ -23,7 +24,7 @@ class Choice(NamedTuple):
 
 def link(facts: Sequence[Fact], out: Fragment) -> None:
     by_kind = defaultdict(list)
-    for fact in facts:
+    for fact in records.completed([fact for fact in facts if fact.kind != "http.request"]):
         by_kind[fact.kind].append(fact)
     routes, groups = Routes(), Groups(by_kind["http.mount"])
     for endpoint in by_kind["http.endpoint"]:
@@ -41,11 +42,20 @@ def link(facts: Sequence[Fact], out: Fragment) -> None:
     for base in by_kind["http.base"]:
         bases[base.details["client"]].append(base.details["url"])
     choose = cache(routes.choose)
-    for request in by_kind["http.request"]:
+
+    def choices(request: Fact) -> Iterator[tuple[str, Url, Choice]]:
         verb = request.details["verb"].upper()
         for address in dict.fromkeys(bases.get(request.details.get("client")) or [None]):
             url = parse_url(request.details["url"], address)
-            choice = choose(verb, url)
+            yield verb, url, choose(verb, url)
+
+    def destination(request: Fact) -> frozenset[tuple[str, str]]:
+        """The routes that take each unknown piece of the URL for a parameter's value."""
+        sure = [choice for _, _, choice in choices(request) if choice.certain and choice.rule != "route-wildcard"]
+        return frozenset((route.endpoint.node, route.shown) for choice in sure for route, _ in choice.matches)
+
+    for request in records.completed([fact for fact in facts if fact.kind == "http.request"], destination):
+        for verb, url, choice in choices(request):
             _write_edges(request, choice, out)
             if not choice.matches or not choice.certain:
                 out.unbound(request.node, f"{verb} {url.shown}", request.line, "HTTP_CALLS", source_doc=request.path)

@@ -1,0 +1,130 @@
+"""The facts that the built-in surfaces match, as records for `out.report` and `fact.read`.
+
+`{}` stands for a piece that is not known. The names of groups and clients are the repository's, so put a path or a key
+in them.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from edgehop.fragment import Fact, FactRecord
+
+
+class HttpEndpoint(FactRecord, frozen=True, tag="http.endpoint"):
+    verb: str  # "*" for any
+    template: str  # in ASP.NET's syntax: `{id}`, `{id:int}`, `{id?}`, `{*rest}`
+    lines: tuple[int, int] | None = None  # of a lambda
+    registrar: str | None = None  # the member that registers a named handler
+    group: str | None = None
+    versions: Sequence[str] = ()
+    tokens: Sequence[str] = ()  # the names that were put in for tokens, which a transformer may respell
+    application: str | None = None
+    authorization: str | None = None
+
+
+class HttpMount(FactRecord, frozen=True, tag="http.mount"):
+    group: str
+    prefix: str
+    parent: str | None = None
+    fallback: bool = False  # used only if the group has no other mount
+
+
+class HttpConvention(FactRecord, frozen=True, tag="http.convention"):
+    """A pattern that routes the actions which have no template of their own."""
+
+    app: str
+    template: str
+    defaults: dict[str, str] = {}  # noqa: RUF012
+    area: str | None = None
+
+
+class HttpAction(FactRecord, frozen=True, tag="http.action"):
+    app: str
+    verb: str
+    controller: str
+    action: str
+    area: str | None = None
+
+
+class HttpTransformer(FactRecord, frozen=True, tag="http.transformer"):
+    """With one, the words of every endpoint's `tokens` may be parted."""
+
+
+class HttpRequest(FactRecord, frozen=True, tag="http.request"):
+    verb: str  # "*" if it is not known
+    url: str  # as `Value.urls` spells it
+    client: str | None = None
+
+
+class HttpBase(FactRecord, frozen=True, tag="http.base"):
+    client: str
+    url: str
+
+
+class ScriptExport(FactRecord, frozen=True, tag="js.export"):
+    name: str  # dotted if need be
+    module: str | None = None  # its path
+    is_global: bool = False
+
+
+class ScriptCall(FactRecord, frozen=True, tag="js.call"):
+    name: str
+    module: str | None = None  # as imported
+    on_object: bool = False
+    on_result: bool = False  # on an object that some function made, and no module
+    passes: Sequence[str] = ()  # the types whose instances the script is given
+    hosts: Sequence[str] = ()  # the folders of the applications that run it
+
+
+class DotNetInvokable(FactRecord, frozen=True, tag="dotnet.invokable"):
+    name: str
+    assembly: str | None = None
+    is_static: bool = False
+    owner: str | None = None
+
+
+class DotNetCall(FactRecord, frozen=True, tag="dotnet.call"):
+    name: str
+    assembly: str | None = None
+
+
+class MessageSend(FactRecord, frozen=True, tag="message.send"):
+    message: str  # the key of its type, or "*"
+    name: str | None = None  # shown if it reaches nothing
+    bus: str | None = None
+    arguments: Sequence[str] = ()  # the keys of its type arguments
+    bases: Sequence[str] = ()  # those whose handlers it reaches too
+    subtypes_of: Sequence[str] = ()  # it is known only by these, and may be of any type that derives from them
+
+
+class MessageHandler(FactRecord, frozen=True, tag="message.handler"):
+    message: str
+    bus: str | None = None
+    arguments: Sequence[str] = ()
+    bases: Sequence[str] = ()
+
+
+def completed(facts: Sequence[Fact], destination: Callable[[Fact], Hashable] = lambda fact: None) -> list[Fact]:
+    """The facts that count. One that a wrapper left open gives way to those of its callers, if it has any.
+
+    But `GetUser(name) => http.Get($"users/{name}")` is no mere wrapper, and only the routes can tell. So a surface may
+    say where a fact leads for certain. An open one that leads somewhere stands, and speaks for the callers that lead
+    there too, unless all of its callers go to other places.
+    """
+    callers: dict[tuple[str, str], list[Fact]] = defaultdict(list)
+    for fact in facts:
+        for wrapper in fact.details.get("through", ()):
+            if wrapper != fact.node:
+                callers[fact.kind, wrapper].append(fact)
+    dropped: set[int] = set()
+    for fact in facts:
+        completions = callers.get((fact.kind, fact.node)) if fact.details.get("open") else None
+        if not completions:
+            continue
+        own = destination(fact)
+        reached = {destination(each) for each in completions} if own else set()
+        if own and (own in reached or len(reached) == 1):
+            dropped.update(id(each) for each in completions if destination(each) == own)
+        else:
+            dropped.add(id(fact))
+    return [fact for fact in facts if id(fact) not in dropped]

@@ -1,0 +1,159 @@
+"""Calls the frameworks for one file, by the one wrapper rule.
+
+    Task Get(string path) => http.GetAsync("api/" + path);
+    Task Users() => Get("users");
+
+The framework that is called for `GetAsync` asks for the text of its argument, which rests on `path`. So its fact is
+marked `open`, and `Get` is published as a wrapper. Core then binds the files that call `Get` again. There, the
+*summary* of `Get` is the list of its open calls, and the framework is called for each once more, in a frame where
+`path` is "users". That fact starts at `Users`, and goes `through` `Get`. If it is open in turn, `Users` is a wrapper.
+
+What is published only says where to look. A summary is always made from the code, so a wrapper that is published in
+error costs time and changes no result, and an update ends where a fresh build does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterable
+from typing import Final, NamedTuple
+
+from edgehop.fragment import Fragment
+from edgehop.frameworks import terms
+from edgehop.frameworks.contract import Framework
+from edgehop.frameworks.declarations import TYPE_KINDS, BoundDeclaration, BoundFile
+from edgehop.frameworks.drafts import Draft
+from edgehop.frameworks.evaluation import Evaluator
+from edgehop.frameworks.matching import Roster
+from edgehop.frameworks.values import BoundCall, Need
+from edgehop.index import Index
+
+MOST_WRAPPERS: Final = 6  # around one call
+_MOST_OPEN_CALLS: Final = 32  # in one summary
+
+
+class _Step(NamedTuple):
+    wrapper: BoundDeclaration
+    site: terms.Invoke  # in the wrapper
+
+
+class _Path(NamedTuple):
+    """A way from a call, through wrappers, to one that a framework wants."""
+
+    framework: Framework
+    steps: tuple[_Step, ...] = ()
+    # Of the first wrapper, taken alone: what it lacks, and what the framework says of it.
+    needs: frozenset[Need] = frozenset()
+    said: frozenset[str] = frozenset()
+
+
+class Frameworks:
+    """What a language tells of one file's calls and declarations, in `bind`.
+
+    `find` gives the function that has an `address`, or None if there is none any longer.
+    """
+
+    def __init__(self, index: Index, out: Fragment, find: Callable[[str], BoundDeclaration | None]) -> None:
+        self._index, self._out, self._find = index, out, find
+        self._roster = index._roster or Roster((), {})
+        self._summaries: dict[tuple[str, int], list[_Path]] = {}
+        self.names: Container[str] = self._roster.names  # of the calls that a pattern may match
+        self.taken = self._roster.taken  # the simple names of the types in patterns' `takes`
+
+    def __bool__(self) -> bool:
+        return bool(self._roster.frameworks)
+
+    def is_wrapper(self, key: str) -> bool:
+        """Whether a call of the function with this key is wanted, whatever its name. Ask it of each that is called."""
+        return bool(self._index._wrappers_of(key))
+
+    def file(self, file: BoundFile) -> None:
+        for framework in self._roster.for_file(file.path):
+            draft = self._draft()
+            draft.run(framework, framework.on_file, file)
+            draft.write(self._out, None)
+
+    def declaration(self, declaration: BoundDeclaration, condition: str | None = None) -> None:
+        """Give every type, and each member that has attributes or takes one of `taken`. Set its `line` first."""
+        for framework in self._roster.for_declaration(declaration):
+            draft = self._draft()
+            draft.run(framework, framework.on_declaration, declaration)
+            draft.write(self._out, condition)
+        if declaration.kind in TYPE_KINDS and "abstract" not in declaration.modifiers:
+            self._complete_inherited(declaration, condition)
+
+    def calls(self, caller: BoundDeclaration, sites: Iterable[terms.Invoke]) -> None:
+        """Give the calls in a member: at least those that have one of `names`, take one of `taken` or are wrappers'."""
+        needs: set[Need] = set()
+        for site in sites:
+            for path in self._paths(caller, site, MOST_WRAPPERS):
+                if run := self._run(caller, site, path):
+                    draft, lacking = run
+                    self._write(draft, caller, path, site.condition, is_open=bool(lacking))
+                    needs |= lacking
+        if not (needs and caller.key):
+            return
+        keys = [caller.key, *(each.key for each in caller.overridden())]
+        if needs == {"object"} and caller.owner and caller.owner.key:
+            keys.append(_inherited(caller.owner.key))
+        self._out._wrappers.update((key, caller.address) for key in keys if key)
+
+    def _complete_inherited(self, subclass: BoundDeclaration, condition: str | None) -> None:
+        bases = [base.key for base in subclass.ancestors()[1:] if base.key]
+        for address in [each for key in bases for each in self._index._wrappers_of(_inherited(key))]:
+            for path in self._summary(address, MOST_WRAPPERS):
+                inherited = path.steps[0].wrapper
+                members = subclass.as_type().members(inherited.name)
+                if "caller" in path.needs or any(inherited in member.overridden() for member in members):
+                    continue
+                if run := self._run(subclass, None, path):
+                    self._write(run[0], subclass, path, condition, is_open=False)
+
+    def _paths(self, caller: BoundDeclaration, site: terms.Invoke, depth: int) -> list[_Path]:
+        paths = [_Path(framework) for framework in self._roster.for_call(site, caller)]
+        if depth and site.callee and site.callee.key:
+            for address in self._index._wrappers_of(site.callee.key):
+                paths += self._summary(address, depth)
+        return paths
+
+    def _summary(self, address: str, depth: int) -> list[_Path]:
+        """The ways from a wrapper to the calls that it leaves open."""
+        if (address, depth) not in self._summaries:
+            wrapper = self._find(address)
+            code = wrapper.code() if wrapper else None
+            summary: list[_Path] = []
+            for site in code.calls if code else ():
+                assert wrapper
+                for path in self._paths(wrapper, site, depth - 1):
+                    if len(summary) < _MOST_OPEN_CALLS and (run := self._run(wrapper, site, path)) and run[1]:
+                        steps, said = (_Step(wrapper, site), *path.steps), run[0].outline(wrapper.key)
+                        summary.append(_Path(path.framework, steps, frozenset(run[1]), frozenset(said)))
+            self._summaries[address, depth] = summary
+        return self._summaries[address, depth]
+
+    def _run(self, caller: BoundDeclaration, site: terms.Invoke | None, path: _Path) -> tuple[Draft, set[Need]] | None:
+        """What the framework writes, and what that lacks. Without a site, the caller is a class that inherits."""
+        evaluator = Evaluator(caller, site.line if site else caller.line)
+        frame = evaluator.root
+        for step in path.steps:
+            frame = evaluator.enter(step.wrapper, site, frame) if site else evaluator.inherit(step.wrapper)
+            site = step.site
+        assert site
+        draft = self._draft()
+        draft.run(path.framework, path.framework.on_call, BoundCall(evaluator, site, frame))
+        if path.needs == {"object"} and draft.outline(caller.key) == path.said:
+            return None  # no more is known of the object here than in the wrapper
+        return draft, evaluator.needs
+
+    def _write(
+        self, draft: Draft, caller: BoundDeclaration, path: _Path, condition: str | None, *, is_open: bool
+    ) -> None:
+        through = [step.wrapper.key or "" for step in path.steps]
+        draft.write(self._out, condition, is_open=is_open, through=through, caller=caller.key, said=path.said)
+
+    def _draft(self) -> Draft:
+        return Draft(self._out._path, self._roster.edge_types)
+
+
+def _inherited(type_key: str) -> str:
+    """The key under which a type's members are published that only a subclass can complete."""
+    return "inherited " + type_key

@@ -1,0 +1,89 @@
+"""The frameworks that one extractor runs on one repository, and which of them want a call or a declaration."""
+
+from collections.abc import Container, Iterable, Mapping
+from fnmatch import fnmatchcase
+
+from edgehop.edge_types import EdgeType
+from edgehop.frameworks import terms
+from edgehop.frameworks.contract import CallPattern, DeclarationPattern, Framework, Names, each
+from edgehop.frameworks.declarations import TYPE_KINDS, BoundDeclaration
+from edgehop.frameworks.evaluation import Evaluator
+from edgehop.frameworks.values import BoundCall
+
+
+class _Patterns(dict[str, list[tuple[Framework, CallPattern]]]):
+    """The patterns that may match a call, by its name."""
+
+    def __init__(self, patterns: list[tuple[Framework, CallPattern]]) -> None:
+        self._patterns = patterns
+
+    def __missing__(self, name: str) -> list[tuple[Framework, CallPattern]]:
+        found = self[name] = [pair for pair in self._patterns if _fits(name, pair[1].member)]
+        return found
+
+    def __contains__(self, name: object) -> bool:
+        return bool(self[str(name)])
+
+
+class Roster:
+    def __init__(self, frameworks: Iterable[Framework], edge_types: Mapping[str, EdgeType]) -> None:
+        self.frameworks, self.edge_types = list(frameworks), edge_types
+        calls = [(framework, pattern) for framework in self.frameworks for pattern in framework.calls]
+        self._by_name = _Patterns([pair for pair in calls if not pair[1].takes])
+        self._by_parameter = [pair for pair in calls if pair[1].takes]
+        self._declarations = [(each, pattern) for each in self.frameworks for pattern in each.declarations]
+        names = frozenset(name for _, pattern in calls if not pattern.takes for name in each(pattern.member))
+        self.names: Container[str] = self._by_name if any("*" in name for name in names) else names
+        taken = [pattern.takes for _, pattern in calls] + [pattern.takes for _, pattern in self._declarations]
+        self.taken = frozenset(name.rpartition(".")[-1] for names in taken for name in each(names))
+
+    def for_call(self, site: terms.Invoke, caller: BoundDeclaration) -> list[Framework]:
+        candidates = self._by_name[site.name]
+        if site.callee and site.callee.key:
+            candidates = candidates + [
+                (framework, pattern)
+                for framework, pattern in self._by_parameter
+                if _fits(site.name, pattern.member) and _takes(site.callee, pattern.takes)
+            ]
+        if not candidates:
+            return []
+        evaluator = Evaluator(caller)
+        call = BoundCall(evaluator, site, evaluator.root)
+        return _distinct(framework for framework, pattern in candidates if call.is_on(*each(pattern.owner)))
+
+    def for_declaration(self, declaration: BoundDeclaration) -> list[Framework]:
+        is_type = declaration.kind in TYPE_KINDS
+        bases = [base.declaration for base in declaration.ancestors()[1:]] if is_type and self._declarations else []
+        attributes = declaration.attributes() if self._declarations else []
+
+        def matches(pattern: DeclarationPattern) -> bool:
+            if pattern.name and not (is_type and _fits(declaration.name, pattern.name)):
+                return False
+            if pattern.base and not any(base.is_named(*each(pattern.base)) for base in bases):
+                return False
+            if pattern.attribute and not any(found.is_named(*each(pattern.attribute)) for found in attributes):
+                return False
+            return not pattern.takes or _takes(declaration, pattern.takes)
+
+        return _distinct(framework for framework, pattern in self._declarations if matches(pattern))
+
+    def for_file(self, path: str) -> list[Framework]:
+        return [each for each in self.frameworks if any(fnmatchcase("/" + path, "*/" + end) for end in each.files)]
+
+
+def _fits(name: str, patterns: Names) -> bool:
+    return any(name == pattern or ("*" in pattern and fnmatchcase(name, pattern)) for pattern in each(patterns))
+
+
+def _takes(function: BoundDeclaration, names: Names) -> bool:
+    for parameter in function.parameters:
+        declared = parameter.type
+        if declared and declared.declaration.is_named(*each(names)):
+            return True
+        if declared and declared.is_parameter and declared.is_a(*each(names)):
+            return True
+    return False
+
+
+def _distinct(frameworks: Iterable[Framework]) -> list[Framework]:
+    return list({id(framework): framework for framework in frameworks}.values())

@@ -1,0 +1,196 @@
+"""How a language tells where a value comes from. Frameworks never see these: they see the values made of them.
+
+A language replaces each local variable by the terms that it was given, and evaluates no condition. For
+
+    string Url(string id) { var root = old ? "v1/" : Prefix; return root + id; }
+
+the `Code`'s one result is `Join([Either([Constant("v1/"), Read("Prefix", THIS, …)]), Formal(Url, 0, "id")])`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Final, TypeAlias
+
+from edgehop.frameworks.declarations import BoundDeclaration, BoundType
+
+
+@dataclass(slots=True, eq=False)
+class Opaque:
+    """Anything of which at most the type is known."""
+
+    type: BoundType | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Constant:
+    """A string, or a number or a bool as it is spelt."""
+
+    text: str
+    type: BoundType | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Join:
+    parts: Sequence[Term]
+
+
+@dataclass(slots=True, eq=False)
+class Format:
+    """A template with its places filled. The first group of `place` is an argument's number or name, or else empty."""
+
+    template: Term
+    place: re.Pattern[str]
+    arguments: Sequence[Term]
+    named: dict[str, Term] = field(default_factory=dict)
+
+
+@dataclass(slots=True, eq=False)
+class Replace:
+    subject: Term
+    old: Term
+    new: Term
+
+
+@dataclass(slots=True, eq=False)
+class Edit:
+    """Any other function of a text. It is given one character, `HOLE`, for each unknown piece. None: not known."""
+
+    subject: Term
+    function: Callable[[str], str | None]
+
+
+@dataclass(slots=True, eq=False)
+class Either:
+    """Any of the options. With `first`, it is the first that is not absent, and the later ones only if that may be."""
+
+    options: Sequence[Term]
+    first: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Listed:
+    """An array, a list or a tuple."""
+
+    items: Sequence[Term]
+
+
+@dataclass(slots=True, eq=False)
+class Element:
+    """Any item of a collection, as the variable of a loop is."""
+
+    collection: Term
+    type: BoundType | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Fields:
+    """An object literal or a dictionary. A field without a name is spread, and a later one hides an earlier."""
+
+    fields: Sequence[tuple[str | None, Term]]
+
+
+@dataclass(slots=True, eq=False)
+class Formal:
+    """A parameter of a declared function or of a lambda. The receiver is not counted."""
+
+    function: BoundDeclaration | Code
+    position: int
+    name: str
+    type: BoundType | None = None
+    default: Term | None = None
+
+
+@dataclass(slots=True, eq=False)
+class This:
+    """The object that the code runs on."""
+
+
+@dataclass(slots=True, eq=False)
+class Named:
+    """A type or a module as a value: `typeof(T)`, a class, an import from a package, the receiver of a static call."""
+
+    type: BoundType
+
+
+@dataclass(slots=True, eq=False)
+class Read:
+    """A field, a property or a variable of a module; or a function that is handed on."""
+
+    name: str
+    receiver: Term | None = None
+    member: BoundDeclaration | None = None
+    type: BoundType | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Invoke:
+    """A call, a `new` (which bears the name of its type) or an attribute.
+
+    A function that is imported from a package has the package for its receiver: `Named(BoundType(External("axios")))`.
+    """
+
+    name: str
+    receiver: Term | None = None
+    arguments: Sequence[Term] = ()  # if it is bound, in the order of the callee's parameters
+    named: dict[str, Term] = field(default_factory=dict)  # the arguments that are given by name
+    callee: BoundDeclaration | None = None
+    line: int = 0
+    receiver_type: BoundType | None = None  # as declared
+    argument_types: Sequence[BoundType | None] = ()  # as declared
+    type_arguments: Sequence[BoundType] = ()  # written or inferred
+    type: BoundType | None = None  # of the result
+    is_new: bool = False
+    assigned: dict[str, Term] = field(default_factory=dict)  # the properties that are set on the result
+    result: Term | None = None  # where the language knows it, as for its own functions of text
+    function: Term | None = None  # what is called, where that is a value
+    inside: Code | None = None  # the lambda that it stands in
+    condition: str | None = None
+    identity: str | None = None  # tells the object made here from all others, and holds no position
+
+
+@dataclass(slots=True, eq=False)
+class Code:
+    """What a function does. As a term, it is a lambda."""
+
+    declaration: BoundDeclaration | None  # the function itself, or the one that the lambda stands in
+    results: list[Term] = field(default_factory=list)
+    calls: list[Invoke] = field(default_factory=list)  # those in its lambdas too
+    chained: Invoke | None = None  # a constructor's call of `base(…)` or `this(…)`, written or implied
+    parameters: list[Formal] = field(default_factory=list)  # of a lambda
+    lines: tuple[int, int] | None = None  # of a lambda
+    passed_to: Invoke | None = None  # the call that a lambda is an argument of
+
+
+@dataclass(slots=True, eq=False)
+class Deferred:
+    """A term that is made only if it is needed."""
+
+    make: Callable[[], Term]
+
+
+Term: TypeAlias = (
+    Opaque
+    | Constant
+    | Join
+    | Format
+    | Replace
+    | Edit
+    | Either
+    | Listed
+    | Element
+    | Fields
+    | Formal
+    | This
+    | Named
+    | Read
+    | Invoke
+    | Code
+    | Deferred
+)
+
+THIS: Final = This()
+NULL: Final = Either(())  # also `undefined`, and an argument that is left out
+HOLE: Final = "\ue000"

@@ -1,0 +1,64 @@
+"""Keeps in the cache which frameworks a repository shows signs of, their shapes, and which members are wrappers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Final, TypeAlias
+
+from edgehop.frameworks.contract import Offered
+from edgehop.index import wrappers_key
+from edgehop.indexing.blobs import to_blob
+from edgehop.indexing.cache import Cache
+
+IN_USE: Final = "\0frameworks"  # the entry of each framework that runs: its name
+CONTEXT: Final = "framework "  # with its name, the context of the owner that publishes this and its shapes
+_NOTE: Final = "wrappers"
+
+Published: TypeAlias = dict[int, tuple[str, list[tuple[str, str]]]]  # by owner: its extractor, and (key, address)es
+
+
+def signs_in(frameworks: Iterable[Offered], path: str, text: str) -> dict[str, bytes]:
+    """Entries that no binder asks for, so that one more file with a sign rebinds nothing."""
+    shown = [each for each in frameworks if any(sign in text or sign in path for sign in each.signs)]
+    return {_sign_key(each): to_blob(None) for each in shown}
+
+
+def in_use(cache: Cache, extractor: str, frameworks: Iterable[Offered]) -> list[Offered]:
+    return [each for each in frameworks if not each.signs or cache.has_entry(extractor, _sign_key(each))]
+
+
+def _sign_key(framework: Offered) -> str:
+    return "\0sign " + framework.name
+
+
+def load_wrappers(cache: Cache, extractor: str) -> Mapping[str, Sequence[str]]:
+    """The addresses of the wrappers that a call may run, by the key of what it calls."""
+    published: Published = cache.note(_NOTE) or {}
+    found: dict[str, list[str]] = {}
+    for key, address in sorted({row for name, rows in published.values() if name == extractor for row in rows}):
+        found.setdefault(key, []).append(address)
+    return found
+
+
+class Wrappers:
+    """What binding has found. The units that call a new or a former wrapper are bound again."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._published: Published = cache.note(_NOTE) or {}
+        self._saved = self._rows()
+
+    def replace(self, owner: int, extractor: str, rows: Iterable[tuple[str, str]]) -> None:
+        self._published.pop(owner, None)
+        if listed := sorted(rows):
+            self._published[owner] = extractor, listed
+
+    def save(self) -> bool:
+        """Whether any changed."""
+        rows = self._rows()
+        changed, self._saved = rows ^ self._saved, rows
+        for extractor in {name for name, _, _ in changed}:
+            self._cache.mark_dependants(extractor, {wrappers_key(key) for name, key, _ in changed if name == extractor})
+        self._cache.set_note(_NOTE, self._published)
+        return bool(changed)
+
+    def _rows(self) -> set[tuple[str, str, str]]:
+        return {(name, key, address) for name, rows in self._published.values() for key, address in rows}
