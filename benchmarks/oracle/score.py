@@ -92,8 +92,8 @@ def judge(data: Row, graph: Row, lenient: bool) -> tuple[Row, dict[str, set[Edge
         allowed.add(row)
         if edge.get("via") not in OPTIONAL_VIA:
             expected[edge["type"]].add(row)
-            if edge["type"] == "CALLS":
-                expected[f"CALLS/{edge['via']}"].add(row)
+            if edge["type"] == "CALLS" or edge.get("via") == "attribute":
+                expected[f"{edge['type']}/{edge['via']}"].add(row)
     unbound = {(key(truth.nodes[u["source"]]), u["name"]) for u in data["unresolved"] if u["source"] in truth.nodes}
     excused = other_conventions(allowed) if lenient else set()
     unknown_uses = {(key(truth.nodes[u["source"]]), u["name"]) for u in data.get("unknownUses", [])}
