@@ -20,9 +20,9 @@ ORACLE = Path(__file__).parents[2] / "benchmarks/oracle"
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 <TargetFramework>net10.0</TargetFramework><ImplicitUsings>enable</ImplicitUsings>
 </PropertyGroup></Project>"""
-# The only names that the compiler leaves unbound: a keyword to us, the method that it names, and an `internal`
+# The only names that the compiler leaves unbound: a keyword to us, the methods that it names, and an `internal`
 # that the page leaves ungranted on purpose.
-UNBOUND = {"nameof", "Handle", "Flush"}
+UNBOUND = {"nameof", "Handle", "Of", "Flush"}
 
 
 def all_cases():

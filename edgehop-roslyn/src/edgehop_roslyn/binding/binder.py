@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Container
 from typing import Any, Final, NamedTuple, TypeAlias
 
-from edgehop_roslyn.binding import conversions
-from edgehop_roslyn.binding.findings import Finding, How
-from edgehop_roslyn.binding.operands import Deferred, Operand
+from edgehop_roslyn.binding import conversions, user_conversions
+from edgehop_roslyn.binding.findings import Access, Finding, How
+from edgehop_roslyn.binding.operands import INTERPOLATED, Deferred, Operand, is_handler
 from edgehop_roslyn.binding.overloads import Match
 from edgehop_roslyn.symbols import known
 from edgehop_roslyn.symbols.lookup import Lookup
@@ -15,7 +15,7 @@ from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type
-from edgehop_roslyn.syntax import records
+from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 
 
@@ -100,12 +100,50 @@ class Binder:
         operand.settle(None)
         return own or UNKNOWN
 
-    def convert(self, code: Code, target: Type | None) -> None:
+    def convert(self, code: Code, target: Type | None, at: int = 0) -> None:
+        """Bind an expression that has a target. An operator that converts it counts as called `at`."""
         operand = HANDLERS[code[0]](self, code)
         if isinstance(operand, Deferred):
             operand.settle(target)
         elif self.trial_depth and target and target is not known.VOID and not conversions.implicit(operand, target):
             self.errors += 1
+        if at and target and operand is not target:
+            self.note_conversion(operand, target, at)
+
+    def note_conversion(self, operand: Operand, target: Type, at: int) -> None:
+        """Record the operators by which a value is implicitly converted."""
+        if operand is INTERPOLATED and target.definition.node and is_handler(target):
+            self._note_handler(target, at)
+        if target.home is None and (operand.home is None if isinstance(operand, Type) else operand.is_complete):
+            return
+        for operator in user_conversions.implicit_operators(operand, target, self.lookup.has_conversion):
+            self.imply(operator, at)
+
+    def _note_handler(self, handler: Type, at: int) -> None:
+        """An interpolated string builds its handler. Which overloads its parts take is not worked out."""
+        for name in (records.CONSTRUCTOR, "AppendLiteral", "AppendFormatted"):
+            members = handler.definition.members(name)
+            how = How.EXTRACTED if len(members) == 1 and name == records.CONSTRUCTOR else How.AMBIGUOUS
+            self.found += [Finding(member, at, how, is_implicit=True) for member in members]
+
+    def imply(self, member: Member, at: int, receiver: Type | None = None) -> None:
+        """Record that the language uses a member that is not named."""
+        if member.node and at:
+            how = How.SHAPED if self.is_shaped else How.EXTRACTED
+            self.found.append(Finding(member, at, how, receiver, is_implicit=True))
+
+    def bind_target(self, code: Code, access: Access) -> Operand:
+        """Bind an expression that is written to."""
+        first = len(self.found)
+        operand = HANDLERS[code[0]](self, code)
+        self.mark_written(first, position(code), access)
+        return operand
+
+    def mark_written(self, first: int, at: int, access: Access) -> None:
+        """Of the findings from the `first` on, the member at an offset is written to."""
+        for finding in self.found[first:]:
+            if finding.at == at and isinstance(finding.subject, Member):
+                finding.access = access
 
     def run(self, statements: tuple[Code, ...]) -> None:
         for code in statements:
@@ -120,6 +158,14 @@ class Binder:
             self.found.append(Finding(symbol, at, How.SHAPED if is_shaped else How.EXTRACTED, receiver, keyword))
         elif symbol.flags & records.PACKAGE:
             self.is_shaped = True
+
+
+def position(code: Code) -> int:
+    """The offset of the last name or bracket in a name, a call or a chain. Of anything else, 0."""
+    last = code[2][-1] if code[0] == ir.CHAIN else code
+    if last[0] in (ir.NAME, ir.MEMBER, ir.CALL, ir.NEW, ir.AWAIT):
+        return int(last[2])
+    return int(last[1]) if last[0] in (ir.INDEX, ir.INVOKE) else 0
 
 
 def returned_type(declared: Type, is_async: bool) -> Type:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from edgehop_roslyn.binding import conversions, overloads
+from edgehop_roslyn.binding import conversions, operands, overloads
 from edgehop_roslyn.binding.binder import HANDLERS, Binder
 from edgehop_roslyn.binding.conversions import MAYBE, NO, UNLIKELY, YES
-from edgehop_roslyn.binding.findings import Finding, How
+from edgehop_roslyn.binding.findings import Access, Finding, How
 from edgehop_roslyn.binding.inference import Inference
 from edgehop_roslyn.binding.lambdas import Lambda, converts_by_natural_type, natural_delegate
 from edgehop_roslyn.binding.operands import Deferred, Function, Operand
@@ -19,6 +19,7 @@ from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code, TypeSyntax
 
 _LITERALS = {ir.STRING, ir.INTEGER, ir.LITERAL, ir.NULL}
+_WRITTEN: dict[str, Access] = {"out": "write", "ref": "both"}
 _SPANS = (known.SPAN, known.READ_ONLY_SPAN)
 
 
@@ -32,6 +33,9 @@ def bind_arguments(binder: Binder, codes: tuple[Code, ...], type_arguments: tupl
                 arguments.names[len(listed)] = code[2]
             if code[3]:
                 arguments.passing[len(listed)] = code[3]
+            if code[3] in _WRITTEN:
+                listed.append(binder.bind_target(code[1], _WRITTEN[code[3]]))
+                continue
             code = code[1]
         listed.append(HANDLERS[code[0]](binder, code))
     binder.is_shaped = is_shaped
@@ -171,7 +175,7 @@ def _resolve(binder: Binder, candidates: list[Candidate], arguments: Arguments) 
 
 def call(binder: Binder, group: Group, arguments: Arguments) -> tuple[list[Match], Type]:
     """Resolve a call, record it and settle its arguments. Returns the matches and the result's type."""
-    key = None
+    key, given = None, arguments.operands
     if not (arguments.names or arguments.passing) and _are_complete(arguments):  # a file repeats many such calls
         key = (
             group.receiver,
@@ -190,7 +194,16 @@ def call(binder: Binder, group: Group, arguments: Arguments) -> tuple[list[Match
             binder.outcomes[key] = outcome
     else:
         group.record(binder, outcome[0])
+    note_conversions(binder, outcome[0], given, group.at)
     return outcome
+
+
+def note_conversions(binder: Binder, matches: list[Match], given: list[Operand], at: int) -> None:
+    """Record the operators that convert the arguments of a call. The receiver of an extension is not among these."""
+    if given and len(matches) == 1:
+        for operand, target in zip(given, matches[0].targets[-len(given) :], strict=True):
+            if operand is not target:
+                binder.note_conversion(operand, target, at)
 
 
 def _are_complete(arguments: Arguments) -> bool:
@@ -204,6 +217,9 @@ def foregone_result(binder: Binder, group: Group, arguments: Arguments) -> Type 
     """The type of a call of the framework, if that is all that choosing an overload could tell us."""
     if binder.trial_depth or arguments.type_arguments or group.name in binder.watched or not _are_complete(arguments):
         return None
+    for operand in arguments.operands:
+        if isinstance(operand, Type) and binder.lookup.has_conversion(operand):
+            return None
     count, candidates = len(arguments.operands), group.candidates
     if not candidates and group.receiver and not may_have_more_members(group.receiver):
         count, candidates = (
@@ -228,7 +244,9 @@ def unbound_call(binder: Binder, step: Code) -> None:
     if type_arguments:
         binder.scope.resolve_all(type_arguments)
     for code in codes:
-        if code[0] not in _LITERALS:
+        if code[0] == ir.ARGUMENT and code[3] in _WRITTEN:
+            operands.settle(binder.bind_target(code[1], _WRITTEN[code[3]]), UNKNOWN)
+        elif code[0] not in _LITERALS:
             binder.convert(code[1] if code[0] == ir.ARGUMENT else code, UNKNOWN)
     binder.found.append(Finding(name, at, How.UNBOUND))
 
@@ -257,14 +275,27 @@ def _agreed_target(targets: list[Type]) -> Type:
     return natural_delegate(list(inputs.pop()), UNKNOWN) if len(inputs) == 1 else UNKNOWN
 
 
-def implied_call(binder: Binder, receiver: Type, name: str, arguments: Arguments | None = None) -> Match | None:
-    """A call that the language makes by pattern, such as `GetAwaiter`. No name is written, so none is recorded."""
+def implied_call(
+    binder: Binder, receiver: Type, name: str, at: int, arguments: Arguments | None = None
+) -> Match | None:
+    """A call that the language makes by pattern, such as `GetAwaiter`. It is recorded unless `at` is 0."""
+    arguments = arguments or Arguments([])
     candidates = [found for found in binder.lookup.members(receiver, name, True) if found.member.is_method]
-    matches, _ = Group(name, 0, candidates, receiver).resolve(binder, arguments or Arguments([]))
+    matches, _ = Group(name, 0, candidates, receiver).resolve(binder, arguments)
+    record_implied(binder, matches, at, receiver)
+    note_conversions(binder, matches, arguments.operands, at)
     return matches[0] if len(matches) == 1 else None
 
 
-def invoke_value(binder: Binder, value: Type, arguments: Arguments) -> Type:
+def record_implied(binder: Binder, matches: list[Match], at: int, receiver: Type | None = None) -> None:
+    if len(matches) == 1:
+        binder.imply(matches[0].candidate.member, at, receiver)
+    elif at:
+        members = [found.candidate.member for found in matches if found.candidate.member.node]
+        binder.found += [Finding(member, at, How.AMBIGUOUS, receiver, is_implicit=True) for member in members]
+
+
+def invoke_value(binder: Binder, value: Type, arguments: Arguments, at: int) -> Type:
     """Call a delegate."""
     signature = delegate_signature(value)
     if signature is None:
@@ -272,6 +303,7 @@ def invoke_value(binder: Binder, value: Type, arguments: Arguments) -> Type:
     matches = overloads.resolve([signature], arguments)
     binder.errors += not matches
     conclude(matches, arguments, [signature])
+    note_conversions(binder, matches, arguments.operands, at)
     return signature.type
 
 

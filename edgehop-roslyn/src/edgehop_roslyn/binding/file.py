@@ -11,9 +11,9 @@ from edgehop_roslyn.binding.binder import Binder, Local
 from edgehop_roslyn.binding.findings import Finding
 from edgehop_roslyn.razor import tags  # noqa: F401  (it registers a handler)
 from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.source import SourceDefinition
+from edgehop_roslyn.symbols.source import Parts, SourceDefinition
 from edgehop_roslyn.symbols.universe import Universe
-from edgehop_roslyn.syntax import records
+from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.positions import Positions
 from edgehop_roslyn.syntax.records import FileBody, MemberBody, Reading, TypeBody
@@ -78,12 +78,39 @@ def bind_member(binder: Binder, member: Member, body: MemberBody) -> list[Findin
     binder.begin(member)
     if binder.owner.kind == "extension":
         binder.locals |= binder.captured
+    if member.name == records.CONSTRUCTOR and _calls_base_unnamed(member, body):
+        creation.imply_construction(binder, binder.owner.bases()[0], body.place[0])
     binder.run(body.code)
     if body.initializer:
         if not member.is_static:  # in an initialiser, it is the parameters that hide the members
             binder.locals = dict(binder.captured)
-        binder.convert(body.initializer, member.type)
+        binder.convert(body.initializer, member.type, body.place[0])
     return binder.found
+
+
+def _calls_base_unnamed(constructor: Member, body: MemberBody) -> bool:
+    return constructor.owner.kind == "class" and not (body.code and body.code[0][0] == ir.CONSTRUCT)
+
+
+def bind_type(part: Part) -> list[Finding]:
+    """Its attributes; and the constructor that a class without one is given, which calls its base's."""
+    binder, definition = part.binder, part.definition
+    found = bind_loose(binder, None, part.body.annotations)
+    is_first_part = definition.path == binder.scope.imports.path
+    if definition.kind == "class" and is_first_part and not definition.members(records.CONSTRUCTOR):
+        binder.is_shaped = False
+        creation.imply_construction(binder, definition.bases()[0], part.body.place[0])
+    return found
+
+
+def bind_assembly(file: SourceFile, reading: Reading) -> list[Finding]:
+    """The attributes of the assembly or the module, bound as if in an empty type outside all namespaces."""
+    found: list[Finding] = []
+    for imports, code in reading.annotations:
+        header = records.TypeHeader("<assembly>", "", None, "<assembly>", "class", 0, (), (), (), None, imports, None)
+        holder = SourceDefinition(file.universe, Parts(file.context, header, file.path))
+        found += bind_loose(Binder(holder, holder.scope(file.path, imports)), None, (code,))
+    return found
 
 
 def bind_loose(binder: Binder, member: Member | None, code: tuple[Code, ...]) -> list[Finding]:

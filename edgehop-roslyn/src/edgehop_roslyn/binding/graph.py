@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any, Final
 
 from edgehop import Fragment, Index, Node, Unit
+from edgehop_roslyn.binding import entry_points
 from edgehop_roslyn.binding.dispatch import Dispatch
-from edgehop_roslyn.binding.file import Part, SourceFile, bind_member
+from edgehop_roslyn.binding.file import Part, SourceFile, bind_assembly, bind_loose, bind_member, bind_type
 from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.boundaries import vocabulary
 from edgehop_roslyn.boundaries.reporting import Reporter
 from edgehop_roslyn.razor import pages
-from edgehop_roslyn.symbols import display
+from edgehop_roslyn.razor.records import PAGE_ROUTE
+from edgehop_roslyn.symbols import constants, display
 from edgehop_roslyn.symbols.inheritance import implemented_members, inherited_signature
 from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import Definition, Type
+from edgehop_roslyn.symbols.types import Definition, Type, type_parameter
 from edgehop_roslyn.syntax import records
-from edgehop_roslyn.syntax.records import MemberBody, Place
+from edgehop_roslyn.syntax.records import MemberBody, Place, Reading
 
 LANGUAGE: Final = "csharp"
 _TRUST: Final = {
@@ -53,15 +57,41 @@ class _Writer:
                 declared[part.definition] = None
                 self._type(part)
                 self._boundaries.type(part)
+            self._findings(part.reading, part.definition.node or "", part.definition, bind_type(part))
             owner_name = display.type_name(part.definition)
             for member, body in self._file.members(part):
                 if member.path == self._file.path and member not in self._lines and part.sees(body.place[0]):
                     self._member(member, body, owner_name)
                     self._boundaries.declaration(part, member, body.place[0])
-                if body.code or body.initializer:
+                if body.code or body.initializer or body.annotations or member.name == records.CONSTRUCTOR:
                     self._code(part, member, body)
         for definition in declared:
             self._implementations(definition)
+        self._assembly()
+
+    def _assembly(self) -> None:
+        """An assembly's attributes stand in no type, so a file that has some which name our symbols is a node."""
+        path = self._file.path
+        key, name = f"assembly:{path}", posixpath.basename(path)
+        is_declared = False
+        for reading in self._file.readings:
+            found = [finding for finding in bind_assembly(self._file, reading) if not isinstance(finding.subject, str)]
+            if found and not is_declared:
+                is_declared, lines = True, [self._line(finding.at) for finding in found]
+                node = Node(
+                    f"Namespace:{path}",
+                    name,
+                    name,
+                    "Namespace",
+                    flavor="assembly",
+                    language=LANGUAGE,
+                    source_doc=path,
+                    line=min(lines),
+                    end_line=max(lines),
+                    assembly=self._file.project.assembly,
+                )
+                self._out.node(node, key)
+            self._findings(reading, key, None, found)
 
     def _namespaces(self) -> None:
         conditions: dict[str, str | None] = {}
@@ -107,8 +137,38 @@ class _Writer:
         if container:
             self._out.edge("CONTAINS", container, key, condition=condition)
         for path, header in definition.parts.headers:
-            for base in definition.listed_bases(path, header) if path == self._file.path else ():
+            if path != self._file.path:
+                continue
+            self._attributes(definition, definition, header.imports, header.attributes)
+            for base in definition.listed_bases(path, header):
                 self._edge("IMPLEMENTS" if base.kind == "interface" else "INHERITS", definition, base.definition, line)
+                self._uses(definition, _own_arguments(base), line)
+        self._constraints(
+            definition, definition.type_parameters[len(definition.type_parameters) - definition.arity :], line
+        )
+        for invoke in definition.members("Invoke") if definition.kind == "delegate" else ():
+            self._uses(definition, [invoke.type, *[parameter.type for parameter in invoke.parameters]], line)
+        if definition.kind == "extension" and (receiver := definition.receiver()):
+            self._uses(definition, [receiver.type], line)
+
+    def _uses(self, source: Member | Definition, types: Iterable[Type], line: int) -> None:
+        """For the types that a declaration names, besides its bases and the signature that REFERENCES is for."""
+        for written in types:
+            for named in _named_in(written):
+                if named is not source:
+                    self._edge("USES", source, named, line)
+
+    def _constraints(self, source: Member | Definition, parameters: tuple[Type, ...], line: int) -> None:
+        for parameter in parameters:
+            self._uses(source, type_parameter(parameter).constraints()[1], line)
+
+    def _attributes(
+        self, symbol: Member | Definition, owner: SourceDefinition, imports: int, listed: tuple[Any, ...]
+    ) -> None:
+        scope = owner.scope(self._file.path, imports)
+        for written in map(records.AttributeSyntax._make, listed):
+            if written.name != PAGE_ROUTE:
+                self._out.attribute(symbol.node or "", constants.attribute(scope, written))
 
     def _member(self, member: Member, body: MemberBody, owner_name: str) -> None:
         place, owner = Place._make(body.place), member.owner
@@ -139,11 +199,23 @@ class _Writer:
                 self._edge("REFERENCES", member, named, line)
         if member.flags & records.OVERRIDE and (overridden := inherited_signature(member)):
             self._edge("OVERRIDES", member, overridden[0], line)
+        if member.type_parameters and not (member.flags & records.OVERRIDE or member.interface):
+            self._constraints(member, member.type_parameters, line)
+        if member.flavor == "indexer":
+            self._uses(member, [parameter.type for parameter in member.parameters], line)
+        if member.header.attributes and isinstance(owner, SourceDefinition):
+            self._attributes(member, owner, member.header.imports, member.header.attributes)
+        for reason in entry_points.reasons(member):
+            self._out.entry_point(member.node or "", reason)
 
     def _implementations(self, definition: SourceDefinition) -> None:
         if definition.kind == "interface":
             return
+        accounted_for = set()
         for implementation, wanted, contract in implemented_members(definition):
+            accounted_for.add(implementation)
+            if implementation.node and not wanted.node:
+                self._out.entry_point(implementation.node, f"implements {wanted.owner.name}.{wanted.name}")
             is_inherited = implementation.owner is not definition and definition.path == self._file.path
             if implementation.node and wanted.node and (implementation in self._lines or is_inherited):
                 self._out.edge(
@@ -154,6 +226,11 @@ class _Writer:
                     condition=implementation.condition or wanted.condition,
                     receiver=self._dispatch.receiver(wanted, contract),
                 )
+        if definition.path == self._file.path and (unseen := entry_points.unseen_interface(definition)):
+            owners = [base.definition for base in definition.ancestry().chain if base.definition.node]
+            for member in (m for owner in owners for name in owner.member_names() for m in owner.members(name)):
+                if member.node and member not in accounted_for and entry_points.may_implement(member):
+                    self._out.entry_point(member.node, f"may implement a member of {unseen.definition.name}")
 
     def _edge(self, kind: str, source: Member | Definition, target: Member | Definition, line: int) -> None:
         if source.node and target.node:
@@ -163,37 +240,44 @@ class _Writer:
         try:
             findings = bind_member(part.binder, member, body)
             self._boundaries.code(part, member, body, findings)
+            if body.annotations:
+                findings = findings + bind_loose(part.binder, member, body.annotations)
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
             # Code that does not compile can break a rule's assumptions. The file's other members still count.
             self._out.problem(f"{member.name} at line {self._line(body.place[0])} was bound in part: {error!r}")
             findings = part.binder.found
-        self._findings(part, member, findings)
+        self._findings(part.reading, member.node or "", member.owner, findings)
 
-    def _findings(self, part: Part, member: Member, findings: list[Finding]) -> None:
-        source, edge, line = member.node or "", self._out.edge, self._line
+    def _findings(self, reading: Reading, source: str, holder: Definition | None, findings: list[Finding]) -> None:
+        edge, line = self._out.edge, self._line
         condition = None
-        for finding in findings:
+        # The first site gives an edge its rule, so one that is also called by name is not `implicit`.
+        for finding in sorted(findings, key=attrgetter("is_implicit")):
             subject, at, how = finding.subject, finding.at, finding.how
-            if part.reading.regions and not (condition := part.condition(at)):
+            if reading.regions and not (condition := records.condition_at(reading.regions, at)):
                 continue
             if how is How.UNBOUND:
                 self._out.unbound(source, subject, line(at))
-            elif how is How.RENDERED:
-                edge(
-                    "RENDERS", member.owner.node or "", subject.node, line(at), condition=condition or subject.condition
-                )
-            elif trust := _TRUST.get(how):
+            elif how is How.UNBOUND_ACCESS:
+                self._out.unbound(source, subject, line(at), "USES")
+            elif how is How.RENDERED and holder:
+                edge("RENDERS", holder.node or "", subject.node, line(at), condition=condition or subject.condition)
+            elif how in _TRUST:
+                trust, rule = _TRUST[how]
                 kind = "CALLS" if isinstance(subject, Member) and subject.is_method else "USES"
-                receiver = self._dispatch.receiver_of(subject, finding, member.owner) if finding.receiver else None
+                receiver = self._dispatch.receiver_of(subject, finding, holder) if finding.receiver and holder else None
+                rule = "implicit" if finding.is_implicit else rule
+                access = finding.access if kind == "USES" else "read"
                 edge(
                     kind,
                     source,
                     subject.node,
                     line(at),
-                    *trust,
+                    trust,
+                    rule,
                     condition or subject.condition,
                     receiver=receiver,
-                    access=finding.access,
+                    access=access,
                 )
 
 
@@ -201,8 +285,13 @@ def _named_in(written: Type) -> Iterator[Definition]:
     definition = written.definition
     if definition.node:
         yield definition
-    for argument in written.arguments[len(definition.outer.type_parameters) if definition.outer else 0 :]:
+    for argument in _own_arguments(written):
         yield from _named_in(argument)
+
+
+def _own_arguments(written: Type) -> tuple[Type, ...]:
+    outer = written.definition.outer
+    return written.arguments[len(outer.type_parameters) :] if outer else written.arguments
 
 
 def _is_test(member: Member) -> bool:

@@ -141,6 +141,8 @@ class Lambda(Function):
         binder.errors += trial.errors
         for operand in trial.returned:
             operands.settle(operand, wanted)
+            if wanted and operand is not wanted:
+                binder.note_conversion(operand, wanted, self.code[5])
 
     def _parameter_types(self, offered: list[Type]) -> tuple[Type, ...]:
         if self._written is not None:
@@ -174,7 +176,7 @@ class Lambda(Function):
         if binder.trial_depth:
             binder.budget -= code[6] - code[5]
         binder.lambda_depth += 1
-        binder.bind(code[3] if self._flags & ir.HAS_BLOCK else (ir.RETURN, code[3]))
+        binder.bind(code[3] if self._flags & ir.HAS_BLOCK else (ir.RETURN, code[3], code[5]))
         binder.lambda_depth -= 1
         binder.locals, binder.scope, binder.result, binder.returned, binder.is_shaped = outer
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TypeAlias
 
-from edgehop_roslyn.binding import calls, operands, overloads
+from edgehop_roslyn.binding import calls, operands, overloads, protocols
 from edgehop_roslyn.binding.binder import Binder, Invocation, Local, binds
 from edgehop_roslyn.binding.calls import Group, MethodGroup, bind_arguments
 from edgehop_roslyn.binding.findings import Finding, How
@@ -177,7 +178,7 @@ def _simple_call(binder: Binder, code: Code) -> Operand:
         found = [Candidate(local.function, binder.owner.instance)]
     elif local or (found and not found[0].member.is_method):
         value = local.operand if local else _value_of(binder, found[0], at, binder.owner.instance, "this")
-        return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes))
+        return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes), at)
     elif len(found) > 1 and binder.is_static:
         found = [candidate for candidate in found if candidate.member.is_static] or found
     arguments = bind_arguments(binder, codes, type_arguments)
@@ -208,6 +209,8 @@ def _chain(binder: Binder, code: Code) -> Meaning:
         current = _simple_name(binder, head, steps[0])
         if isinstance(current, Namespace) and steps[0][0] == ir.CALL and _may_be_inherited(binder, steps[0]):
             current = UNKNOWN
+        elif isinstance(current, Namespace) and steps[0][0] == ir.MEMBER:
+            _note_unseen_head(binder, head, steps)
     may_be_null = False
     keywords = _KEYWORDS.get(head[0], "")
     for step in steps:
@@ -238,7 +241,7 @@ def _chain(binder: Binder, code: Code) -> Meaning:
         elif form == ir.INDEX:
             current = element_of(binder, receiver, step, keyword)
         elif form == ir.INVOKE:
-            current = calls.invoke_value(binder, receiver, bind_arguments(binder, step[2]))
+            current = calls.invoke_value(binder, receiver, bind_arguments(binder, step[2]), step[1])
         else:
             current = receiver.arguments[0] if receiver.kind == "pointer" and receiver.arguments else UNKNOWN
     return known.nullable(current) if may_be_null and isinstance(current, Type) else current
@@ -258,7 +261,7 @@ def member_of(binder: Binder, receiver: Type, step: Code, is_static: bool = Fals
         return receiver.arguments[receiver.names.index(name)]
     if receiver.kind == "unknown" and not binder.lookup.may_extend(receiver, name, is_static):
         binder.scope.resolve_all(type_arguments)
-        return UNKNOWN
+        return _unbound_access(binder, receiver, step)
     found = binder.lookup.members(receiver, name)
     if found and not found[0].member.is_method:
         return _value_of(binder, found[0], at, receiver, keyword)
@@ -269,11 +272,35 @@ def member_of(binder: Binder, receiver: Type, step: Code, is_static: bool = Fals
                 group.record(binder, matches)
                 return matches[0].type
         if may_have_more_members(receiver):
-            return UNKNOWN
+            return _unbound_access(binder, receiver, step)
         if not any(group.extensions(binder)):
             binder.errors += 1
             return UNKNOWN
     return MethodGroup(binder, group, type_arguments)
+
+
+def _unbound_access(binder: Binder, receiver: Type, step: Code) -> Type:
+    """Own up to it, if the member may be the repository's. That of a package's type is not."""
+    may_be_ours = receiver is UNKNOWN or receiver is known.DYNAMIC
+    if receiver.kind == "unknown" and not may_be_ours:
+        may_be_ours = bool(binder.owner.universe.namesakes(receiver.definition.name).source)
+    if may_be_ours:
+        binder.found.append(Finding(step[1], step[2], How.UNBOUND_ACCESS))
+    return UNKNOWN
+
+
+def _note_unseen_head(binder: Binder, head: Code, steps: tuple[Code, ...]) -> None:
+    """In `Model.Title`, a head that means nothing to us may be a generated member, or one of an unseen base."""
+    owner = binder.owner
+    if binder.scope.meaning(head[1]) or not (owner.flags & records.PARTIAL or may_have_more_members(owner.instance)):
+        return
+    members = list(takewhile(lambda step: step[0] == ir.MEMBER, steps))
+    qualifier = head[1]
+    for _, name, _, type_arguments in members:
+        if binder.scope.imports.find_in(qualifier, name, len(type_arguments)):
+            return  # it is a namespace after all
+        qualifier += "." + name
+    binder.found += [Finding(name, at, How.UNBOUND_ACCESS) for _, name, at, _ in members]
 
 
 def _static_member(binder: Binder, qualifier: TypeName | Namespace, step: Code) -> Meaning:
@@ -305,7 +332,7 @@ def _member_call(binder: Binder, receiver: Type, is_static: bool, step: Code, ke
     found = [] if is_opaque else binder.lookup.members(receiver, name, True)
     if (found and not found[0].member.is_method) or (receiver.names and name in receiver.names):
         value = _value_of(binder, found[0], at, receiver, keyword) if found else member_of(binder, receiver, step[:4])
-        return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes))
+        return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes), at)
     if found and not is_static and all(c.member.is_static for c in found) and binder.lookup.extensions(name):
         found = []
     if len(found) > 1 and not (is_static or keyword == "base"):
@@ -330,13 +357,16 @@ def element_of(binder: Binder, receiver: Type, step: Code, keyword: str = "") ->
         return receiver if index is known.RANGE else receiver.arguments[0]
     candidates = binder.lookup.members(receiver, records.INDEXER) if receiver.kind != "unknown" else []
     matches = overloads.resolve(candidates, arguments)
+    if not matches and (index is known.RANGE or index is known.INDEX):
+        protocols.count(binder, receiver, step[1])
     if not matches and index is known.RANGE:
-        sliced = calls.implied_call(binder, receiver, "Slice", Arguments([known.INT, known.INT]))
+        sliced = calls.implied_call(binder, receiver, "Slice", step[1], Arguments([known.INT, known.INT]))
         return sliced.type if sliced else receiver if receiver is known.STRING else UNKNOWN
     if not matches and index is known.INDEX:
         matches = overloads.resolve(candidates, Arguments([known.INT]))
     if matches:
         Group(records.INDEXER, step[1], candidates).through(receiver, keyword).record(binder, matches)
+        calls.note_conversions(binder, matches, arguments.operands, step[1])
     elif not may_have_more_members(receiver):
         binder.errors += 1
     return calls.conclude(matches, arguments, candidates)

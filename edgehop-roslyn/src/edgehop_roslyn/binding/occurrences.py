@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from edgehop import Index, Occurrence, Unit
-from edgehop_roslyn.binding.file import SourceFile, bind_loose, bind_member
+from edgehop_roslyn.binding.file import SourceFile, bind_assembly, bind_loose, bind_member
 from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.scope import Scope
-from edgehop_roslyn.syntax import ir
 
 _CERTAIN = (How.EXTRACTED, How.SHAPED, How.PRESUMED, How.NAMED, How.RENDERED)
 
@@ -41,10 +40,10 @@ def _sites(file: SourceFile) -> Iterator[tuple[Any, int, str]]:
 
     for part in file.parts():
         yield part.definition, part.body.place[0], "declaration"
-        yield from references(bind_loose(part.binder, None, part.body.mentions))
+        yield from references(bind_loose(part.binder, None, part.body.mentions + part.body.annotations))
         for member, body in file.members(part):
             yield member, body.place[0], "declaration"
-            yield from references(bind_loose(part.binder, member, body.mentions))
+            yield from references(bind_loose(part.binder, member, body.mentions + body.annotations))
             yield from references(bind_member(part.binder, member, body))
     mentioned: list[tuple[Any, int, str]] = []
     for reading in file.readings:
@@ -52,7 +51,5 @@ def _sites(file: SourceFile) -> Iterator[tuple[Any, int, str]]:
             scope = Scope(file.universe.imports(file.path, file.context, imports))
             scope.on_mention = lambda symbol, at: mentioned.append((symbol, at, "reference"))
             scope.resolve(code[1])
-            for argument in code[3] if code[0] == ir.NEW else ():
-                if argument[0] == ir.TYPE_OPERATOR:
-                    scope.resolve(argument[2])
+        yield from references(bind_assembly(file, reading))
     yield from mentioned

@@ -199,22 +199,22 @@ class TupleLiteral(Deferred):
         types = [own for element in self.elements if (own := element.type)]
         return metadata.tuple_of(tuple(types), self.names) if len(types) == len(self.elements) else None
 
-    def _targets(self, target: Type | None) -> tuple[Type, ...]:
+    def targets(self, target: Type | None) -> tuple[Type, ...]:
         target = known.underlying(target or UNKNOWN)
         return target.arguments if target.definition.is_tuple and len(target.arguments) == len(self.elements) else ()
 
     def converts(self, target: Type) -> int:
-        if targets := self._targets(target):
+        if targets := self.targets(target):
             return min(map(converts, self.elements, targets))
         own = self.type
         return conversions.implicit(own, target) if own else MAYBE if target.kind == "unknown" else NO
 
     def settle(self, target: Type | None) -> None:
-        for element, wanted in zip(self.elements, self._targets(target) or [None] * len(self.elements), strict=True):
+        for element, wanted in zip(self.elements, self.targets(target) or [None] * len(self.elements), strict=True):
             settle(element, wanted)
 
     def infer(self, inference: Inference, formal: Type) -> None:
-        if targets := self._targets(formal):
+        if targets := self.targets(formal):
             for element, wanted in zip(self.elements, targets, strict=True):
                 inference.add(element, wanted)
         else:

@@ -2,12 +2,13 @@
 
 from operator import add, and_, lshift, mul, or_, rshift, sub
 
-from edgehop_roslyn.binding import conversions, operands, overloads
-from edgehop_roslyn.binding.binder import Binder, binds
-from edgehop_roslyn.binding.conversions import WIDER, YES
+from edgehop_roslyn.binding import calls, operands, overloads, protocols
+from edgehop_roslyn.binding.binder import Binder, binds, position
+from edgehop_roslyn.binding.conversions import WIDER
 from edgehop_roslyn.binding.operands import Choice, Constant, Operand
 from edgehop_roslyn.binding.overloads import Arguments, Match
 from edgehop_roslyn.binding.protocols import awaited_type
+from edgehop_roslyn.binding.user_conversions import cast_operator
 from edgehop_roslyn.symbols import known, metadata
 from edgehop_roslyn.symbols.known import BOOL, INT, KEYWORDS, STRING, underlying
 from edgehop_roslyn.symbols.types import UNKNOWN, Type, construct
@@ -69,7 +70,7 @@ def _type_operator(binder: Binder, code: Code) -> Operand:
 
 @binds(ir.AWAIT)
 def _await(binder: Binder, code: Code) -> Operand:
-    return awaited_type(binder, binder.value(code[1]))
+    return awaited_type(binder, binder.value(code[1]), code[2])
 
 
 @binds(ir.RANGE)
@@ -85,36 +86,23 @@ def _cast(binder: Binder, code: Code) -> Operand:
     operands.settle(operand, target)
     binder.is_shaped = False
     source = operand.type if isinstance(operand, (Type, Constant)) else None
-    if (
-        at
-        and source
-        and source is not UNKNOWN
-        and (underlying(source).definition.node or underlying(target).definition.node)
-    ):
-        _use_conversion(binder, source, target, at)
+    if at and source and (operator := cast_operator(source, target)):
+        binder.imply(operator, at)
     return target
 
 
-def _use_conversion(binder: Binder, source: Type, target: Type, at: int) -> None:
-    first, second = underlying(source), underlying(target)
-    if "interface" in (first.kind, second.kind) or YES in map(conversions.standard, (first, second), (second, first)):
-        return
-    fitting = [
-        ((accepted.bare is source.bare) + (result.bare is target.bare), member)
-        for name in ("op_Explicit", "op_Implicit")
-        for accepted, result, member in conversions.conversion_operators(source, target, name)
-        if conversions.standard(first, accepted) == YES and conversions.standard(result, target) == YES
-    ]
-    if fitting:
-        binder.use(max(fitting, key=lambda scored: scored[0])[1], at)
+def condition(binder: Binder, code: Code) -> None:
+    tested = binder.value(code)
+    if tested is not BOOL:
+        protocols.test(binder, tested, position(code))
 
 
 @binds(ir.CONDITIONAL)
 def _conditional(binder: Binder, code: Code) -> Operand:
     branches = []
-    for condition, value in code[1]:
-        if condition:
-            binder.value(condition)
+    for test, value in code[1]:
+        if test:
+            condition(binder, test)
         branches.append(binder.bind(value))
     return choice(branches)
 
@@ -136,13 +124,19 @@ def _coalesce(binder: Binder, code: Code) -> Operand:
         elif not operands.converts(fallback, result):
             result = fallback.type or UNKNOWN
         operands.settle(fallback, result)
+        binder.note_conversion(fallback, result, position(part) or position(code[1][0]))
     return result
 
 
 @binds(ir.UNARY)
 def _unary(binder: Binder, code: Code) -> Operand:
     _, sign, at, value = code
-    operand = binder.value(value)
+    if sign in ("++", "--"):
+        operand = binder.bind_target(value, "both").type or UNKNOWN
+        if operand.definition.node and calls.implied_call(binder, operand, operators.IN_PLACE[sign], at):
+            return operand
+    else:
+        operand = binder.value(value)
     plain = underlying(operand)
     if sign == "^":
         return known.INDEX
@@ -156,7 +150,10 @@ def _unary(binder: Binder, code: Code) -> Operand:
         return promoted if plain is operand else known.nullable(promoted)
     if found := _user_defined(binder, operators.UNARY.get(sign, ""), [plain], at):
         return found.type if plain is operand else known.nullable(found.type)
-    return BOOL if sign == "!" else operand
+    if sign != "!":
+        return operand
+    binder.note_conversion(operand, BOOL, at)
+    return BOOL
 
 
 @binds(ir.BINARY)
@@ -170,6 +167,11 @@ def _binary(binder: Binder, code: Code) -> Operand:
         if sign in ("&&", "||"):
             is_ours = first is not None and first is second and first.definition.node
             found = _user_defined(binder, operators.BINARY[sign[0]], [left, right], at) if is_ours else None
+            if found and first:
+                protocols.ask(binder, first, "op_False" if sign == "&&" else "op_True", at)
+            elif not (left is BOOL and right is BOOL):
+                binder.note_conversion(left, BOOL, at)
+                binder.note_conversion(right, BOOL, at)
             left = found.type if found else BOOL
         elif left is operands.NULL or right is operands.NULL:
             if sign in _COMPARISONS and (tested := first or second) and tested.definition.node:
@@ -178,6 +180,14 @@ def _binary(binder: Binder, code: Code) -> Operand:
         else:
             left = _binary_result(binder, sign, at, left, right)
     return left
+
+
+def compound(binder: Binder, sign: str, assigned: Type, operand: Operand, at: int) -> None:
+    """`a += b` calls the type's own `operator +=`, or else means `a = a + b`."""
+    if assigned.home is None and (operand.type or UNKNOWN).home is None:
+        return
+    if not calls.implied_call(binder, assigned, operators.COMPOUND[sign], at, Arguments([operand])):
+        binder.note_conversion(_binary_result(binder, sign[:-1], at, assigned, operand), assigned, at)
 
 
 def _binary_result(binder: Binder, sign: str, at: int, left: Operand, right: Operand) -> Operand:
@@ -194,6 +204,9 @@ def _binary_result(binder: Binder, sign: str, at: int, left: Operand, right: Ope
             found := _user_defined(binder, operators.BINARY[sign], plain, at)
         ):
             return known.nullable(found.type) if is_lifted and sign not in _COMPARISONS else found.type
+        if first in _BUILT_IN or second in _BUILT_IN:  # the built-in operator, which the other operand converts for
+            built_in, other = (first, second) if first in _BUILT_IN else (second, first)
+            binder.note_conversion(other, built_in, at)
     if sign in _COMPARISONS:
         return BOOL
     if isinstance(left, Constant) and isinstance(right, Constant):
@@ -235,6 +248,6 @@ def _user_defined(binder: Binder, name: str, values: list[Operand], at: int) -> 
     matches = overloads.resolve(list(declared.values()), Arguments(values)) if declared else []
     if len(matches) != 1:
         return None
-    if at:
-        binder.use(matches[0].candidate.member, at)
+    binder.imply(matches[0].candidate.member, at)
+    calls.note_conversions(binder, matches, values, at)
     return matches[0]

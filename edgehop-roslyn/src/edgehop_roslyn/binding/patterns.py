@@ -1,6 +1,6 @@
 """Patterns, and the expressions and the statement that match them."""
 
-from edgehop_roslyn.binding import names, operands
+from edgehop_roslyn.binding import names, operands, protocols
 from edgehop_roslyn.binding.binder import Binder, binds
 from edgehop_roslyn.binding.operands import Operand
 from edgehop_roslyn.binding.operators import choice
@@ -27,8 +27,12 @@ def match(binder: Binder, pattern: Code, value: Type) -> Type:
         for part in pattern[1]:
             match(binder, part, value)
     elif form == ir.LIST_PATTERN:
-        element = iterated_type(binder, known.underlying(value))
+        collection, at = known.underlying(value), pattern[3]
+        element = iterated_type(binder, collection, 0)
+        protocols.count(binder, collection, at)
         for part in pattern[1]:
+            if part[0] != ir.SLICE_PATTERN or part[1] != ir.ANY_PATTERN:
+                protocols.index(binder, collection, at, part[0] == ir.SLICE_PATTERN)
             match(binder, part, value if part[0] == ir.SLICE_PATTERN else element)
         declare(binder, pattern[2], value)
     elif form == ir.SLICE_PATTERN:
@@ -49,13 +53,13 @@ def _constant(binder: Binder, code: Code, value: Type) -> Type:
 
 
 def _object(binder: Binder, pattern: Code, value: Type) -> Type:
-    _, written, positional, properties, designation = pattern
+    _, written, positional, properties, designation, at = pattern
     if written:
         value, binder.is_shaped = binder.scope.resolve(written), False
     elif properties is not None:
         value = known.underlying(value)
     if positional:
-        for part, given in zip(positional, deconstructed_types(binder, value, len(positional)), strict=True):
+        for part, given in zip(positional, deconstructed_types(binder, value, len(positional), at), strict=True):
             match(binder, part, given)
     is_shaped = binder.is_shaped
     for path, part in properties or ():
@@ -65,7 +69,7 @@ def _object(binder: Binder, pattern: Code, value: Type) -> Type:
                 given = names.member_of(binder, known.underlying(given), step).type or UNKNOWN
         match(binder, part, given)
         binder.is_shaped = is_shaped
-    declare(binder, designation, value)
+    declare(binder, designation, value, at)
     return value
 
 

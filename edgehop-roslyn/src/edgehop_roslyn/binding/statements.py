@@ -1,8 +1,11 @@
 """Statements: scopes, loops, returns and local functions."""
 
+from edgehop_roslyn.binding import protocols
 from edgehop_roslyn.binding.binder import Binder, Local, binds, returned_type
 from edgehop_roslyn.binding.operands import Operand
+from edgehop_roslyn.binding.operators import condition
 from edgehop_roslyn.binding.protocols import iterated_type
+from edgehop_roslyn.binding.user_conversions import cast_operator
 from edgehop_roslyn.binding.variables import assign
 from edgehop_roslyn.symbols.known import VOID
 from edgehop_roslyn.symbols.source import resolve_member
@@ -44,7 +47,7 @@ def _setter(binder: Binder, code: Code) -> Operand:
 @binds(ir.RETURN)
 def _return(binder: Binder, code: Code) -> Operand:
     if binder.returned is None:
-        binder.convert(code[1], binder.result)
+        binder.convert(code[1], binder.result, code[2] if len(code) > 2 else 0)
     else:
         binder.returned.append(binder.bind(code[1]))
     return VOID
@@ -53,17 +56,35 @@ def _return(binder: Binder, code: Code) -> Operand:
 @binds(ir.YIELD)
 def _yield(binder: Binder, code: Code) -> Operand:
     result = binder.result
-    binder.convert(code[1], result.arguments[0] if result and result.arguments else result)
+    binder.convert(code[1], result.arguments[0] if result and result.arguments else result, code[2])
     return VOID
 
 
 @binds(ir.FOREACH)
 def _foreach(binder: Binder, code: Code) -> Operand:
-    _, target, collection, is_async, body = code
+    _, target, collection, is_async, body, at = code
     outer, binder.locals = binder.locals, binder.locals.copy()
-    assign(binder, target, iterated_type(binder, binder.value(collection), is_async))
+    element = iterated_type(binder, binder.value(collection), at, is_async)
+    if target[0] == ir.DECLARE and target[1]:
+        if operator := cast_operator(element, binder.value(target)):
+            binder.imply(operator, at)
+    else:
+        assign(binder, target, element, at)
     binder.run((body,))
     binder.locals = outer
+    return VOID
+
+
+@binds(ir.DISPOSE)
+def _dispose(binder: Binder, code: Code) -> Operand:
+    _, resource, is_async, at = code
+    protocols.dispose(binder, binder.value(resource), at, is_async)
+    return VOID
+
+
+@binds(ir.CONDITION)
+def _condition(binder: Binder, code: Code) -> Operand:
+    condition(binder, code[1])
     return VOID
 
 

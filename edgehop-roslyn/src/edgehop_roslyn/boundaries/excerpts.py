@@ -244,7 +244,7 @@ def _statements(code: Iterable[Code], *, into_branches: bool = True) -> Iterator
         if statement[0] in (ir.SEQUENCE, ir.BLOCK):
             yield from _statements(statement[1], into_branches=into_branches)
         elif statement[0] == ir.FOREACH:
-            yield from _statements(statement[4:], into_branches=into_branches)
+            yield from _statements(statement[4:5], into_branches=into_branches)
         elif statement[0] == ir.BRANCHES and into_branches:
             yield from _statements(inner for arm in statement[1] for inner in arm)
         else:

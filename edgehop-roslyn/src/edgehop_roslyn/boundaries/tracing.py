@@ -111,7 +111,7 @@ class _Tracer:
                 return Call("", 0, Opaque(), properties={name: self._value(value) for name, value in members})
             case (ir.THIS,):
                 return Opaque(self._binder.owner.instance)
-            case (ir.AWAIT, inner) | (ir.CAST, _, inner, _):
+            case (ir.AWAIT, inner, _) | (ir.CAST, _, inner, _):
                 return self._value(inner)
             case (ir.COALESCE, options):
                 return Either([self._value(option) for option in options if option[0] != ir.THROW])
@@ -120,22 +120,22 @@ class _Tracer:
             case (ir.SWITCH, subject, arms):
                 self._value(subject)
                 return self._choice(arms)
-            case (ir.COLLECTION, items) | (ir.NEW_ARRAY, _, _, _, items, _):
+            case (ir.COLLECTION, items, _) | (ir.NEW_ARRAY, _, _, _, items, _, _):
                 return Items([self._value(item) for item in items])
             case (ir.LAMBDA, parameters, _, body, flags, first, last):
                 body = body if flags & ir.HAS_BLOCK else (ir.RETURN, body)
                 return self._enter(Function(self.trace.member, first, last), parameters or (), body)
-            case (ir.ASSIGN, assigned, sign, value):
+            case (ir.ASSIGN, assigned, sign, value, _):
                 return self._assign(assigned, sign, value)
         self._statement(code)
         return Opaque()
 
     def _statement(self, code: Code) -> None:
         match code:
-            case (ir.LOCAL, written, name, value, _):
+            case (ir.LOCAL, written, name, value, _, _):
                 declared = self._binder.scope.resolve(written)
                 self._variables[name] = self._value(value, declared) if value else Either([])
-            case (ir.RETURN, value):
+            case (ir.RETURN, value, *_):
                 result = self.trace.member.type if self.trace.member and self._function is self.trace else UNKNOWN
                 self._function.results.append(self._value(value, result))
             case (ir.FUNCTIONS, headers):
@@ -151,7 +151,7 @@ class _Tracer:
                 self._branch(arms_of_switch(sections))
             case (ir.DECLARE, written, designation):
                 self._declare(designation, self._binder.scope.resolve(written))
-            case (ir.OBJECT_PATTERN, written, _, _, designation):
+            case (ir.OBJECT_PATTERN, written, _, _, designation, _):
                 self._declare(designation, self._binder.scope.resolve(written))
             case _:
                 self.walk(code[1:])

@@ -24,6 +24,8 @@ _TAG_HELPER_CODE = {
 class MarkupWriter:
     def __init__(self, out: Writer, is_component: bool) -> None:
         self.tags: list[Any] = []
+        # The line and text of each value that a component or a tag helper may take for a name: `asp-action="Edit"`.
+        self.words: list[tuple[int, str]] = []
         self._out, self._is_component = out, is_component
 
     def statements(self, parts: list[Part]) -> None:
@@ -55,6 +57,8 @@ class MarkupWriter:
                 self._out.write(f"{PRINT_CALL}({prefix}")
                 self._out.copy(*attribute.value)
                 self._out.write(");")
+            elif attribute.name.startswith("asp-") or "-" in tag.name or tag.name == "partial":
+                self.words.append((self._out.line(attribute.start), self._out.text[slice(*attribute.value)]))
         self.statements(attribute.parts)
 
     def _tag(self, tag: Tag) -> None:
@@ -93,6 +97,8 @@ class MarkupWriter:
         start, end = attribute.value
         text = _without_transitions(out.text[start:end], start, parts)
         word = text if not parts and text.isidentifier() else None
+        if word and may_be_parameter:
+            self.words.append((out.line(start), word))
         is_one_expression = len(parts) == 1 and _span(parts[0]) == _stripped(text, start)
         code = type_ = 0
         if may_be_parameter and (written := _type_span(text, is_one_expression)):

@@ -11,4 +11,8 @@ def read(unit: Unit, text: str, *, mentions: bool) -> tuple[bytes, Summary]:
     translation = translate(text, unit.options)
     found = summary.summarize(unit, translation.source, translation.pieces, mentions=mentions)
     body = FileBody._make(found.body)._replace(tags=translation.tags)
-    return translation.source, Summary(found.entries, tuple(body), translation.problem or found.problem)
+    literals = sorted({*(found.literals or ()), *translation.words})
+    unparsed = [] if translation.problem else found.unparsed  # an open bracket leaves all of the file in doubt
+    return translation.source, Summary(
+        found.entries, tuple(body), translation.problem or found.problem, literals, unparsed
+    )

@@ -6,7 +6,7 @@ import re
 from typing import Final, NamedTuple
 
 from edgehop_roslyn.binding import operands
-from edgehop_roslyn.binding.binder import Binder, Local, binds
+from edgehop_roslyn.binding.binder import Binder, Local, binds, position
 from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.binding.inference import Inference
 from edgehop_roslyn.binding.operands import Function, Operand
@@ -20,7 +20,7 @@ from edgehop_roslyn.syntax.ir import Code, TypeSyntax
 
 _FRAGMENT: Final = metadata.definition("Microsoft.AspNetCore.Components.RenderFragment")
 _TEMPLATE: Final = metadata.definition("Microsoft.AspNetCore.Components.RenderFragment`1")
-_CODE_DIRECTIVES: Final = ("@ref", "@key", "@attributes", "@rendermode")
+_CODE_DIRECTIVES: Final = ("@key", "@attributes", "@rendermode")
 _CALLBACK_NAME: Final = re.compile(r"^On[A-Z]|(?:Changed|Click|Clicked|Func|Callback|Handler)$")
 # What a tag hands down is scoped as a variable is, so it is kept among them, under names that no variable can have.
 _PARENT: Final = "<parent>"
@@ -121,6 +121,7 @@ class _Tag:
         for operand, formal, is_shaped in self._given:
             self._binder.is_shaped = is_shaped
             events.give(operand, substitute(formal, mapping))
+            self._binder.note_conversion(operand, substitute(formal, mapping), self._record.at)
         if self._arguments[-1][0] != ir.LAMBDA:
             return
 
@@ -152,7 +153,10 @@ class _Tag:
         if modifier in ("", "get"):
             for found in filter(None, (parameter, changed, component.parameter(name + "Expression"))):
                 self._use(found, attribute)
+            first = len(self._binder.found)
             self._give(attribute, parameter.type)
+            if not modifier:
+                self._binder.mark_written(first, position(self._arguments[attribute.code]), "both")
             return True
         if parameter.member.node:
             self._binder.found.append(Finding(parameter.member, attribute.at, How.NAMED))
@@ -210,10 +214,15 @@ class _Tag:
             events.give(self._operand(attribute), events.callback(argument))
         elif name.startswith("@bind") and not (may_be_parameter and name.startswith("@bind-")):
             self._binding(attribute)
+        elif name == "@ref":
+            operands.settle(binder.bind_target(self._arguments[attribute.code], "write"), None)
         elif name in _CODE_DIRECTIVES or name.startswith("@on"):
             binder.value(self._arguments[attribute.code])
         elif may_be_parameter and _may_be_code(attribute):
+            first = len(binder.found)
             self._doubtfully(self._arguments[attribute.code])
+            if name.startswith("@bind-") and ":" not in name:
+                binder.mark_written(first, position(self._arguments[attribute.code]), "both")
         else:
             self._print(attribute)
 
@@ -228,6 +237,8 @@ class _Tag:
             getter = next((a for a in self._attributes if a.name == name + ":get" and a.code), None)
             value = self._binder.value(self._arguments[getter.code]) if getter else UNKNOWN
             events.give(self._operand(attribute), events.callback(value))
+        elif not modifier:
+            operands.settle(self._binder.bind_target(self._arguments[attribute.code], "both"), None)
         else:
             self._binder.value(self._arguments[attribute.code])
 
@@ -246,8 +257,8 @@ class _Tag:
         return self._binder.bind(self._arguments[attribute.code])
 
     def _print(self, attribute: AttributeRecord) -> None:
-        for position in attribute.printed:
-            self._binder.convert(self._arguments[position], None)
+        for number in attribute.printed:
+            self._binder.convert(self._arguments[number], None)
 
 
 def _may_be_code(attribute: AttributeRecord) -> bool:

@@ -31,6 +31,7 @@ class Translation(NamedTuple):
     pieces: list[tuple[int, int, int]]
     tags: list[Any]
     problem: str | None
+    words: list[tuple[int, str]]  # see `MarkupWriter.words`
 
 
 def translate(text: str, options: dict[str, Any]) -> Translation:
@@ -51,7 +52,7 @@ def translate(text: str, options: dict[str, Any]) -> Translation:
     out.write("\n}")
     out.move_to(len(text.rstrip()))
     out.write("}}" if shape.namespace else "}")
-    return Translation(bytes(out.source), out.pieces, markup.tags, document.problem)
+    return Translation(bytes(out.source), out.pieces, markup.tags, document.problem, markup.words)
 
 
 def _end(parts: list[Part]) -> int:

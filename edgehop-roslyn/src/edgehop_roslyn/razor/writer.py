@@ -20,6 +20,9 @@ class Writer:
         self.pieces: list[tuple[int, int, int]] = []
         self._line_starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
 
+    def line(self, start: int) -> int:
+        return bisect_right(self._line_starts, start)
+
     def write(self, generated: str) -> None:
         self.source += generated.encode("utf-8", "replace")
 

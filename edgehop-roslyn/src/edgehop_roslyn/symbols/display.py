@@ -88,7 +88,7 @@ def type_name(definition: SourceDefinition) -> str:
     header = definition.parts.header
     parameters = _angled([written[0] for written in header.type_parameters])
     if header.receiver:
-        return f"{header.outer_name}.extension{parameters}({_minimal(header.receiver[1])})"
+        return f"{header.outer_name}.extension{parameters}({minimal(header.receiver[1])})"
     return header.name + parameters
 
 
@@ -113,7 +113,7 @@ def member_name(member: Member, owner_name: str) -> str:
     if member.name == records.ENTRY_POINT:
         return _ENTRY_POINT
     parameters = [_minimal_parameter(*written) for written in member.header.parameters]
-    text = _member(member, _minimal(member.header.type), owner_name, parameters)
+    text = _member(member, minimal(member.header.type), owner_name, parameters)
     return "event " + text if member.flavor == "event" else text
 
 
@@ -140,25 +140,25 @@ def _member(member: Member, result: str, owner: str, parameters: list[str]) -> s
 
 
 def _minimal_parameter(name: str, written: TypeSyntax, modifiers: tuple[str, ...], default: str | None, _: Any) -> str:
-    return f"{_modifiers(modifiers)}{_minimal(written)} {name}{'' if default is None else ' = ' + default}"
+    return f"{_modifiers(modifiers)}{minimal(written)} {name}{'' if default is None else ' = ' + default}"
 
 
-def _minimal(written: TypeSyntax) -> str:
+def minimal(written: TypeSyntax) -> str:
     if not isinstance(written, tuple):
         return written or ""
     match written[0]:
         case ir.NAME | ir.QUALIFIED:
-            return f"{written[1]}{_angled([_minimal(argument) for argument in written[3]])}"
+            return f"{written[1]}{_angled([minimal(argument) for argument in written[3]])}"
         case ir.NULLABLE_TYPE:
-            return _minimal(written[1]) + "?"
+            return minimal(written[1]) + "?"
         case ir.POINTER_TYPE:
-            return _minimal(written[1]) + "*"
+            return minimal(written[1]) + "*"
         case ir.ARRAY_TYPE:
-            element, bracket, inner = _minimal(written[1]), f"[{',' * (written[2] - 1)}]", written[1]
+            element, bracket, inner = minimal(written[1]), f"[{',' * (written[2] - 1)}]", written[1]
             split = (
                 len(element.rstrip("[],")) if isinstance(inner, tuple) and inner[0] == ir.ARRAY_TYPE else len(element)
             )
             return element[:split] + bracket + element[split:]
         case ir.TUPLE_TYPE:
-            return _tuple([_minimal(element) for element in written[1]], written[2])
-    return f"delegate*{_angled([_minimal(part) for part in written[1]])}"
+            return _tuple([minimal(element) for element in written[1]], written[2])
+    return f"delegate*{_angled([minimal(part) for part in written[1]])}"

@@ -47,13 +47,13 @@ def inherited_signature(member: Member) -> tuple[Member, Substitution] | None:
 
 
 def implementations(definition: Definition) -> Iterator[tuple[Member, Member]]:
-    return ((implementation, wanted) for implementation, wanted, _ in implemented_members(definition))
+    return ((implementation, wanted) for implementation, wanted, _ in implemented_members(definition) if wanted.node)
 
 
 def implemented_members(definition: Definition) -> Iterator[tuple[Member, Member, Type]]:
-    """(implementation, member, interface) for each of the repository's interfaces that a type lists or so inherits."""
-    listed = [base for base in definition.bases() if base.kind == "interface" and base.definition.node]
-    contracts = dict.fromkeys(t for base in listed for t in base.ancestry().chain if t.definition.node)
+    """(implementation, member, interface) for each interface that a type lists, or that one of those inherits."""
+    listed = [base for base in definition.bases() if base.kind == "interface"]
+    contracts = dict.fromkeys(t for base in listed for t in base.ancestry().chain if t.kind == "interface")
     chain = definition.ancestry().chain if contracts else ()
     for contract in contracts:
         for name in contract.definition.member_names():
@@ -62,6 +62,13 @@ def implemented_members(definition: Definition) -> Iterator[tuple[Member, Member
                     found = (_implementation(owner, wanted, contract) for owner in chain)
                     if implementation := next(filter(None, found), None):
                         yield implementation, wanted, contract
+
+
+def implementation_in(owner: Type, contract: Type, name: str) -> Member | None:
+    """What runs when an interface's only member of that name is called on a value of a type."""
+    for wanted in contract.definition.members(name)[:1]:
+        return next(filter(None, (_implementation(base, wanted, contract) for base in owner.ancestry().chain)), None)
+    return None
 
 
 def _can_be_implemented(member: Member) -> bool:

@@ -56,7 +56,7 @@ def delegate_signature(target: Type) -> Candidate | None:
 class Lookup:
     """Looks members up from inside one type of one file, and must not outlive that file's binding."""
 
-    __slots__ = ("_enclosing", "_extensions", "_found", "_imports", "_inherited", "_own_extensions")
+    __slots__ = ("_converts", "_enclosing", "_extensions", "_found", "_imports", "_inherited", "_own_extensions")
 
     def __init__(self, imports: ImportScope, viewer: Definition | None) -> None:
         self._imports = imports
@@ -66,6 +66,7 @@ class Lookup:
             viewer = viewer.outer
         self._inherited = {base for outer in self._enclosing for base in outer.ancestry().by_definition}
         self._found: dict[tuple[Type, str, bool | None], list[Candidate]] = {}
+        self._converts: dict[Type, bool] = {}
         self._own_extensions: dict[str, bool] = {}
         self._extensions: dict[str, list[list[Candidate]]] = {}
 
@@ -132,6 +133,17 @@ class Lookup:
         found = self._own_extensions.get(name)
         if found is None:
             found = self._own_extensions[name] = self._imports.universe.has_extension(name)
+        return found
+
+    def has_conversion(self, candidate: Type) -> bool:
+        """Whether the repository gives the type, or a base of it, an implicit operator."""
+        if candidate.home is None:
+            return False
+        found = self._converts.get(candidate)
+        if found is None:
+            keys = self._imports.universe.converting_types()
+            chain = known.underlying(candidate).definition.ancestry().chain if keys else ()
+            found = self._converts[candidate] = any(base.definition.key in keys for base in chain)
         return found
 
     def may_extend(self, receiver: Type, name: str, is_static: bool) -> bool:

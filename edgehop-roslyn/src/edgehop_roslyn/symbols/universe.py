@@ -85,6 +85,13 @@ class Universe:
     def has_extension(self, name: str) -> bool:
         return bool(self.index.get(records.extensions_key(name)))
 
+    def converting_types(self) -> frozenset[str]:
+        """The keys of those that declare an implicit conversion."""
+        return self.index.cached((Universe, "converting"), self._converting_types)
+
+    def _converting_types(self) -> frozenset[str]:
+        return frozenset(key for entry in self.index.get(records.CONVERSIONS_KEY) for key in entry.value)
+
     def extension_owners(self, name: str) -> Sequence[tuple[str, str, str, str]]:
         """The namespace, project, name and key of each type that declares an extension member of this name."""
         entries = self.index.get(records.extensions_key(name))

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from edgehop_roslyn.boundaries.excerpts import Excerpts
 from edgehop_roslyn.syntax import descriptions, ir, records
+from edgehop_roslyn.syntax.annotations import is_for_property, lower_annotations, lower_attribute_uses
 from edgehop_roslyn.syntax.expressions import lower_arguments
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.lowering import MALFORMED, Lowering, Syntax, name_of
 from edgehop_roslyn.syntax.members import FLAVORS, Declared, Outline, Signature, lower_member, lower_signature
-from edgehop_roslyn.syntax.mentions import attribute_mentions, documentation_mentions, signature_mentions
+from edgehop_roslyn.syntax.mentions import documentation_mentions, signature_mentions
 from edgehop_roslyn.syntax.records import Reading, TypeBody, TypeHeader
 from edgehop_roslyn.syntax.signatures import lower_attributes, lower_parameter, lower_type
 from edgehop_roslyn.syntax.statements import lower_scope
@@ -41,6 +42,7 @@ class Publication:
         self.extensions: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self.global_usings: list[Any] = []
         self.friends: list[str] = []
+        self.converting: set[str] = set()
         self.tags: dict[int, int] = {}  # of the members that the real build sees, by offset
 
     def open_imports(self, parent: int | None, namespace: str) -> int:
@@ -56,6 +58,8 @@ class Publication:
         entries[records.imports_key(self.path)] = tuple((up, name, tuple(usings)) for up, name, usings in self.imports)
         if self.global_usings or self.friends:
             entries[records.globals_key(self.context)] = (tuple(self.global_usings), tuple(self.friends))
+        if self.converting:
+            entries[records.CONVERSIONS_KEY] = tuple(sorted(self.converting))
         return entries
 
 
@@ -75,7 +79,7 @@ class DeclarationReader:
         characters = text.data.decode("latin-1")
         self._placed, self._unplaced = Lowering(characters, placed=True), Lowering(characters, placed=False)
         self._statements: list[Syntax] = []
-        self._reading = Reading([], [], regions, [])
+        self._reading = Reading([], [], regions, [], [])
 
     def read(self, root: Syntax) -> tuple[Any, ...]:
         imports = self._out.open_imports(None, "")
@@ -133,8 +137,7 @@ class DeclarationReader:
         for name, arguments, _ in attributes:
             if name == "InternalsVisibleTo" and arguments and (text := _leading_text(arguments[0])):
                 self._out.friends.append(text.split(",")[0].strip())
-        if self._wants_mentions:
-            self._reading.mentions.extend((imports, code) for code in attribute_mentions(attributes))
+        self._reading.annotations.extend((imports, code) for code in lower_attribute_uses(self._placed, node))
 
     def _namespace(self, node: Syntax, imports: int) -> int:
         written = node.child_by_field_name("name")
@@ -192,7 +195,10 @@ class DeclarationReader:
                 mentions += (
                     (ir.TYPE, lower_type(self._placed, parts["receiver_parameter"].child_by_field_name("type"))),
                 )
-        owner = self._open_type(header, place, mentions)
+        # The parameters of any type but a delegate are its primary constructor's.
+        annotated = [part for name, part in parts.items() if name != "parameter_list" or flavor == "delegate"]
+        annotations = tuple(lower_annotations(self._placed, outline.attributes + annotated))
+        owner = self._open_type(header, place, annotations, mentions)
         if flavor == "delegate":
             self._publish(
                 owner, Declared("Invoke", "method", records.PUBLIC, place[0], 0, 0), Signature(*signature[:2])
@@ -207,12 +213,14 @@ class DeclarationReader:
             return lower_parameter(self._unplaced, node.children)
         return "", lower_type(self._unplaced, node.child_by_field_name("type")), (), None, ()
 
-    def _open_type(self, header: TypeHeader, place: tuple[Any, ...], mentions: tuple[Code, ...]) -> _Owner:
+    def _open_type(
+        self, header: TypeHeader, place: tuple[Any, ...], annotations: tuple[Code, ...], mentions: tuple[Code, ...]
+    ) -> _Owner:
         if not self._regions or header.condition:
             self._out.types[header.name].append(tuple(header))
         owner = _Owner(header, [])
         self._reading.types.append(
-            tuple(TypeBody(header.key, header.name, header.imports, place, owner.members, mentions))
+            tuple(TypeBody(header.key, header.name, header.imports, place, owner.members, annotations, mentions))
         )
         return owner
 
@@ -229,7 +237,10 @@ class DeclarationReader:
         flags = records.PUBLIC | records.PRIMARY
         end = (listed if listed and code else outline.parts["parameter_list"]).end_byte
         declared = Declared(records.CONSTRUCTOR, "constructor", flags, place[0], end, 0, code)
-        self._add(owner, declared, Signature(None, parameters), (place[0], end - 1, place[2], None))
+        written = outline.parts["parameter_list"].named_children
+        redirected = [code for node in written for code in self._property_attributes(node)]
+        annotations = tuple(code for code in lower_annotations(self._placed, written) if code not in redirected)
+        self._add(owner, declared, Signature(None, parameters), (place[0], end - 1, place[2], None), annotations)
         if owner.header.flavor.startswith("record"):
             nodes = [n for n in outline.parts["parameter_list"].named_children if n.type in ("parameter", "identifier")]
             for (name, written, _, _, attributes), node in zip(parameters, nodes[-len(parameters) :], strict=False):
@@ -237,8 +248,20 @@ class DeclarationReader:
                 text = descriptions.signature(self._text.data, node.start_byte, node.end_byte)
                 declared = Declared(name, "property", flags | records.AUTOMATIC, at, node.end_byte, 0)
                 self._add(
-                    owner, declared, Signature(written, attributes=attributes), (at, node.end_byte - 1, text, None)
+                    owner,
+                    declared,
+                    Signature(written, attributes=attributes),
+                    (at, node.end_byte - 1, text, None),
+                    self._property_attributes(node),
                 )
+
+    def _property_attributes(self, parameter: Syntax) -> tuple[Code, ...]:
+        return tuple(lower_annotations(self._placed, filter(is_for_property, parameter.children)))
+
+    def _inner_annotations(self) -> tuple[Code, ...]:
+        """Those of the lambdas and local functions in the code that was last lowered."""
+        found, self._placed.annotations = self._placed.annotations, []
+        return tuple(found)
 
     def _entry_point(self, imports: int) -> None:
         start, end = self._statements[0].start_byte, self._statements[-1].end_byte
@@ -249,15 +272,22 @@ class DeclarationReader:
         code = (lower_scope(self._placed, self._statements),)
         declared = Declared(records.ENTRY_POINT, "method", records.STATIC, start, end, 0, code)
         arguments = ("args", (ir.ARRAY_TYPE, "string", 1), (), None, ())
-        self._add(self._open_type(header, place, ()), declared, Signature("int", (arguments,)), place)
+        self._add(
+            self._open_type(header, place, (), ()),
+            declared,
+            Signature("int", (arguments,)),
+            place,
+            self._inner_annotations(),
+        )
 
     def _member(self, node: Syntax, owner: _Owner) -> None:
         outline = Outline(node, self._placed.text)
         signature = lower_signature(self._unplaced, outline)
         mentions = self._mentions(outline)
+        own = tuple(lower_annotations(self._placed, [*outline.attributes, *outline.parts.values()]))
         for declared in lower_member(self._placed, self._unplaced, outline, signature):
             place = self._place(outline, declared.at, declared.end, declared.signature_end)
-            self._add(owner, declared, signature, place, mentions)
+            self._add(owner, declared, signature, place, own + self._inner_annotations(), mentions)
             if declared.name and (not self._regions or self._condition(declared.at)):
                 self._out.excerpts.offer(
                     self._unplaced, owner.header, self._out.tags[declared.at], outline, signature, declared
@@ -269,11 +299,14 @@ class DeclarationReader:
         declared: Declared,
         signature: Signature,
         place: tuple[Any, ...],
+        annotations: tuple[Code, ...],
         mentions: tuple[Code, ...] = (),
     ) -> None:
         if declared.name:
             tag = self._publish(owner, declared, signature)
-            owner.members.append((declared.name, tag, place, declared.code, declared.initializer, mentions))
+            owner.members.append(
+                (declared.name, tag, place, declared.code, declared.initializer, annotations, mentions)
+            )
 
     def _publish(self, owner: _Owner, declared: Declared, signature: Signature) -> int:
         """Publish a member's header, unless an earlier reading has, and return its tag."""
@@ -296,6 +329,8 @@ class DeclarationReader:
         shard.setdefault(name, []).append(header)
         if declared.flags & records.EXTENSION or owner.header.receiver:
             out.extensions[name].add((owner.header.name, owner.header.key))
+        if name == "op_Implicit":
+            out.converting.add(owner.header.key)
         return tag
 
     def _place(self, outline: Outline, at: int, end: int, signature_end: int) -> tuple[Any, ...]:

@@ -4,9 +4,17 @@ import re
 from typing import Any
 
 from edgehop_roslyn.syntax import ir
+from edgehop_roslyn.syntax.annotations import lower_annotations
 from edgehop_roslyn.syntax.ir import Code, Designation
 from edgehop_roslyn.syntax.lowering import HANDLERS, Lowering, Syntax, kind, lower_children, lowers, name_of
-from edgehop_roslyn.syntax.signatures import GENERIC_NAME, IDENTIFIER, lower_parameters, lower_type, simple_name
+from edgehop_roslyn.syntax.signatures import (
+    ATTRIBUTE_LIST,
+    GENERIC_NAME,
+    IDENTIFIER,
+    lower_parameters,
+    lower_type,
+    simple_name,
+)
 
 _MEMBER_ACCESS = kind("member_access_expression")
 _INVOCATION = kind("invocation_expression")
@@ -147,7 +155,7 @@ def _wrapper(cx: Lowering, node: Syntax) -> Code:
 @lowers("assignment_expression")
 def _assignment(cx: Lowering, node: Syntax) -> Code:
     target, operator, value = node.children
-    return ir.ASSIGN, cx.lower(target), operator.type, cx.lower(value)
+    return ir.ASSIGN, cx.lower(target), operator.type, cx.lower(value), operator.start_byte & cx.mask
 
 
 @lowers("binary_expression")
@@ -179,7 +187,11 @@ def _prefix(cx: Lowering, node: Syntax) -> Code:
 @lowers("postfix_unary_expression")
 def _postfix(cx: Lowering, node: Syntax) -> Code:
     operand, operator = node.children
-    return cx.lower(operand) if operator.type == "!" else (ir.UNARY, operator.type, 0, cx.lower(operand))
+    return (
+        cx.lower(operand)
+        if operator.type == "!"
+        else (ir.UNARY, operator.type, operator.start_byte & cx.mask, cx.lower(operand))
+    )
 
 
 @lowers("conditional_expression")
@@ -208,10 +220,15 @@ def _as(cx: Lowering, node: Syntax) -> Code:
     return ir.CAST, lower_type(cx, written), cx.lower(value), 0
 
 
-@lowers("await_expression", "throw_expression", "spread_element")
+@lowers("await_expression", "spread_element")
 def _keyword_operator(cx: Lowering, node: Syntax) -> Code:
     parts = node.children
-    return {"await": ir.AWAIT, "throw": ir.THROW, "..": ir.SPREAD}[parts[0].type], cx.lower(parts[-1])
+    return ir.AWAIT if parts[0].type == "await" else ir.SPREAD, cx.lower(parts[-1]), node.start_byte & cx.mask
+
+
+@lowers("throw_expression")
+def _throw(cx: Lowering, node: Syntax) -> Code:
+    return ir.THROW, cx.lower(node.children[-1])
 
 
 @lowers("typeof_expression", "sizeof_expression", "default_expression")
@@ -279,14 +296,20 @@ def _initializer(cx: Lowering, node: Syntax) -> Code:
                 continue
         if part.type != ",":
             items.append(cx.lower(part))
-    return ir.INITIALIZER, tuple(items)
+    offsets = [part.start_byte & cx.mask for part in node.children[1:-1] if part.type != ","]
+    return ir.INITIALIZER, tuple(items), offsets
 
 
 @lowers("with_expression")
 def _with(cx: Lowering, node: Syntax) -> Code:
     assignments = [part.children for part in node.children[1:] if part.type == "with_initializer"]
     items = tuple((ir.SET, (ir.MEMBER, *simple_name(cx, parts[0])), cx.lower(parts[-1])) for parts in assignments)
-    return ir.WITH, cx.lower(node.children[0]), (ir.INITIALIZER, items)
+    return (
+        ir.WITH,
+        cx.lower(node.children[0]),
+        (ir.INITIALIZER, items, [0] * len(items)),
+        node.children[1].start_byte & cx.mask,
+    )
 
 
 @lowers("array_creation_expression", "implicit_array_creation_expression")
@@ -300,7 +323,15 @@ def _new_array(cx: Lowering, node: Syntax) -> Code:
         sizes += inner.named_children[-1].named_children
         inner = inner.named_children[0]
     rank = 1 + sum(part.type == "," for part in parts)
-    return ir.NEW_ARRAY, lower_type(cx, written), rank, cx.lower_all(sizes), elements, parts[0].type == "stackalloc"
+    return (
+        ir.NEW_ARRAY,
+        lower_type(cx, written),
+        rank,
+        cx.lower_all(sizes),
+        elements,
+        parts[0].type == "stackalloc",
+        node.start_byte & cx.mask,
+    )
 
 
 @lowers("anonymous_object_creation_expression")
@@ -317,7 +348,7 @@ def _new_anonymous(cx: Lowering, node: Syntax) -> Code:
 
 @lowers("collection_expression")
 def _collection(cx: Lowering, node: Syntax) -> Code:
-    return ir.COLLECTION, cx.lower_all(node.named_children)
+    return ir.COLLECTION, cx.lower_all(node.named_children), node.start_byte & cx.mask
 
 
 @lowers("lambda_expression", "anonymous_method_expression")
@@ -333,6 +364,8 @@ def _lambda(cx: Lowering, node: Syntax) -> Code:
         if any(part.text == b"async" for part in parts[: -3 if node.type == "lambda_expression" else -2])
         else 0
     )
+    if parts[0].kind_id == ATTRIBUTE_LIST or (parameters and any(p[3] or p[4] for p in parameters)):
+        cx.annotations += lower_annotations(cx, parts[:-1])
     outer, cx.returns_value = cx.returns_value, None
     body = cx.lower(parts[-1])
     if parts[-1].kind_id == _BLOCK:
@@ -363,7 +396,7 @@ def _query(cx: Lowering, node: Syntax) -> Code:
     clauses: list[tuple[Any, ...]] = []
     for clause in node.named_children:
         if clause.kind_id == IDENTIFIER:
-            clauses.append(("into", name_of(clause), None, (), None))
+            clauses.append(("into", name_of(clause), None, (), None, 0, ()))
             continue
         keyword, parts = clause.children[0].type, clause.named_children
         variable = written = into = None
@@ -373,5 +406,7 @@ def _query(cx: Lowering, node: Syntax) -> Code:
             variable = name_of(parts.pop(0))
         if parts and parts[-1].type == "join_into_clause":
             into = name_of(parts.pop().children[-1])
-        clauses.append((keyword, variable, written, cx.lower_all(parts) or ((ir.THIS,),), into))
+        descending = tuple(bool(key.next_sibling) and key.next_sibling.type == "descending" for key in parts)
+        values = cx.lower_all(parts) or ((ir.THIS,),)
+        clauses.append((keyword, variable, written, values, into, clause.start_byte & cx.mask, descending))
     return ir.QUERY, tuple(clauses)

@@ -43,49 +43,52 @@ TYPE: Final = 23  # type: one that cannot be read as an expression, such as `int
 NEW: Final = 24  # type or None, at, arguments, initializer or None
 NEW_ARRAY: Final = 25  # type or None, rank, sizes, elements, is stackalloc
 NEW_ANONYMOUS: Final = 26  # (name, value)s
-INITIALIZER: Final = 27  # items: SET, or the elements of a collection or an array
+INITIALIZER: Final = 27  # items: SET, or the elements of a collection or an array; the offset of each
 SET: Final = 28  # a MEMBER or INDEX step, value
-COLLECTION: Final = 29  # elements
-SPREAD: Final = 30  # value
+COLLECTION: Final = 29  # elements, at
+SPREAD: Final = 30  # value, at
 TUPLE: Final = 31  # values, names
-WITH: Final = 32  # value, initializer
+WITH: Final = 32  # value, initializer, at
 LAMBDA: Final = 33  # parameters or None, result type, body, flags, first offset, last offset
-ASSIGN: Final = 34  # target, operator, value
+ASSIGN: Final = 34  # target, operator, value, at
 BINARY: Final = 35  # first operand, (operator, at, operand)s
-UNARY: Final = 36  # operator, at (0 when postfix), operand
+UNARY: Final = 36  # operator, at, operand
 COALESCE: Final = 37  # operands
 CONDITIONAL: Final = 38  # (condition or None, value)s
 SWITCH: Final = 39  # value, (pattern, guard or None, result)s
 CAST: Final = 40  # type, value, at (0 for `as`)
 IS: Final = 41  # value, pattern
-AWAIT: Final = 42  # value
+AWAIT: Final = 42  # value, at
 THROW: Final = 43  # value
 TYPE_OPERATOR: Final = 44  # "typeof" or "sizeof" or "default", type
 NAMEOF: Final = 45  # value
 RANGE: Final = 46  # operands
 DECLARE: Final = 47  # type, designation
-QUERY: Final = 48  # clauses: (keyword, variable, type, expressions, `into` variable)
+QUERY: Final = 48  # clauses: (keyword, variable, type, expressions, `into` variable, at, which orderings descend)
 
 # Statements. Any expression is one too.
 SEQUENCE: Final = 49  # statements
 BLOCK: Final = 50  # statements, in a scope of their own
-LOCAL: Final = 51  # type, name, value or None, is constant
+LOCAL: Final = 51  # type, name, value or None, is constant, at
 FUNCTIONS: Final = 52  # the local functions of a block, declared at its start
 FUNCTION: Final = 53  # name, body, first offset, last offset
-RETURN: Final = 54  # value
-YIELD: Final = 55  # value
-FOREACH: Final = 56  # target (DECLARE or TUPLE), collection, is await, body
+RETURN: Final = 54  # value, at
+YIELD: Final = 55  # value, at
+FOREACH: Final = 56  # target (DECLARE or TUPLE), collection, is await, body, at
 CASES: Final = 57  # value, (pattern or None, guard or None, statements)s
 CONSTRUCT: Final = 58  # "this" or "base", at, arguments, the base type where a primary constructor names it
 SETTER: Final = 59  # the body of an accessor that is given a `value`
 BRANCHES: Final = 66  # lists of statements, of which one runs: an `if`, where it decides what a variable holds
+DISPOSE: Final = 67  # the resource of a `using`, is await, at
+CONDITION: Final = 68  # a value that a statement tests, where that may be no `bool`
+ATTRIBUTE: Final = 69  # type, arguments, SETs
 
 # Patterns.
 CONSTANT_PATTERN: Final = 60  # value, which may turn out to be a type
-OBJECT_PATTERN: Final = 61  # type, positional patterns or None, (MEMBER steps, pattern)s or None, designation
+OBJECT_PATTERN: Final = 61  # type, positional patterns or None, (MEMBER steps, pattern)s or None, designation, at
 AND_PATTERN: Final = 62  # patterns
 OR_PATTERN: Final = 63  # patterns; `not` is one too, as neither narrows the type
-LIST_PATTERN: Final = 64  # patterns, designation
+LIST_PATTERN: Final = 64  # patterns, designation, at
 SLICE_PATTERN: Final = 65  # pattern
 
 # Razor, whose translation writes these as calls of reserved names.
@@ -95,7 +98,7 @@ PRINT_CALL: Final = "__razorPrint"  # takes a value that markup prints
 RESERVED_CALLS: Final = {TAG_CALL: TAG, PRINT_CALL: SEQUENCE}
 
 NOTHING: Final[Code] = (SEQUENCE, ())
-ANY_PATTERN: Final[Code] = (OBJECT_PATTERN, None, None, None, None)
+ANY_PATTERN: Final[Code] = (OBJECT_PATTERN, None, None, None, None, 0)
 
 # A lambda's flags.
 IS_ASYNC: Final = 1

@@ -16,19 +16,36 @@ Syntax: TypeAlias = Any
 MALFORMED: Final = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 _LANGUAGE: Final = Language(tree_sitter_c_sharp.language())
-# Names that the grammar takes for keywords wherever they stand.
-_KEYWORD_AS_NAME: Final = re.compile(rb"\b(?:async|await|and|or)(?=\s*+[),:=.?&|;!}])")
+# Valid code that the grammar cannot read, though it can read a plain name in its place.
+_MISREAD: Final = re.compile(
+    rb"""  \b(?:async|await|and|or) (?=\s*+[),:=.?&|;!}\]])     # a contextual keyword as a name
+         | \basync (?=\s*+(?:[-+*/%^<>\[]|(?:is|as|in|switch)\b))
+         | \b(?:from|join|let|into|select|group|by|on|equals|where|orderby)\s++ (?P<variable>_)\b
+         | \b(?:is|not|or|and|case)\s*+ (?P<tuple>\([\w\s.,?<>\[\]()]*?\)) (?=\??\[,*\])  # `is (int, int)[] pairs`
+    """,
+    re.VERBOSE,
+)
 
 
 def parse(data: bytes) -> Tree:
     tree = Parser(_LANGUAGE).parse(data)
-    if not (tree.root_node.has_error and _KEYWORD_AS_NAME.search(data)):
+    if not (tree.root_node.has_error and _MISREAD.search(data)):
         return tree
-    # Parse with the words disguised, and then put them back in the buffer from which nodes take their text.
-    buffer = bytearray(_KEYWORD_AS_NAME.sub(lambda word: b"_" * len(word[0]), data))
+    # Parse with those parts disguised as names, and then put them back in the buffer from which nodes take their text.
+    buffer = bytearray(data)
+    for found in _MISREAD.finditer(data):
+        start, end = found.span(found.lastgroup or 0)
+        buffer[start:end] = b"x" * (end - start)
     tree = Parser(_LANGUAGE).parse(buffer)
     buffer[:] = data
     return tree
+
+
+def parse_disguised_type(node: Syntax) -> Syntax:
+    """The type that `parse` passed off as a name, at the same offsets."""
+    opening = b"typeof(".rjust(node.start_byte)
+    tree = Parser(_LANGUAGE).parse(opening + node.text + b").x();")
+    return tree.root_node.descendant_for_byte_range(node.start_byte, node.end_byte)
 
 
 def kind(name: str, named: bool = True) -> int:
@@ -46,13 +63,14 @@ def name_of(node: Syntax) -> str:
 class Lowering:
     """The state of one pass over a tree."""
 
-    __slots__ = ("declared", "functions", "mask", "returns_value", "text")
+    __slots__ = ("annotations", "declared", "functions", "mask", "returns_value", "text")
 
     def __init__(self, text: str, *, placed: bool) -> None:
         self.text = text  # a character for each byte: where that is ASCII, a slice is much cheaper than `node.text`
         self.mask = -1 if placed else 0  # applied to every offset
         self.declared = False  # whether the current block has declared a variable
         self.functions: list[Any] = []  # the current block's local functions
+        self.annotations: list[Code] = []  # of the current member's lambdas and local functions
         self.returns_value: bool | None = None  # None until the current function has a `return`
 
     def lower(self, node: Syntax) -> Code:

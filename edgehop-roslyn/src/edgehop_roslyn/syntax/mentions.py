@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from edgehop_roslyn.syntax import ir
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.lowering import Lowering
 from edgehop_roslyn.syntax.members import Outline, lower_signature
-from edgehop_roslyn.syntax.signatures import lower_attributes
 
 _CREF = re.compile(rb"""\bcref\s*=\s*["'](?:\w:)?([^"'(\n]++)""")
 _CREF_PART = re.compile(rb"([\w\x80-\xff]++)(?:\{([^}]*+)\})?")
@@ -20,27 +18,6 @@ def signature_mentions(cx: Lowering, outline: Outline) -> Iterator[Code]:
     for written in (signature.type, signature.interface, *(p[1] for p in signature.parameters), *constraints):
         if written:
             yield ir.TYPE, written
-    yield from attribute_mentions(signature.attributes)
-    for parameter in signature.parameters:
-        yield from attribute_mentions(parameter[4])
-    for name in ("parameter_list", "bracketed_parameter_list", "accessor_list", "type_parameter_list"):
-        for item in outline.parts[name].named_children if name in outline.parts else ():
-            parts = item.children
-            if len(parts) > 2 and parts[-2].type == "=":
-                yield cx.lower(parts[-1])
-            if item.type != "parameter":
-                for attributes in (part for part in parts if part.type == "attribute_list"):
-                    yield from attribute_mentions(lower_attributes(cx, attributes))
-
-
-def attribute_mentions(attributes: tuple[Any, ...]) -> Iterator[Code]:
-    """An attribute is the creation of an object, whose type may leave out the suffix."""
-    for _, arguments, written in attributes:
-        positional = tuple(argument for argument in arguments if argument[0] != ir.ARGUMENT)
-        named = [argument for argument in arguments if argument[0] == ir.ARGUMENT]
-        items = tuple((ir.SET, (ir.MEMBER, name, at, ()), value) for _, value, name, _, at in named)
-        for name in (written[1], written[1] + "Attribute"):
-            yield ir.NEW, (written[0], name, *written[2:]), 0, positional, (ir.INITIALIZER, items)
 
 
 def documentation_mentions(start: int, trivia: bytes) -> Iterator[Code]:

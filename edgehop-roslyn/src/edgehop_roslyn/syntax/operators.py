@@ -31,16 +31,16 @@ UNARY: Final = {
     "true": "op_True",
     "false": "op_False",
 }
-_COMPOUND: Final = {
+COMPOUND: Final = {
     **{sign + "=": name + "Assignment" for sign, name in BINARY.items() if sign not in ("<", ">") and "=" not in sign},
     "*=": "op_MultiplicationAssignment",
 }
-_IN_PLACE: Final = {"++": "op_IncrementAssignment", "--": "op_DecrementAssignment"}
-_SIGNS: Final = {name: sign for table in (BINARY, UNARY, _COMPOUND, _IN_PLACE) for sign, name in table.items()}
+IN_PLACE: Final = {"++": "op_IncrementAssignment", "--": "op_DecrementAssignment"}
+_SIGNS: Final = {name: sign for table in (BINARY, UNARY, COMPOUND, IN_PLACE) for sign, name in table.items()}
 
 
 def metadata_name(sign: str, parameters: int, checked: bool) -> str:
-    name = _COMPOUND.get(sign) or (_IN_PLACE, UNARY, BINARY)[min(parameters, 2)].get(sign, "op_Unknown")
+    name = COMPOUND.get(sign) or (IN_PLACE, UNARY, BINARY)[min(parameters, 2)].get(sign, "op_Unknown")
     return "op_Checked" + name[3:] if checked else name
 
 

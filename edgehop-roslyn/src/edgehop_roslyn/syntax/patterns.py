@@ -41,9 +41,16 @@ def lower_pattern(cx: Lowering, node: Syntax) -> Code:
         case "discard":
             return ir.ANY_PATTERN
         case "declaration_pattern":
-            return ir.OBJECT_PATTERN, lower_type(cx, parts[0]), None, None, lower_designation(cx, parts[-1])
+            return (
+                ir.OBJECT_PATTERN,
+                lower_type(cx, parts[0]),
+                None,
+                None,
+                lower_designation(cx, parts[-1]),
+                node.start_byte & cx.mask,
+            )
         case "var_pattern":
-            return ir.OBJECT_PATTERN, None, None, None, lower_designation(cx, parts[-1])
+            return ir.OBJECT_PATTERN, None, None, None, lower_designation(cx, parts[-1]), node.start_byte & cx.mask
         case "type_pattern" | "relational_pattern":
             return ir.CONSTANT_PATTERN, cx.lower(parts[0])
         case "recursive_pattern":
@@ -59,20 +66,34 @@ def lower_pattern(cx: Lowering, node: Syntax) -> Code:
             return ir.OR_PATTERN if joined == "or_pattern" else ir.AND_PATTERN, tuple(reversed(alternatives))
         case "list_pattern":
             name = None if node.children[-1].type == "]" else lower_designation(cx, parts.pop())
-            return ir.LIST_PATTERN, tuple(lower_pattern(cx, part) for part in parts), name
+            return ir.LIST_PATTERN, tuple(lower_pattern(cx, part) for part in parts), name, node.start_byte & cx.mask
         case "slice_pattern":
             return ir.SLICE_PATTERN, lower_pattern(cx, parts[0]) if parts else ir.ANY_PATTERN
         # The grammar reads a positional pattern as an expression whenever it can.
         case "tuple_expression":
-            return ir.OBJECT_PATTERN, None, tuple(lower_pattern(cx, part) for part in parts), (), None
+            return (
+                ir.OBJECT_PATTERN,
+                None,
+                tuple(lower_pattern(cx, part) for part in parts),
+                (),
+                None,
+                node.start_byte & cx.mask,
+            )
         case "declaration_expression":
-            return ir.OBJECT_PATTERN, lower_type(cx, parts[0]), None, None, lower_designation(cx, parts[-1])
+            return (
+                ir.OBJECT_PATTERN,
+                lower_type(cx, parts[0]),
+                None,
+                None,
+                lower_designation(cx, parts[-1]),
+                node.start_byte & cx.mask,
+            )
         case "invocation_expression" if parts[0].text == b"var":
             names = tuple(lower_designation(cx, part.children[-1]) for part in parts[1].named_children)
-            return ir.OBJECT_PATTERN, None, None, None, names
+            return ir.OBJECT_PATTERN, None, None, None, names, node.start_byte & cx.mask
         case "invocation_expression" if parts[0].text != b"nameof":
             positional = tuple(lower_pattern(cx, part) for part in parts[1].named_children)
-            return ir.OBJECT_PATTERN, lower_type(cx, parts[0]), positional, (), None
+            return ir.OBJECT_PATTERN, lower_type(cx, parts[0]), positional, (), None, node.start_byte & cx.mask
     return ir.CONSTANT_PATTERN, cx.lower(node)
 
 
@@ -91,4 +112,11 @@ def _recursive(cx: Lowering, node: Syntax) -> Code:
                     properties.append((((ir.MEMBER, *head[1:]), *steps), lower_pattern(cx, item.children[-1])))
         elif part.type in _DESIGNATIONS:
             designation = lower_designation(cx, part)
-    return ir.OBJECT_PATTERN, lower_type(cx, written), positional, tuple(properties), designation
+    return (
+        ir.OBJECT_PATTERN,
+        lower_type(cx, written),
+        positional,
+        tuple(properties),
+        designation,
+        node.start_byte & cx.mask,
+    )

@@ -18,7 +18,7 @@ BLANKS = b" " * 10 + b"\n" + b" " * 245  # for `bytes.translate`: keeps only lin
 _STRING = rb"""  "(?!"")(?:[^"\\\n]++|\\.)*+"  |  '(?:[^'\\\n]|\\.){1,9}+'  |  @"(?:[^"]++|"")*+"  """
 _CODE = re.compile(rb"""(?: [^/"'\#@$]++ | %b | /(?![/*]) | @(?![$"]) )*+""" % _STRING, re.VERBOSE)
 _HOLE = re.compile(rb"""(?: [^"'@${}]++ | %b )*+""" % _STRING, re.VERBOSE)
-_LITERAL_START = re.compile(rb"""(%b) | [$@]*+" """ % _STRING, re.VERBOSE)
+_LITERAL_START = re.compile(rb"""(?=["'$@]) (?: (%b) | [$@]*+" )""" % _STRING, re.VERBOSE)
 _COMMENT = re.compile(rb"(?://[^\n]*+\s*+)++|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _OPENING = re.compile(rb'[$@]*+("{3,}+|"?)')
 _TEXT = re.compile(rb'(?:[^"\\{\n]++|\\.|\{\{)*+')
@@ -79,13 +79,19 @@ def readings(data: bytes, defines: Iterable[str]) -> Iterator[Blanked]:
 def without_strings(blanked: bytes) -> bytes:
     """Put a letter and blanks in the place of each literal. The quote of one that is never closed stays."""
     out = bytearray(blanked)
+    for start, end in literal_spans(blanked):
+        out[start:end] = b"s".ljust(end - start)
+    return bytes(out)
+
+
+def literal_spans(blanked: bytes) -> Iterator[tuple[int, int]]:
+    """Where each string or character literal starts and ends."""
     at = 0
     while literal := _LITERAL_START.search(blanked, at):
         start = literal.start()
         at = literal.end() if literal[1] else _skip_string(blanked, start)
         if at > start + 1:
-            out[start:at] = b"s".ljust(min(at, len(blanked)) - start)
-    return bytes(out)
+            yield start, min(at, len(blanked))
 
 
 def _blank(data: bytes, defines: set[str], forced: Mapping[int, int]) -> tuple[bytes, list[Branch]]:

@@ -117,7 +117,8 @@ class MemberBody(NamedTuple):
     place: Any
     code: tuple[Code, ...]  # bodies and accessors; an expression body is a RETURN
     initializer: Code | None
-    mentions: tuple[Code, ...]  # what its signature and attributes name, when occurrences are asked for
+    annotations: tuple[Code, ...]  # attributes and default values, its lambdas' and local functions' too
+    mentions: tuple[Code, ...]  # what its signature and documentation name, when occurrences are asked for
 
 
 class TypeBody(NamedTuple):
@@ -126,6 +127,7 @@ class TypeBody(NamedTuple):
     imports: int
     place: Any
     members: list[Any]
+    annotations: tuple[Code, ...]
     mentions: tuple[Code, ...]
 
 
@@ -135,13 +137,18 @@ class Reading(NamedTuple):
     types: list[Any]
     namespaces: list[tuple[str, int]]  # each name, and where it is declared
     regions: tuple[tuple[int, int, str], ...]  # first offset, last offset and condition of what only this one sees
-    mentions: list[tuple[int, Code]]  # what directives and assembly attributes name, by imports
+    mentions: list[tuple[int, Code]]  # what directives name, by imports
+    annotations: list[tuple[int, Code]]  # the assembly's attributes, by imports
 
 
 class FileBody(NamedTuple):
     readings: list[Any]
     positions: Any
     tags: Any = ()  # a Razor file's `TagRecord`s
+
+
+# The entry of the keys of the types that declare an implicit conversion. Few do, and all other values are let pass.
+CONVERSIONS_KEY: Final = "conversions"
 
 
 def names_key(name: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from edgehop_roslyn.syntax import ir
 from edgehop_roslyn.syntax.ir import Code, TypeSyntax
-from edgehop_roslyn.syntax.lowering import Lowering, Syntax, kind, name_of
+from edgehop_roslyn.syntax.lowering import Lowering, Syntax, kind, name_of, parse_disguised_type
 
 IDENTIFIER = kind("identifier")
 GENERIC_NAME = kind("generic_name")
@@ -58,6 +58,8 @@ def _array_type(cx: Lowering, node: Syntax) -> TypeSyntax:
     while node.type == "array_type":
         node, rank = node.named_children[0], node.named_children[-1]
         ranks.append(1 + sum(part.type == "," for part in rank.children))
+    if node.kind_id == IDENTIFIER and cx.text[node.start_byte] == "(":
+        node = parse_disguised_type(node)
     result = lower_type(cx, node)
     for rank in ranks:  # the first brackets written are the outermost array
         result = (ir.ARRAY_TYPE, result, rank)

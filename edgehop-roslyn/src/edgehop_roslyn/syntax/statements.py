@@ -1,11 +1,14 @@
 """Lowers statements. Those not listed here mean only what their parts do."""
 
 from edgehop_roslyn.syntax import ir, records
+from edgehop_roslyn.syntax.annotations import lower_annotations
 from edgehop_roslyn.syntax.expressions import lower_designation
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.lowering import HANDLERS, Lowering, Syntax, lower_children, lowers, name_of
 from edgehop_roslyn.syntax.patterns import lower_pattern
 from edgehop_roslyn.syntax.signatures import lower_parameters, lower_type, lower_type_parameters
+
+_MAY_BE_NO_BOOL = (ir.NAME, ir.CHAIN, ir.CALL, ir.AWAIT)
 
 
 def lower_scope(cx: Lowering, nodes: list[Syntax]) -> Code:
@@ -20,10 +23,47 @@ def lower_scope(cx: Lowering, nodes: list[Syntax]) -> Code:
     return code
 
 
-@lowers("block", "for_statement", "while_statement", "do_statement", "using_statement", "fixed_statement")
-@lowers("catch_clause")
+@lowers("block", "fixed_statement", "catch_clause")
 def _scope(cx: Lowering, node: Syntax) -> Code:
     return lower_scope(cx, node.named_children)
+
+
+@lowers("for_statement", "while_statement", "do_statement")
+def _loop(cx: Lowering, node: Syntax) -> Code:
+    outer, cx.declared = cx.declared, False
+    condition = node.child_by_field_name("condition")
+    statements: tuple[Code, ...] = ()
+    for part in node.named_children:
+        statements += _condition(cx, part) if part == condition else cx.statements([part])
+    code = (ir.BLOCK if cx.declared else ir.SEQUENCE, statements)
+    cx.declared = outer
+    return code
+
+
+def _condition(cx: Lowering, node: Syntax) -> tuple[Code, ...]:
+    return tuple([(ir.CONDITION, code) if code[0] in _MAY_BE_NO_BOOL else code for code in cx.statements([node])])
+
+
+@lowers("using_statement")
+def _using(cx: Lowering, node: Syntax) -> Code:
+    outer, cx.declared = cx.declared, False
+    resource, *body = node.named_children
+    statements = _disposed(cx, node, cx.statements([resource])) + cx.statements(body)
+    code = (ir.BLOCK if cx.declared else ir.SEQUENCE, statements)
+    cx.declared = outer
+    return code
+
+
+def _disposed(cx: Lowering, using: Syntax, resources: tuple[Code, ...]) -> tuple[Code, ...]:
+    """The variables or the value of a `using`, each with its disposal."""
+    is_async, at = using.child(0).type == "await", using.start_byte & cx.mask
+    statements: list[Code] = []
+    for resource in resources:
+        if resource[0] == ir.LOCAL:
+            statements.append(resource)
+            resource = (ir.NAME, resource[2], at, ())
+        statements.append((ir.DISPOSE, resource, is_async, at))
+    return tuple(statements)
 
 
 @lowers("expression_statement")
@@ -35,6 +75,8 @@ def _expression(cx: Lowering, node: Syntax) -> Code:
 @lowers("local_declaration_statement")
 def _local_declaration(cx: Lowering, node: Syntax) -> Code:
     parts = node.named_children
+    if node.child(0).type in ("using", "await"):
+        return ir.SEQUENCE, _disposed(cx, node, cx.statements(parts[-1:]))
     return _variables(cx, parts[-1], is_constant=len(parts) > 1 and parts[0].text == b"const")
 
 
@@ -46,14 +88,14 @@ def _variable_declaration(cx: Lowering, node: Syntax) -> Code:
 def _variables(cx: Lowering, node: Syntax, is_constant: bool) -> Code:
     first, *declarators = node.named_children
     if first.text == b"await":  # the grammar reads `await task;` as a declaration
-        return ir.AWAIT, cx.lower(declarators[0].children[0])
+        return ir.AWAIT, cx.lower(declarators[0].children[0]), node.start_byte & cx.mask
     written = lower_type(cx, first)
     cx.declared = True
     out: list[Code] = []
     for declarator in declarators:
         parts = declarator.children
         value = cx.lower(parts[-1]) if len(parts) > 2 else None
-        out.append((ir.LOCAL, written, name_of(parts[0]), value, is_constant))
+        out.append((ir.LOCAL, written, name_of(parts[0]), value, is_constant, declarator.start_byte & cx.mask))
     return out[0] if len(out) == 1 else (ir.SEQUENCE, tuple(out))
 
 
@@ -68,7 +110,7 @@ def _if(cx: Lowering, node: Syntax) -> Code:
     arms = []
     while node is not None and node.type == "if_statement":
         condition, consequence, *rest = node.named_children
-        arms.append(cx.statements([condition, consequence]))
+        arms.append(_condition(cx, condition) + cx.statements([consequence]))
         node = rest[-1] if rest else None
     arms.append(() if node is None else cx.statements([node]))
     flat = tuple([statement for arm in arms for statement in arm])
@@ -92,18 +134,18 @@ def _return(cx: Lowering, node: Syntax) -> Code:
     parts = node.children
     value = cx.lower(parts[1]) if len(parts) > 2 else None
     cx.returns_value = value is not None
-    return ir.NOTHING if value is None else (ir.RETURN, value)
+    return ir.NOTHING if value is None else (ir.RETURN, value, node.start_byte & cx.mask)
 
 
 @lowers("arrow_expression_clause")
 def _expression_body(cx: Lowering, node: Syntax) -> Code:
-    return ir.RETURN, cx.lower(node.children[-1])
+    return ir.RETURN, cx.lower(node.children[-1]), node.start_byte & cx.mask
 
 
 @lowers("yield_statement")
 def _yield(cx: Lowering, node: Syntax) -> Code:
     parts = node.children
-    return (ir.YIELD, cx.lower(parts[2])) if len(parts) > 3 else ir.NOTHING
+    return (ir.YIELD, cx.lower(parts[2]), node.start_byte & cx.mask) if len(parts) > 3 else ir.NOTHING
 
 
 @lowers("throw_statement")
@@ -120,7 +162,8 @@ def _foreach(cx: Lowering, node: Syntax) -> Code:
         target = cx.lower(left)
     else:
         target = (ir.DECLARE, lower_type(cx, field("type")), lower_designation(cx, left))
-    return ir.FOREACH, target, cx.lower(field("right")), node.child(0).type == "await", cx.lower(field("body"))
+    is_async, at = node.child(0).type == "await", node.start_byte & cx.mask
+    return ir.FOREACH, target, cx.lower(field("right")), is_async, cx.lower(field("body")), at
 
 
 @lowers("switch_statement")
@@ -171,6 +214,7 @@ def _local_function(cx: Lowering, node: Syntax) -> Code:
     )
     cx.declared = True
     cx.functions.append(tuple(header))
+    cx.annotations += lower_annotations(cx, parts)
     outer, body = cx.returns_value, field("body")
     code = ir.NOTHING if body is None else cx.lower(body)
     cx.returns_value = outer

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from edgehop import Summary, Unit
-from edgehop_roslyn.syntax import literals, preprocessor, recovery  # noqa: F401  (literals registers its handlers)
+from edgehop_roslyn.syntax import leads, literals, preprocessor, recovery  # noqa: F401  (literals registers its handlers)
 from edgehop_roslyn.syntax.declarations import DeclarationReader, Publication
 from edgehop_roslyn.syntax.lowering import Syntax, parse
 from edgehop_roslyn.syntax.positions import Positions
@@ -27,16 +27,22 @@ def summarize(
     root = parse(text.data).root_node
     problem = None
     positions: Any = text.positions() if pieces is None else Positions.pack_pieces(pieces)
+    strings = leads.string_literals(text.data, Positions(positions).line)
+    unparsed: list[tuple[int, int]] = []
     if root.has_error:
         problem = f"syntax error at line {Positions(positions).line(_path_to_error(root)[-1].start_byte)}"
-        blanked, root = _repaired(source, blanked)
-        text = ParsedText(source, blanked, compact=False)
+        repaired, root = _repaired(source, blanked)
+        text = ParsedText(source, repaired, compact=False)
         positions = text.positions() if pieces is None else positions
+        line = Positions(positions).line
+        spans = [(line(first), line(last)) for first, last in leads.unparsed_spans(root, blanked, repaired)]
+        unparsed = sorted({(min(span), max(span)) for span in spans})
     readings = [DeclarationReader(publication, text, (), mentions).read(root)]
     for blanked, regions in others:
         text = ParsedText(source, blanked, compact=False)
         readings.append(DeclarationReader(publication, text, regions, mentions).read(parse(blanked).root_node))
-    return Summary(publication.entries(), tuple(FileBody(readings, positions)), problem)
+        strings = sorted({*strings, *leads.string_literals(blanked, Positions(positions).line)})
+    return Summary(publication.entries(), tuple(FileBody(readings, positions)), problem, strings, unparsed)
 
 
 def _repaired(source: bytes, blanked: bytes) -> tuple[bytes, Syntax]:
