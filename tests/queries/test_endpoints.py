@@ -78,7 +78,7 @@ def test_flows_start_at_entry_points_and_not_at_registrations(queries):
 
 
 def test_the_lines_of_a_lambda_are_no_unbound_call(queries):
-    assert queries.context("Api.Map").incomplete == []
+    assert [note for note in queries.context("Api.Map").incomplete if "unbound" in note] == []
 
 
 def test_an_endpoint_owns_up_to_requests_whose_address_is_unknown(graph):

@@ -108,16 +108,14 @@ def test_a_recursive_method_is_its_own_caller(graph):
 
 
 @pytest.fixture
-def shapes(graph, tmp_path):
+def shapes(graph):
     graph.edge("Shape.Draw", "IShape.Draw", "METHOD_IMPLEMENTS")
     for shape in ("Circle", "Square", "Group"):
         graph.edge(f"{shape}.Draw", "Shape.Draw", "OVERRIDES")
     graph.edge("Canvas.Paint", "IShape.Draw")
-    graph.edge("Square.Draw", "Shape.Draw", lines=(1,))
+    graph.edge("Square.Draw", "Shape.Draw", lines=(1,), extra={"receivers": [{"isExact": True, "lines": [1]}]})
     graph.edge("Group.Draw", "Shape.Draw", lines=(1,))
     graph.edge("Circle.Draw", "Pen.Arc")
-    (tmp_path / "Square.cs").write_text("base.Draw();", encoding="utf-8")
-    (tmp_path / "Group.cs").write_text("child.Draw();", encoding="utf-8")
     return graph.save()
 
 
@@ -168,7 +166,6 @@ def test_no_callers_is_never_silent(graph):
         "Api.Get": "GET /a",
         "Cart.Total": "1 user",
         "Cart": "impact",
-        "Cart.Show": "reflection",
     }.items():
         answer = queries.get_callers(name)
         assert answer.callers == []
@@ -224,16 +221,16 @@ def test_a_type_s_users_are_counted_though_nothing_calls_it(graph):
 
 
 def test_a_member_that_a_framework_may_call_says_how(graph):
-    graph.add("Step", "NamedType", signature="public class Step<T> : IPipelineBehavior<T, int>")
+    graph.add("Step", "NamedType", extra={"bases": [{"name": "IPipelineBehavior"}]})
     for name in ("Step.Handle", "Guard.Invoke", "Cart.Clear"):
         graph.add(name, signature="public void M()")
     graph.edge("Program.Main", "Guard", "USES", lines=(7,))
     graph.edge("Till.Sell", "Cart", "USES", lines=(3,))
     graph.edge("Till.Sell", "Cart.Add", lines=(4,))
     queries = graph.save()
-    assert "implements IPipelineBehavior" in queries.get_callers("Step.Handle").incomplete[0]
-    assert "named at Program.cs:7" in queries.get_callers("Guard.Invoke").incomplete[0]
-    assert "reflection" in queries.get_callers("Cart.Clear").incomplete[0]
+    assert "derives from IPipelineBehavior" in queries.get_callers("Step.Handle").incomplete[0]
+    assert [lead.source_doc for lead in queries.get_callers("Guard.Invoke").leads] == ["Program.cs"]
+    assert (queries.get_callers("Cart.Clear").certain, queries.get_callers("Cart.Clear").incomplete) == (True, [])
 
 
 def test_a_path_asked_for_backwards_says_so(graph):

@@ -32,6 +32,10 @@ CREATE TABLE IF NOT EXISTS targets (owner INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE IF NOT EXISTS facts (owner INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS declared (owner INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE IF NOT EXISTS referring (owner INTEGER PRIMARY KEY, data BLOB);
+-- The text index: a unit's words and where they stand, and the words of each file that is no unit's.
+CREATE TABLE IF NOT EXISTS words (owner INTEGER PRIMARY KEY, keys BLOB);
+CREATE TABLE IF NOT EXISTS passages (owner INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS unread (path TEXT PRIMARY KEY, digest TEXT, is_planned_from INTEGER, keys BLOB);
 -- Which owners have a contribution for a key.
 CREATE TABLE IF NOT EXISTS contributors (hash INTEGER, owner INTEGER, PRIMARY KEY (hash, owner)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS names (
@@ -107,7 +111,7 @@ class Cache:
 
     def remove_owner(self, owner: int) -> None:
         self.db.execute("DELETE FROM owners WHERE id = ?", (owner,))
-        for table in ("bodies", "entries", "lookups", *Packed._fields):
+        for table in ("bodies", "entries", "lookups", "words", "passages", *Packed._fields):
             self.db.execute(f"DELETE FROM {table} WHERE owner = ?", (owner,))
 
     def blob(self, table: str, owner: int) -> bytes | None:

@@ -11,7 +11,7 @@ from edgehop.fragment import Fact, Fragment
 from edgehop.frameworks.contract import load
 from edgehop.frameworks.facts import completed
 from edgehop.index import body_key
-from edgehop.indexing import frameworks, records, references
+from edgehop.indexing import frameworks, records, references, text_index
 from edgehop.indexing.blobs import KeyHashes, from_blob, to_blob
 from edgehop.indexing.cache import SURFACE, Cache, Owner
 from edgehop.indexing.packing import BadRowError, Contributions, Packed, pack
@@ -70,6 +70,7 @@ class Extraction:
         self._pool.close()
         self._link_surfaces()
         self._link_references()
+        text_index.update_unread(self._cache, self._ledger)
         self._cache.db.commit()
 
     def problems(self) -> tuple[Problem, ...]:
@@ -117,6 +118,7 @@ class Extraction:
         tree = RecordingTree(self._ledger, recipe.target_file, recipe.branch.keep_going, version)
         plan, entries = _checked_plan(extractor, tree)
         self._cache.set_note(f"restored {name}", plan.restored)
+        self._cache.set_note(f"projects {name}", msgspec.to_builtins(plan.projects))
         record = to_blob((terms, msgspec.to_builtins(tree.seen), msgspec.to_builtins(plan.problems)))
         self._cache.update_owner(plan_owner.id, digest=stamp, options=record)
         self._publish(name, plan_owner.id, entries)
@@ -143,6 +145,8 @@ class Extraction:
             skipped = result.body is None
             self._publish(extractor_of[result.owner], result.owner, result.entries)
             self._cache.set_blob("bodies", result.owner, result.body)
+            self._cache.set_blob("words", result.owner, result.text.words if result.text else None)
+            self._cache.set_blob("passages", result.owner, result.text.passages if result.text else None)
             self._cache.update_owner(
                 result.owner, unbound=not skipped, skipped=skipped, parse_problem=result.problem, bind_problem=None
             )

@@ -21,6 +21,7 @@ from edgehop.indexing.cache import Cache
 from edgehop.indexing.frameworks import IN_USE, load_wrappers, signs_in
 from edgehop.indexing.packing import BadRowError, Packed, pack
 from edgehop.indexing.records import encode_entries, encode_record, load_entries, restore
+from edgehop.indexing.text_index import UnitText, unit_text
 from edgehop.indexing.versions import version_of
 from edgehop.plugins import describe
 from edgehop.sources.restored import Answer, RecordingFiles, RestoredDisk, RestoredLedger
@@ -44,6 +45,7 @@ class Summarized(NamedTuple):
     entries: dict[str, bytes]
     body: bytes | None  # None: skipped
     problem: str | None
+    text: UnitText | None = None
 
 
 class Bound(NamedTuple):
@@ -112,10 +114,12 @@ class Steps:
                 entries = encode_entries(extractor, summary.entries)
                 body = encode_record(summary.body, extractor.body_type())
         except RecursionError:
-            return Summarized(task.owner, {}, None, TOO_DEEP)
+            return Summarized(task.owner, {}, None, TOO_DEEP, unit_text(task.unit.path, text, None))
         entries |= signs_in(self._frameworks[task.extractor], task.unit.path, settled)
         conflict = "it has merge conflicts; our side of each was indexed" if settled != text else None
-        return Summarized(task.owner, entries, body, conflict or summary.problem)
+        with blame("extractor", task.extractor, task.unit.path):
+            searchable = unit_text(task.unit.path, text, None if conflict else summary)
+        return Summarized(task.owner, entries, body, conflict or summary.problem, searchable)
 
     def bind(self, task: Task) -> Bound:
         extractor, index = self._extractors[task.extractor], self.index(task.extractor)

@@ -1,6 +1,6 @@
 """The query service and the shapes of its answers."""
 
-from edgehop.queries.answers import Answer, Hit, Page, Reached, Site, UnboundSite, Unresolved
+from edgehop.queries.answers import Answer, Hit, Lead, Page, Reached, Site, UnboundSite, Unresolved
 from edgehop.queries.architecture import Communities, CommunityDetail, CommunityLink, CommunitySummary, Overview
 from edgehop.queries.arguments import Argument
 from edgehop.queries.callers import Callers
@@ -8,7 +8,7 @@ from edgehop.queries.changes import Broken, Changes
 from edgehop.queries.context import Context
 from edgehop.queries.differences import Diff
 from edgehop.queries.flows import Flow, Flows
-from edgehop.queries.impact import Impact
+from edgehop.queries.impact import Impact, Risk
 from edgehop.queries.paths import Path
 from edgehop.queries.raw import Rows
 from edgehop.queries.registry import Repositories
@@ -36,6 +36,7 @@ __all__ = [
     "Flows",
     "Hit",
     "Impact",
+    "Lead",
     "Matches",
     "Overview",
     "Page",
@@ -46,6 +47,7 @@ __all__ = [
     "Relationships",
     "Renaming",
     "Repositories",
+    "Risk",
     "Routes",
     "Rows",
     "Site",

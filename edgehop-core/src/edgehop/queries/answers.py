@@ -53,6 +53,16 @@ class UnboundSite(Data):
     lines: tuple[int, ...] = ()
 
 
+class Lead(Data):
+    """A sign of a use that no edge accounts for."""
+
+    kind: str  # unbound, ambiguous, framework, literal, unread, unparsed, unfollowed, circumstantial or unchecked
+    reason: str
+    source_doc: str | None = None
+    line: int | None = None
+    symbol: str | None = None  # the ref of the symbol that it is about
+
+
 class Unresolved(Data):
     """A name that meant no symbol, or several."""
 
@@ -73,7 +83,15 @@ class Answer(Data, kw_only=True):
     checkout: str | None = None  # its path, where the repository has linked worktrees
 
 
-class Page(Answer, kw_only=True):
+class Assessed(Answer, kw_only=True):
+    """An answer that may say whether its edges are all the uses that there are: they are, if it has no leads."""
+
+    certain: bool | None = None  # None: it was not asked who uses something
+    leads: list[Lead] = []  # the best few
+    total_leads: int = 0
+
+
+class Page(Assessed, kw_only=True):
     """An answer whose main list, the field named by `paged`, may go on in a further page."""
 
     paged: ClassVar[str]

@@ -11,7 +11,6 @@ from edgehop.queries.answers import Answer, Data, Hit, Page, Site
 from edgehop.queries.arguments import About, Cursor, Limit
 from edgehop.queries.engine.communities import Community, Partition
 from edgehop.queries.engine.reading import Reading, site_of
-from edgehop.queries.engine.traversal import CALL_TYPES
 from edgehop.queries.flows import Flow, flows
 from edgehop.queries.stats import Hub, commonest
 
@@ -90,6 +89,7 @@ def overview(
     reading: Reading, limit: Annotated[int, About("Of each list", between=(1, _MAX_LISTED), clamp=True)] = 10
 ) -> Overview:
     """A map of the code: its communities, hubs, bridges, surprising links, and main execution flows."""
+    reading.note_skipped_files()
     kinds, types = reading.cached("counts", reading.graph.counts)
     found, survey, node = reading.communities(), _survey(reading), reading.snapshot.node
     files = {each.source_doc: each.language for each in reading.snapshot.all_nodes() if each.source_doc}
@@ -159,29 +159,32 @@ def _survey(reading: Reading) -> _Survey:
         degrees: Counter[str] = Counter()
         foreign: dict[str, set[str]] = defaultdict(set)
         crossing = []
+        ignored = reading.roles.notes | {"CONTAINS"}
+        linked = {node.id for node in nodes if node.shared_by}
         for edge in reading.graph.all_edges():
-            if edge.type != "CONTAINS" and edge.trust != "ambiguous" and edge.source in of and edge.target in of:
+            if edge.type not in ignored and edge.trust != "ambiguous" and edge.source in of and edge.target in of:
                 degrees[edge.source] += 1
                 degrees[edge.target] += 1
-                if of[edge.source] != of[edge.target]:
+                if of[edge.source] != of[edge.target] and linked.isdisjoint((edge.source, edge.target)):
                     foreign[edge.source].add(of[edge.target])
                     foreign[edge.target].add(of[edge.source])
                     crossing.append(edge)
+        calls = [edge for edge in crossing if edge.type in reading.roles.calls]
         bridges = _highest({id_: len(others) for id_, others in foreign.items()}, _MAX_LISTED)
-        return _Survey(degrees, bridges, _surprises(found, crossing, foreign))
+        return _Survey(degrees, bridges, _surprises(found, calls, foreign))
 
     return reading.cached("survey", make)
 
 
-def _surprises(found: Partition, crossing: list[Edge], foreign: dict[str, set[str]]) -> list[Edge]:
+def _surprises(found: Partition, calls: list[Edge], foreign: dict[str, set[str]]) -> list[Edge]:
     """Calls that join large communities which are otherwise all but strangers, at a symbol that no other calls on."""
     sizes = {each.id: len(each.files) for each in found.communities}
     rare = []
-    for edge in crossing:
+    for edge in calls:
         source, target = found.of[edge.source], found.of[edge.target]
         links = found.links.get((source, target), 0) + found.links.get((target, source), 0)
         size = min(sizes[source], sizes[target])
-        if edge.type in CALL_TYPES and links <= _RARE_LINKS and size >= _LARGE_COMMUNITY:
+        if links <= _RARE_LINKS and size >= _LARGE_COMMUNITY:
             rare.append(((links, len(foreign[edge.target]), -size, edge.source, edge.target, edge.type), edge))
     one_a_pair: dict[frozenset[str], Edge] = {}
     for _, edge in sorted(rare, key=lambda ranked: ranked[0]):

@@ -1,13 +1,15 @@
 """Who calls a symbol."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from edgehop.model import Node
 from edgehop.queries.answers import Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import Ambiguous, Cursor, Depth, Dispatch, Limit, Symbol
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.reading import Reading, plural
-from edgehop.queries.engine.traversal import CALL_TYPES, Step, Walk, walk
+from edgehop.queries.engine.snapshot import Direction
+from edgehop.queries.engine.traversal import Step, Walk, walk
+from edgehop.queries.leads import assess, find_leads, note_unbound_towards
 
 
 class Callers(Page):
@@ -30,19 +32,18 @@ def get_callers(
     limit: Limit = None,
     cursor: Cursor = None,
 ) -> Callers:
-    """Who calls a symbol, across HTTP, JS interop and messages too. `via` marks calls on its interface or base."""
+    """Who calls a symbol, across HTTP, JS interop and messages too. `via` marks calls on its interface or base.
+    Unless `certain`, its `leads` show where else it may be used."""
     node = reading.find(symbol_id)
     if node is None:
         return Callers(symbol_id, depth, [], truncated=False, total=0)
-    found = walk(reading, [node.id], "in", CALL_TYPES, depth, dispatch=dispatch, ambiguous=ambiguous)
+    found = walk(reading, [node.id], "in", reading.roles.calls, depth, dispatch=dispatch, ambiguous=ambiguous)
     steps, paging = reading.page(nearest_first(reading, with_recursion(found, node)), limit, cursor)
-    unbound = caveats.unbound_towards(reading, [node])
+    unbound = note_unbound_towards(reading, [node])
     caveats.note_ambiguous(reading, len(found.ambiguous))
-    if node.kind != "Method":
+    if node.kind != "Method" or not paging["total"]:
         _note_uses(reading, node)
-    elif not paging["total"]:
-        caveats.note_unseen_callers(reading, node)
-    return Callers(
+    answer = Callers(
         node.id,
         depth,
         reading.all_reached(steps),
@@ -51,6 +52,15 @@ def get_callers(
         reading.unbound_sites(unbound[: caveats.MAX_LISTED]),
         **paging,
     )
+    assess(reading, answer, find_leads(reading, [node], ambiguous=found.ambiguous.values()))
+    return answer
+
+
+def noted(reading: Reading, ids: Collection[str]) -> list[Step]:
+    """What a note joins to these symbols, either way: their documents, and what they are registered for."""
+    ways: tuple[Direction, ...] = ("in", "out")
+    found = [walk(reading, ids, way, reading.roles.notes, 1, dispatch=False) for way in ways]
+    return nearest_first(reading, (step for each in found for step in each.steps.values()))
 
 
 def with_recursion(found: Walk, node: Node) -> list[Step]:
@@ -75,6 +85,7 @@ def _note_uses(reading: Reading, node: Node) -> None:
     """Only methods are called, so "no callers" would mislead."""
     if node.kind in ("NamedType", "Namespace"):
         reading.note(f"Calls go to the members of a {node.kind}; 'impact' lists what depends on it or on them.")
-    if node.kind != "Namespace":
-        users = walk(reading, [node.id], "in", ["USES", "REFERENCES", "RENDERS"], 1).steps
-        reading.note(f"A {node.kind} is used rather than called: {plural(len(users), 'user')}, which 'context' lists.")
+    users = walk(reading, [node.id], "in", reading.roles.uses, 1).steps
+    if node.kind != "Namespace" and (users or node.kind != "Method"):
+        subject = "It" if node.kind == "Method" else f"A {node.kind}"
+        reading.note(f"{subject} is used rather than called: {plural(len(users), 'user')}, which 'context' lists.")

@@ -4,19 +4,19 @@ from collections.abc import Collection
 from typing import Annotated, Final
 
 from edgehop.model import Node
-from edgehop.queries.answers import Answer, Data, Hit, Reached, UnboundSite
+from edgehop.queries.answers import Assessed, Data, Hit, Reached, UnboundSite
 from edgehop.queries.arguments import About, Symbol
-from edgehop.queries.callers import nearest_first, with_recursion
+from edgehop.queries.callers import nearest_first, noted, with_recursion
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.communities import recent_community_of
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.roles import DISPATCH_TYPES, SUBTYPE_TYPES
 from edgehop.queries.engine.snapshot import Direction
-from edgehop.queries.engine.traversal import CALL_TYPES, DISPATCH_TYPES, Step, walk
+from edgehop.queries.engine.traversal import Step, walk
 from edgehop.queries.flows import Flow, flows_reaching
+from edgehop.queries.leads import assess, find_leads, note_unbound_towards
 
-_OUTGOING_TYPES: Final = CALL_TYPES | {"RENDERS", "IMPORTS"}
-_INCOMING_TYPES: Final = _OUTGOING_TYPES | {"USES", "REFERENCES"}
-_HIERARCHY_TYPES: Final = DISPATCH_TYPES | {"INHERITS", "IMPLEMENTS"}
+_HIERARCHY_TYPES: Final = DISPATCH_TYPES | SUBTYPE_TYPES
 _HIERARCHY_DEPTH: Final = 10
 _MAX_FLOWS: Final = 4
 _MAX_SOURCE_LINES: Final = 300
@@ -27,7 +27,7 @@ class CommunityName(Data):
     label: str
 
 
-class Context(Answer):
+class Context(Assessed):
     symbol: Hit | None = None
     flavor: str | None = None
     end_line: int | None = None
@@ -46,6 +46,7 @@ class Context(Answer):
     flows: list[Flow] = []
     ambiguous: list[Reached] = []
     unbound: list[UnboundSite] = []
+    see_also: list[Reached] = []  # by notes, which make no dependents
 
 
 def context(
@@ -66,13 +67,17 @@ def context(
             answer.totals[name] = len(steps)
         return reading.all_reached(steps[:limit])
 
-    incoming = walk(reading, [node.id], "in", _INCOMING_TYPES, 1)
-    outgoing = walk(reading, [node.id], "out", _OUTGOING_TYPES, 1, dispatch=False)
+    roles = reading.roles
+    running = roles.calls | {"RENDERS", "IMPORTS"}
+    using = roles.uses - running - SUBTYPE_TYPES
+    incoming = walk(reading, [node.id], "in", running | using, 1)
+    outgoing = walk(reading, [node.id], "out", running, 1, dispatch=False)
     answer.bases = listed("bases", _related(reading, node, "out", _HIERARCHY_TYPES, _HIERARCHY_DEPTH))
     answer.derived = listed("derived", _related(reading, node, "in", _HIERARCHY_TYPES, _HIERARCHY_DEPTH))
     answer.callers = listed("callers", nearest_first(reading, with_recursion(incoming, node)))
     answer.callees = listed("callees", sorted(outgoing.steps.values(), key=lambda s: s.edge.lines if s.edge else ()))
-    answer.uses = listed("uses", _related(reading, node, "out", ["USES"], 1))
+    answer.uses = listed("uses", _related(reading, node, "out", using - {"REFERENCES"}, 1))
+    answer.see_also = listed("seeAlso", noted(reading, [node.id]))
     members = [reading.snapshot.node(step.id) for step in _related(reading, node, "out", ["CONTAINS"], 1)]
     answer.members = reading.hits(members[: 2 * limit])
     if len(members) > len(answer.members):
@@ -84,10 +89,9 @@ def context(
         answer.source = _source(reading, node)
     unsure = [*incoming.ambiguous.values(), *outgoing.ambiguous.values()]
     answer.ambiguous = listed("ambiguous", unsure)
-    answer.unbound = reading.unbound_sites(caveats.unbound_towards(reading, [node])[: caveats.MAX_MENTIONED])
+    answer.unbound = reading.unbound_sites(note_unbound_towards(reading, [node])[: caveats.MAX_MENTIONED])
     caveats.note_unbound_from(reading, [node.id])
-    if not answer.callers and node.kind != "Namespace":
-        caveats.note_unseen_callers(reading, node)
+    assess(reading, answer, find_leads(reading, [node]))
     return answer
 
 

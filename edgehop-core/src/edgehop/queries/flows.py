@@ -9,7 +9,7 @@ from edgehop.queries.answers import Data, Hit, Page
 from edgehop.queries.arguments import Cursor, Limit
 from edgehop.queries.engine.caveats import MAIN_NAMES
 from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.traversal import CALL_TYPES, CROSS_TIER_TYPES, Ranges, Step, Walk, sites, walk
+from edgehop.queries.engine.traversal import Ranges, Step, Walk, sites, walk
 from edgehop.queries.routes import own_routes, routes_through
 
 _DEPTH: Final = 6
@@ -41,7 +41,7 @@ def flows(reading: Reading, limit: Limit = 30, cursor: Cursor = None) -> Flows:
 
 def flows_reaching(reading: Reading, node: Node, limit: int) -> list[Flow]:
     """The shortest chains from entry points to the node."""
-    found = walk(reading, [node.id], "in", CALL_TYPES | {"USES"}, _DEPTH, until=_has_enough)
+    found = walk(reading, [node.id], "in", reading.roles.dispatched, _DEPTH, until=_has_enough)
     entries = _entry_names(reading, found.steps)
     chains: dict[str, list[Step]] = {}
     for step in found.steps.values():
@@ -78,7 +78,7 @@ def _entry_names(reading: Reading, ids: Collection[str]) -> dict[str, str]:
     """What to call each of the nodes that is an entry point other than a route."""
     nodes = {id_: node for id_, node in reading.nodes(ids).items() if node.kind == "Method" and not node.is_test}
     owners = reading.snapshot.owners(nodes)
-    callers = reading.snapshot.edges(nodes, "in", CALL_TYPES)
+    callers = reading.snapshot.edges(nodes, "in", reading.roles.calls)
     names = {}
     for id_, node in nodes.items():
         owner = owners.get(id_)
@@ -104,10 +104,12 @@ def _all_flows(reading: Reading) -> list[tuple[str, list[Step], int]]:
     found = []
     for (name, _), entries in starts.items():
         lines_of = {id_: lines for id_, lines in entries if lines}
-        run = walk(reading, [id_ for id_, _ in entries], "out", CALL_TYPES, _DEPTH, lines=lines_of, until=_has_enough)
+        run = walk(
+            reading, [id_ for id_, _ in entries], "out", reading.roles.calls, _DEPTH, lines=lines_of, until=_has_enough
+        )
         if trail := _main_trail(reading, run):
             found.append((name, trail, len(run.steps)))
-    return sorted(found, key=lambda flow: (-_crossings(flow[1]), -flow[2], flow[0]))
+    return sorted(found, key=lambda flow: (-_crossings(reading, flow[1]), -flow[2], flow[0]))
 
 
 def _possible_entries(reading: Reading) -> list[str]:
@@ -137,13 +139,13 @@ def _main_trail(reading: Reading, run: Walk) -> list[Step]:
         below[step.previous.id] += 1 + below[step.id]
     return max(
         (step.trail() for step in telling.values() if not below[step.id]),
-        key=lambda trail: (_crossings(trail), [below[step.id] for step in trail], trail[-1].via is not None),
+        key=lambda trail: (_crossings(reading, trail), [below[step.id] for step in trail], trail[-1].via is not None),
         default=[],
     )
 
 
-def _crossings(trail: Sequence[Step]) -> int:
-    return sum(step.edge.type in CROSS_TIER_TYPES for step in trail if step.edge)
+def _crossings(reading: Reading, trail: Sequence[Step]) -> int:
+    return sum(step.edge.type in reading.roles.crossing for step in trail if step.edge)
 
 
 def _flow(reading: Reading, entry: str, trail: Sequence[Step], hops: Sequence[Step], reach: int | None = None) -> Flow:

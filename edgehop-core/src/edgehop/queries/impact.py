@@ -5,15 +5,13 @@ from typing import Annotated, Final
 
 from msgspec import Struct, structs
 
-from edgehop.model import EDGE_TYPES, Node
-from edgehop.queries.answers import Data, Hit, Page, Reached, UnboundSite
+from edgehop.model import Node
+from edgehop.queries.answers import Data, Hit, Lead, Page, Reached, UnboundSite
 from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, Limit, Symbol
-from edgehop.queries.callers import nearest_first
+from edgehop.queries.callers import nearest_first, noted
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.engine.traversal import (
-    CROSS_TIER_TYPES,
-    IMPACT_TYPES,
     Ranges,
     Step,
     Walk,
@@ -21,6 +19,7 @@ from edgehop.queries.engine.traversal import (
     sites,
     walk,
 )
+from edgehop.queries.leads import assess, find_leads, note_unbound_towards
 from edgehop.queries.routes import Route, routes_through
 from edgehop.queries.suites import tests_among
 
@@ -36,6 +35,7 @@ _LEVELS: Final = ("low", "medium", "high")
 class Risk(Data):
     level: str
     reasons: list[str]  # the last is about tests
+    certain: bool | None = None  # whether there are no leads; None until they have been looked for
 
 
 class Affected(Struct):
@@ -68,6 +68,7 @@ class Impact(Page):
     totals: dict[str, int] = {}  # of the routes, pages and tests, when not all are listed
     ambiguous: list[Reached] = []
     unbound: list[UnboundSite] = []
+    see_also: list[Reached] = []  # by notes, which make no dependents
 
 
 def impact(
@@ -80,7 +81,8 @@ def impact(
     cursor: Cursor = None,
 ) -> Impact:
     """What may break if a symbol changes (upstream), or what it relies on (downstream), through interfaces and across
-    tiers: the symbols, routes, pages and tests, and the risk. A type counts with its members."""
+    tiers: the symbols, routes, pages and tests, and the risk. A type counts with its members. Unless `certain`, check
+    the `leads` before deleting it."""
     node = reading.find(symbol)
     if node is None:
         return Impact(direction, depth, [], truncated=False, total=0)
@@ -98,15 +100,25 @@ def impact(
     answer.ambiguous = reading.all_reached(unsure[: caveats.MAX_LISTED])
     caveats.note_ambiguous(reading, len(unsure))
     if upstream := found.get("upstream"):
-        answer.risk = upstream.risk
-        answer.unbound = reading.unbound_sites(caveats.unbound_towards(reading, nodes)[: caveats.MAX_MENTIONED])
-        if not upstream.reached:
-            caveats.note_unseen_callers(reading, node)
+        answer.unbound = reading.unbound_sites(note_unbound_towards(reading, nodes)[: caveats.MAX_MENTIONED])
+        leads = find_leads(reading, nodes, ambiguous=upstream.ambiguous)
+        assess(reading, answer, leads)
+        answer.risk = judged(upstream.risk, leads)
+    see_also = noted(reading, [each.id for each in nodes])
+    answer.see_also = reading.all_reached(see_also[:_MAX_LISTED])
+    if len(see_also) > _MAX_LISTED:
+        answer.totals["seeAlso"] = len(see_also)
     if "downstream" in found:
         caveats.note_unbound_from(reading, [each.id for each in nodes])
     if not all(each.exhausted for each in found.values()):
         reading.note(f"Stopped at depth {depth}; more may lie beyond.")
     return answer
+
+
+def judged(risk: Risk, leads: Sequence[Lead]) -> Risk:
+    """The risk in the light of the leads: what was not looked at is never of low risk."""
+    level = "medium" if leads and risk.level == "low" else risk.level
+    return Risk(level, risk.reasons, certain=not leads)
 
 
 def affected(
@@ -120,7 +132,7 @@ def affected(
 ) -> Affected:
     """What lies "upstream" or "downstream" of the nodes, or of only the given lines of them."""
     ids = [node.id for node in nodes]
-    types = IMPACT_TYPES | (set(reading.repo.plugins.edge_types) - set(EDGE_TYPES))
+    types = reading.roles.dependencies
     if any(node.kind == "Namespace" for node in nodes):
         types |= {"IMPORTS"}  # otherwise a module that calls the symbol would bring in all that import it
     found = walk(
@@ -188,8 +200,8 @@ def _risk(reading: Reading, reached: Sequence[Step], routes: int, pages: int, te
     nodes = reading.nodes(step.id for step in reached)
     steps = [step for step in reached if not nodes[step.id].is_test]
     direct = sum(step.depth == 1 for step in steps)
-    projects = len({nodes[step.id].assembly for step in steps} - {None})
-    crossings = sorted({step.edge.type for step in steps if step.edge} & CROSS_TIER_TYPES)
+    projects = len({nodes[step.id].project for step in steps} - {None})
+    crossings = sorted({step.edge.type for step in steps if step.edge} & reading.roles.crossing)
     measures = (direct, _DIRECT_DEPENDENTS), (len(steps), _ALL_DEPENDENTS), (routes + pages, _ENTRY_POINTS)
     level = max(sum(value >= bound for bound in bounds) for value, bounds in (*measures, (projects, _PROJECTS)))
     reasons = [f"{plural(direct, 'direct dependent')}, {len(steps)} within depth {depth}"]

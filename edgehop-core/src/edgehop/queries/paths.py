@@ -1,18 +1,18 @@
 """How one symbol leads to another."""
 
 from collections.abc import Collection
+from functools import cached_property
 from typing import Annotated, Final
 
-from msgspec import Struct
-
+from edgehop.model import Node
 from edgehop.queries.answers import Answer, Data, Hit, Site
 from edgehop.queries.arguments import About, Ambiguous, Dispatch, EdgeType, Symbol
 from edgehop.queries.engine import caveats
+from edgehop.queries.engine.dispatch import meet
 from edgehop.queries.engine.reading import Reading, site_of
-from edgehop.queries.engine.traversal import CALL_TYPES, Step, Walk, implementation_steps, walk
+from edgehop.queries.engine.traversal import Step, Walk, implementation_steps, walk
+from edgehop.queries.leads import note_unbound_towards
 
-# What running code can take. Between members it is tried first: naming a method's type is no way to run the method.
-_RUNNING_TYPES: Final = CALL_TYPES | {"USES", "RENDERS"}
 _CONTAINER_KINDS: Final = frozenset(["NamedType", "Namespace"])
 
 
@@ -28,6 +28,7 @@ class Path(Answer):
     to_id: str
     found: bool
     nodes: list[PathNode]
+    structural: bool = False  # no running code takes it
 
 
 def get_path(
@@ -39,53 +40,105 @@ def get_path(
     dispatch: Dispatch = True,
     ambiguous: Ambiguous = False,
 ) -> Path:
-    """A shortest directed path between two symbols, across tiers: a chain of calls if there is one, else any edges."""
+    """A shortest directed path between two symbols, across tiers: a chain of calls if there is one, else any edges.
+    A type or page starts from its members."""
     edge_type = edge_type and reading.edge_type(edge_type)
     source, target = reading.find(from_id), reading.find(to_id)
     if source is None or target is None:
         return Path(source.id if source else from_id, target.id if target else to_id, False, [])
-    search = _Search(reading, source.id, target.id, max_length, dispatch)
-    of_members = not edge_type and not _CONTAINER_KINDS & {source.kind, target.kind}
-    types = [edge_type] if edge_type else _RUNNING_TYPES if of_members else None
-    trail, found = search.over(types, ambiguous)
-    if not trail and found.ambiguous and search.over(types, ambiguous=True)[0]:
-        reading.note("There is a path through an ambiguous edge; 'ambiguous' shows it.")
-    elif not trail and of_members and (trail := search.over(None, ambiguous)[0]):
+    search = _Search(reading, source, target, max_length, dispatch)
+    trail, found = search.preferred(edge_type, ambiguous)
+    is_doubtful = not trail and bool(found.ambiguous and search.preferred(edge_type, ambiguous=True)[0])
+    is_structural, has_container = False, not _CONTAINER_KINDS.isdisjoint((source.kind, target.kind))
+    if not trail and not edge_type and (has_container or not is_doubtful):
+        trail, by_structure = search.over(None, ambiguous)
+        is_structural = bool(trail)
+        is_doubtful |= not trail and bool(by_structure.ambiguous and search.over(None, ambiguous=True)[0])
+    if is_structural:
         reading.note("No chain of calls joins them: this path is one of structure.")
+    if is_doubtful:
+        reading.note("There is a path through an ambiguous edge; 'ambiguous' shows it.")
     if not trail:
-        if _Search(reading, target.id, source.id, max_length, dispatch).over(types, ambiguous)[0]:
+        back = _Search(reading, target, source, max_length, dispatch)
+        may_be_structural = has_container and not edge_type
+        if back.preferred(edge_type, ambiguous)[0] or (may_be_structural and back.over(None, ambiguous)[0]):
             reading.note("There is a path the other way; swap the two symbols.")
         if not found.exhausted:
             reading.note(f"The search stopped at {max_length} edges; a longer path may exist.")
-        caveats.unbound_towards(reading, [target])
+        note_unbound_towards(reading, [target])
         caveats.note_unbound_from(reading, [source.id])
-    return Path(source.id, target.id, bool(trail), [_path_node(reading, step) for step in trail])
+    return Path(source.id, target.id, bool(trail), [_path_node(reading, step) for step in trail], is_structural)
 
 
-class _Search(Struct):
-    reading: Reading
-    source: str
-    target: str
-    max_length: int
-    dispatch: bool
+class _Search:
+    def __init__(self, reading: Reading, source: Node, target: Node, max_length: int, dispatch: bool) -> None:
+        self._reading, self._source, self._target = reading, source, target
+        self._max_length, self._dispatch = max_length, dispatch
+
+    def preferred(self, edge_type: str | None, ambiguous: bool) -> tuple[list[Step], Walk]:
+        """A path over the edges of one type; with none, over what running code can take.
+
+        Naming a method's type is no way to run the method, so only the source's own members are entered unasked. The
+        path ends at a member of the target where none leads to the target itself.
+        """
+        if edge_type or self._source == self._target:
+            return self.over([edge_type] if edge_type else None, ambiguous)
+        inside = self._source_members
+        if self._target.id in inside:
+            return [], Walk(exhausted=True)
+        running = self._reading.roles.dispatched | {"RENDERS"}
+        found = self._walk([self._source.id, *inside], running, ambiguous)
+        ends = [self._arrival(found), *(step for step in found.steps.values() if step.id in self._target_members)]
+        for end in filter(None, ends):
+            first, *rest = end.trail()
+            trail = [*inside.get(first.id, first).trail(), *rest]
+            if len(trail) - 1 <= self._max_length:
+                return trail, found
+            found.exhausted = False
+        return [], found
 
     def over(self, types: Collection[str] | None, ambiguous: bool) -> tuple[list[Step], Walk]:
         """The steps of a best path, or none; and all that the search saw."""
-        if self.source == self.target:
-            return [Step(self.source)], Walk()
-        runs = self.dispatch and (types is None or "CALLS" in types)
-        found = walk(
-            self.reading,
-            [self.source],
+        if self._source == self._target:
+            return [Step(self._source.id)], Walk()
+        found = self._walk([self._source.id], types, ambiguous)
+        end = self._arrival(found)
+        return end.trail() if end else [], found
+
+    def _walk(self, starts: list[str], types: Collection[str] | None, ambiguous: bool) -> Walk:
+        runs = self._dispatch and (types is None or "CALLS" in types)
+        return walk(
+            self._reading,
+            starts,
             "out",
             types,
-            self.max_length,
-            dispatch=self.dispatch,
+            self._max_length,
+            dispatch=self._dispatch,
             ambiguous=ambiguous,
-            first_steps=implementation_steps(self.reading, [self.source]) if runs else (),
-            until=lambda so_far: self.target in so_far.steps,
+            first_steps=implementation_steps(self._reading, starts) if runs else (),
+            until=lambda so_far: self._arrival(so_far) is not None,
         )
-        return found.steps[self.target].trail() if self.target in found.steps else [], found
+
+    def _arrival(self, found: Walk) -> Step | None:
+        """The best at the target, on an object of the type through which that was named."""
+        if self._target.id not in found.steps:
+            return None
+        asked = self._reading.objects_asked(self._target.id)
+        arrivals = (step for step in found.arrivals if step.id == self._target.id)
+        return next((step for step in arrivals if meet(asked, step.objects) != frozenset()), None)
+
+    @cached_property
+    def _source_members(self) -> dict[str, Step]:
+        return self._members(self._source)
+
+    @cached_property
+    def _target_members(self) -> dict[str, Step]:
+        return self._members(self._target)
+
+    def _members(self, node: Node) -> dict[str, Step]:
+        if node.kind not in _CONTAINER_KINDS:
+            return {}
+        return walk(self._reading, [node.id], "out", ["CONTAINS"], self._max_length, dispatch=False).steps
 
 
 def _path_node(reading: Reading, step: Step) -> PathNode:

@@ -7,9 +7,11 @@ from edgehop.model import Node
 from edgehop.queries.answers import Data, Hit, Page, Site
 from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, EdgeType, Symbol
 from edgehop.queries.engine import caveats
+from edgehop.queries.engine.hierarchy import far_end
 from edgehop.queries.engine.reading import Reading, site_of
 from edgehop.queries.engine.snapshot import Direction
-from edgehop.queries.engine.traversal import Step, far_end, walk
+from edgehop.queries.engine.traversal import Step, walk
+from edgehop.queries.leads import note_unbound_towards
 
 _Found = tuple[Direction, Step]
 
@@ -45,7 +47,8 @@ def get_relationships(
     cursor: Cursor = None,
 ) -> Relationships:
     """The symbols that edges join to a symbol. Types: CONTAINS CALLS IMPLEMENTS INHERITS OVERRIDES METHOD_IMPLEMENTS
-    REFERENCES USES IMPORTS RENDERS HTTP_CALLS JS_CALLS JS_INVOKES MESSAGE_CALLS. A depth above 1 needs one type."""
+    REFERENCES USES IMPORTS RENDERS HTTP_CALLS JS_CALLS JS_INVOKES MESSAGE_CALLS RPC_CALLS NAVIGATES PROVIDES MAPS_TO
+    MENTIONS. A depth above 1 needs one type."""
     edge_type = edge_type and reading.edge_type(edge_type)
     if depth > 1 and edge_type is None:
         raise EdgeHopError("A depth above 1 needs a single edge type; give one with --edge-type (edgeType).")
@@ -61,7 +64,7 @@ def get_relationships(
                 apart = not ambiguous and step.edge is not None and step.edge.trust == "ambiguous"
                 (unsure if apart else sure).append((way, step))
     if edge_type in (None, "CALLS") and direction != "out":
-        caveats.unbound_towards(reading, [node])
+        note_unbound_towards(reading, [node])
     if edge_type in (None, "CALLS") and direction != "in":
         caveats.note_unbound_from(reading, [node.id])
     caveats.note_ambiguous(reading, len(unsure))

@@ -34,6 +34,7 @@ def graph_stats(
     reading: Reading, top_n: Annotated[int, About("How many hubs", between=(1, 50), clamp=True)] = 10
 ) -> Stats:
     """Counts of nodes and edges, and the symbols with the most edges (CONTAINS aside)."""
+    reading.note_skipped_files()
     kinds, types = reading.cached("counts", reading.graph.counts)
     degrees = reading.cached("hubs", lambda: reading.graph.hubs(50))[:top_n]
     nodes = reading.nodes(id_ for id_, _ in degrees)

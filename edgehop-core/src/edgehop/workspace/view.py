@@ -1,7 +1,7 @@
 """A branch as a query sees it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from edgehop.workspace.worktree import Worktree
 
 if TYPE_CHECKING:
     from edgehop.indexing.rehearsal import Scene
+    from edgehop.indexing.text_index import TextIndex
     from edgehop.workspace.journal import FileChange
 
 _PATIENCE = 30.0
@@ -31,6 +32,7 @@ class View:
         self.graph, self.stale = graph, stale
         self._worktree, self._plugins = worktree, plugins
         self._has_files = has_files and graph.branch.origin != "import"  # an import chooses its own paths
+        self._opened = ExitStack()
 
     @property
     def root(self) -> Path:
@@ -75,9 +77,24 @@ class View:
 
         Journal(self._worktree.journal_path).apply(title, changes)
 
+    def unread_files(self) -> dict[str, int]:
+        """How many files might name a symbol and are read by no extractor, by suffix, the commonest first."""
+        kinds = self._text_index.unread_kinds() if self._text_index else {}
+        return dict(sorted(kinds.items(), key=lambda pair: (-pair[1], pair[0])))
+
     def close(self) -> None:
+        self._opened.close()
         if "_source" in self.__dict__:
             self._source.close()
+
+    @cached_property
+    def _text_index(self) -> "TextIndex | None":
+        from edgehop.indexing.text_index import opened
+
+        if not self._has_files:
+            return None
+        branch = self.graph.branch
+        return self._opened.enter_context(opened(self._worktree.cache_stem(branch.name), branch))
 
     @cached_property
     def _source(self) -> Source:

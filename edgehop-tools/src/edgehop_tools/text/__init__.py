@@ -13,7 +13,9 @@ def lines_of(tool: Tool, answer: Answer) -> list[str]:
     if answer.unresolved:
         body = [*answer.incomplete, *(line for name in answer.unresolved for line in _choices(name))]
     else:
-        body = [*load(f"edgehop_tools.text.{tool.text}")(answer), *(f"Note: {note}" for note in answer.incomplete)]
+        told = {lead.reason for lead in getattr(answer, "leads", ())}
+        notes = [f"Note: {note}" for note in answer.incomplete if note not in told]
+        body = [*load(f"edgehop_tools.text.{tool.text}")(answer), *notes]
     return [*body, *_footer(answer)]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from edgehop.queries import Flow, Hit, Reached, Site, UnboundSite
+from edgehop.queries import Flow, Hit, Lead, Reached, Risk, Site, UnboundSite
 
 _SHOWN_LINES = 5
 _SHOWN_ROUTES = 4
@@ -73,6 +73,24 @@ def flow(chain: Flow) -> str:
 def unbound(site: UnboundSite) -> str:
     """Who makes a call that is not bound, and where."""
     return f"{site.source.ref}  {place(site.source_doc, site.lines)}"
+
+
+def risk_line(risk: Risk) -> str:
+    """What was not looked at has no level, only a floor."""
+    if risk.certain is False:
+        return f"Risk unknown: at least {risk.level}; {'; '.join(risk.reasons)}."
+    return f"Risk {risk.level}: {'; '.join(risk.reasons)}."
+
+
+def leads(shown: Sequence[Lead], total: int = 0, about: Hit | None = None) -> Iterator[str]:
+    """Where else a symbol may be used. A lead names its symbol, unless that is the one asked `about`."""
+
+    def line(lead: Lead) -> str:
+        is_of_another = lead.symbol and (about is None or lead.symbol != about.ref)
+        reason = f"{lead.symbol}: {lead.reason}" if is_of_another else lead.reason
+        return f"{place(lead.source_doc, [lead.line])}  {reason}".lstrip()
+
+    return section("Not certain; leads", map(line, shown), total)
 
 
 def section(title: str, lines: Iterable[str], total: int = 0) -> Iterator[str]:

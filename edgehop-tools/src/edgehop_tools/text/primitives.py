@@ -5,7 +5,7 @@ from itertools import groupby
 
 from edgehop.queries import Callers, Hit, Path, Relationship, Relationships, Stats, Symbols
 from edgehop_tools.terminal import table
-from edgehop_tools.text.parts import count, described, doubts, place, reached, section, symbol, unbound
+from edgehop_tools.text.parts import count, described, doubts, leads, place, reached, section, symbol
 
 
 def symbols(answer: Symbols) -> Iterator[str]:
@@ -21,7 +21,7 @@ def callers(answer: Callers) -> Iterator[str]:
             yield f"Depth {depth}:"
         yield from (f"  {reached(hit)}" for hit in hits)
     yield from section("Ambiguous", map(reached, answer.ambiguous))
-    yield from section("Unbound calls of that name", map(unbound, answer.unbound))
+    yield from leads(answer.leads, answer.total_leads, answer.symbol)
 
 
 def relationships(answer: Relationships) -> Iterator[str]:

@@ -9,13 +9,14 @@ from edgehop_tools.text.parts import (
     described,
     doubts,
     flow,
+    leads,
     line_numbers,
     place,
     reached,
+    risk_line,
     routes,
     section,
     symbol,
-    unbound,
 )
 
 
@@ -35,7 +36,8 @@ def context(answer: Context) -> Iterator[str]:
         yield f"Uses: {', '.join(uses)}" + (f", and {unlisted} more" if unlisted else "")
     yield from section("Reached from", map(flow, answer.flows))
     yield from section("Ambiguous", map(reached, answer.ambiguous), total("ambiguous", 0))
-    yield from section("Unbound calls of that name", map(unbound, answer.unbound))
+    yield from section("See also", map(reached, answer.see_also), total("seeAlso", 0))
+    yield from leads(answer.leads, answer.total_leads, answer.symbol)
     numbered = enumerate(answer.source, own.line or 1)
     yield from section("Source", (f"{number} {line}".rstrip() for number, line in numbered))
 
@@ -61,7 +63,7 @@ def impact(answer: Impact) -> Iterator[str]:
         return
     yield f"{symbol(answer.symbol)}: {count(answer.total, 'symbol')} {answer.direction.replace('both', 'both ways')}"
     if answer.risk:
-        yield f"Risk {answer.risk.level}: {'; '.join(answer.risk.reasons)}."
+        yield risk_line(answer.risk)
     for (depth, direction), hits in groupby(answer.affected, key=lambda hit: (hit.depth, hit.direction)):
         title = f"Depth {depth}" + (f", {direction}" if answer.direction == "both" else "")
         yield from section(title, (reached(hit, at_site=direction == "upstream") for hit in hits))
@@ -70,7 +72,8 @@ def impact(answer: Impact) -> Iterator[str]:
     yield from section("Pages", (f"{routes(page.routes)}  {page.ref}" for page in answer.pages), total("pages", 0))
     yield from section("Tests", (test.ref for test in answer.tests), total("tests", 0))
     yield from section("Ambiguous", map(reached, answer.ambiguous))
-    yield from section("Unbound calls of that name", map(unbound, answer.unbound))
+    yield from section("See also", map(reached, answer.see_also), total("seeAlso", 0))
+    yield from leads(answer.leads, answer.total_leads, answer.symbol)
 
 
 def matches(answer: Matches) -> Iterator[str]:

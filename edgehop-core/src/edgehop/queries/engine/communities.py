@@ -18,7 +18,7 @@ from edgehop.model import Node
 from edgehop.queries.engine import louvain
 from edgehop.queries.engine.reading import Reading
 
-_FORMAT: Final = 1
+_FORMAT: Final = 2
 _FOLDER_PULL: Final = 0.5  # of a folder on what it holds: it settles the files that few edges place
 _SAME_TYPE_PULL: Final = 20.0  # between the files of one partial type
 _WEIGHT_STEPS: Final = 1000  # the clustering takes whole numbers
@@ -124,12 +124,14 @@ def _compute(reading: Reading) -> _Saved:
     units = {node.id: unit for node in nodes if (unit := _unit(node))}
     counts: Counter[tuple[str, str]] = Counter()
     same_type = set()
+    # Each project has its own copy of a linked file, so its edges tie no project to another.
+    linked = {node.source_doc for node in nodes if node.shared_by}
     for edge in reading.graph.all_edges():
         source, target = units.get(edge.source), units.get(edge.target)
         if source and target and source != target and edge.trust != "ambiguous":
             if edge.type == "CONTAINS":
                 same_type.add((source, target))
-            else:
+            elif edge.type not in reading.roles.notes and (source in linked) == (target in linked):
                 counts[source, target] += 1
     files = {node.source_doc for node in nodes if node.source_doc}
     clusters = _cluster(sorted(set(units.values())), files, counts, same_type)

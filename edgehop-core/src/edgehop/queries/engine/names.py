@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Final
 
 from edgehop.model import KINDS, Node
+from edgehop.queries.engine.hierarchy import Hierarchy
 from edgehop.queries.engine.snapshot import Snapshot
 from edgehop.spelling import TOP_LEVEL_MAIN, Spelling, is_tail, matches, parse, spelling_of, split_suffix
 
@@ -28,6 +29,25 @@ def resolve(graph: Snapshot, text: str, root: Path) -> list[Node]:
     else:
         found = _by_name(graph, text) or [node for nodes in _files(graph, text, root) for node in _outermost(nodes)]
     return sorted(found, key=_likeliest_first)
+
+
+def inherited(graph: Snapshot, text: str) -> list[tuple[Node, Node]]:
+    """The members that a name such as `IUserRepository.Delete` means through a derived type, each with that type."""
+    written = parse(text.strip())
+    *owners, name = written.segments
+    if not owners:
+        return []
+    owner = Spelling(tuple(owners), path=written.path, suffix=written.suffix, kind="NamedType")
+    member = Spelling((name,), written.parameters, kind=written.kind)
+    namesakes = _chosen(member, graph.named(name)) or _chosen(member, graph.named(name), any_case=True)
+    declarers = graph.owners([node.id for node in namesakes if not _is_constructor(node)])
+    types, found = Hierarchy(graph), []
+    for derived in _chosen(owner, graph.named(owners[-1])):
+        bases = types.supertypes(derived.id)[1:]
+        members = [graph.node(id_) for id_, declarer in declarers.items() if declarer.id in bases]
+        replaced = {id_ for each in members for id_ in types.contracts(each.id)}
+        found += [(each, derived) for each in sorted(members, key=_likeliest_first) if each.id not in replaced]
+    return found
 
 
 def suggest(graph: Snapshot, text: str) -> list[Node]:

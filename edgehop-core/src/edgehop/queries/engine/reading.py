@@ -6,15 +6,21 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
+from msgspec.structs import replace
+
 from edgehop.errors import EdgeHopError
 from edgehop.model import EDGE_TYPES, Edge, Node, Unbound
-from edgehop.queries.answers import Answer, Hit, Reached, Site, UnboundSite, Unresolved
+from edgehop.queries.answers import Answer, Assessed, Hit, Reached, Site, UnboundSite, Unresolved
 from edgehop.queries.engine import names
+from edgehop.queries.engine.hierarchy import Hierarchy
+from edgehop.queries.engine.roles import Roles
 from edgehop.queries.engine.snapshot import Snapshot
+from edgehop.spelling import parse, spelling_of
 from edgehop.text import legible
 
 if TYPE_CHECKING:
     from edgehop import Repository
+    from edgehop.indexing.text_index import TextIndex
     from edgehop.queries.engine.communities import Partition
     from edgehop.queries.engine.traversal import Step
     from edgehop.workspace.view import View
@@ -32,8 +38,12 @@ class Reading:
     def __init__(self, repo: Repository, view: View) -> None:
         self.repo, self.view, self.graph = repo, view, view.graph
         self.snapshot = Snapshot(view.graph, (repo.store.location, repo.cache_folder))
+        self.roles = Roles.of(repo.plugins.declared_edge_types.values())
+        self._named_through: dict[str, Node] = {}  # inherited members that were asked for through a derived type
+        self._names_asked: set[str] = set()
         self._notes: dict[str, None] = {}
         self._unresolved: list[Unresolved] = []
+        self._texts: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
 
     def find(self, text: str) -> Node | None:
@@ -41,6 +51,9 @@ class Reading:
         from edgehop.queries.routes import serving
 
         found = serving(self, text) or names.resolve(self.snapshot, text, self.view.root)
+        self.asked_about(parse(text.strip()).segments[-1])
+        if not found and (inherited := names.inherited(self.snapshot, text)):
+            return self._find_inherited(text, inherited)
         if len(found) == 1:
             return found[0]
         if found:
@@ -50,6 +63,31 @@ class Reading:
             self._unresolved.append(Unresolved(text, 0, suggestions=self.hits(names.suggest(self.snapshot, text))))
             self.note(f"No symbol is named '{text}', so nothing was looked up.")
         return None
+
+    def _find_inherited(self, text: str, inherited: list[tuple[Node, Node]]) -> Node | None:
+        if len(inherited) == 1:
+            member, derived = inherited[0]
+            self._named_through[member.id] = derived
+            self.note(f"{self.ref(derived)} inherits this member; calls that cannot be on such an object are left out.")
+            return member
+        candidates = []
+        for member, derived in inherited[:_MAX_CANDIDATES]:
+            owner, at, suffix = self.ref(derived).partition("@")
+            parameters = spelling_of(member).parameters
+            listed = "" if parameters is None else f"({','.join(parameters)})"
+            candidates.append(replace(self.hit(member), ref=f"{owner}.{member.simple_name}{listed}{at}{suffix}"))
+        self._unresolved.append(Unresolved(text, len(inherited), candidates=candidates))
+        self.note(f"'{text}' matches {len(inherited)} symbols, so nothing was looked up; ask again with a candidate.")
+        return None
+
+    def objects_asked(self, id_: str) -> frozenset[str] | None:
+        """The types that a question about a member is confined to, if it named the member through a derived type."""
+        derived = self._named_through.get(id_)
+        return frozenset(Hierarchy(self.snapshot).subtypes(derived.id)) if derived else None
+
+    def asked_about(self, name: str) -> None:
+        """Have the answer mention the files that were not fully read and that hold this name."""
+        self._names_asked.add(name)
 
     def require(self, text: str) -> Node:
         """The one symbol that the text means, or an error that names the candidates or suggestions."""
@@ -85,12 +123,25 @@ class Reading:
 
         return partition(self)
 
+    @property
+    def text_index(self) -> TextIndex | None:
+        """None where the graph's files, or its cache, are not at hand."""
+        return self.view._text_index
+
+    def source_text(self, source_doc: str | None) -> str:
+        """A file's text; empty if it cannot be read."""
+        if source_doc is None:
+            return ""
+        if source_doc not in self._texts:
+            self._texts[source_doc] = self.view.text(source_doc) or ""
+        return self._texts[source_doc]
+
     def source_lines(self, source_doc: str | None) -> list[str]:
         """A file's lines; none if it cannot be read."""
         if source_doc is None:
             return []
         if source_doc not in self._lines:
-            text = self.view.text(source_doc)
+            text = self.source_text(source_doc)
             self._lines[source_doc] = text.split("\n") if text else []
         return self._lines[source_doc]
 
@@ -168,11 +219,8 @@ class Reading:
     def stamp(self, answer: A) -> A:
         """Fill in what every answer says about itself."""
         branch = self.graph.branch
-        if branch.problems:
-            skipped = sum(problem.skipped for problem in branch.problems)
-            counts = {"skipped": skipped, "parsed only in part": len(branch.problems) - skipped}
-            said = " and ".join(f"{plural(count, 'file')} {what}" for what, count in counts.items() if count)
-            self.note(f"{said} (see 'edgehop status').")
+        if not isinstance(answer, Assessed) or answer.certain is None:  # otherwise its leads say so
+            self._note_files_read_in_part()
         if branch.origin == "import":
             self.note("This graph was imported: it has no record of unbound calls or skipped files.")
         answer.branch = answer.branch or branch.name
@@ -182,6 +230,24 @@ class Reading:
         answer.incomplete = [*self.repo.take_notices(), *answer.incomplete, *self._notes]
         answer.unresolved = self._unresolved
         return answer
+
+    def note_skipped_files(self) -> None:
+        """For an answer about the whole graph, which lacks whatever those files declare."""
+        if skipped := sum(problem.skipped for problem in self.graph.branch.problems):
+            self.note(f"{plural(skipped, 'file')} skipped (see 'edgehop status').")
+
+    def _note_files_read_in_part(self) -> None:
+        from edgehop.indexing.text_index import key_word
+
+        problems = {problem.path for problem in self.graph.branch.problems}
+        words = {word: name for name in sorted(self._names_asked) if (word := key_word(name))}
+        if not (problems and words and (index := self.text_index)):
+            return
+        for word, holders in index.holders(words).items():
+            paths = sorted({each.path for each in holders if each.path in problems and index.is_unparsed(each, word)})
+            if paths:
+                listed = ", ".join(paths[:3]) + (", …" if len(paths) > 3 else "")
+                self.note(f"`{words[word]}` also stands in code that was not fully read: {listed}.")
 
     def _state_tag(self) -> str:
         return re.sub(r"\W", "", self.graph.branch.state)[-4:]

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from os.path import commonprefix
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec import Struct
 
+from edgehop.edge_types import BUILT_IN
 from edgehop.model import TRUSTS, Edge
+from edgehop.queries.engine.dispatch import Dispatch, Objects, Passage
+from edgehop.queries.engine.hierarchy import Hierarchy, closure
+from edgehop.queries.engine.hierarchy import far_end as far_end
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.roles import DISPATCH_TYPES as DISPATCH_TYPES
+from edgehop.queries.engine.roles import Roles
 from edgehop.queries.engine.snapshot import Direction
 
-CROSS_TIER_TYPES: Final = frozenset(["HTTP_CALLS", "JS_CALLS", "JS_INVOKES", "MESSAGE_CALLS"])
-CALL_TYPES: Final = CROSS_TIER_TYPES | {"CALLS"}
-IMPACT_TYPES: Final = CALL_TYPES | {"USES", "REFERENCES", "INHERITS", "IMPLEMENTS", "RENDERS"}
-DISPATCH_TYPES: Final = frozenset(["OVERRIDES", "METHOD_IMPLEMENTS"])
-_DISPATCHED_TYPES: Final = CALL_TYPES | {"USES"}  # the edges that may land on an implementation of what they name
+CROSS_TIER_TYPES: Final = Roles.of(BUILT_IN).crossing
+CALL_TYPES: Final = Roles.of(BUILT_IN).calls
+IMPACT_TYPES: Final = Roles.of(BUILT_IN).dependencies
 _DOUBT: Final = {trust: 100**rank - 1 for rank, trust in enumerate(TRUSTS)}  # one worse edge outweighs many better
-_BASE_CALL: Final = re.compile(r"\b(?:base|super(?:\(\))?|parent)\s*(?:\.|::)")
 
 Ranges = Sequence[tuple[int, int]]
-_Hop = tuple[Edge, str, str | None]  # an edge, the node that it leads to, and the member that it names instead
+
+
+class _Hop(NamedTuple):
+    edge: Edge
+    other: str  # the node that it leads to
+    via: str | None = None  # the member that the edge names instead
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -34,6 +41,7 @@ class Step(Struct, frozen=True, gc=False):
     previous: Step | None = None
     via: str | None = None  # the interface or base member that the edge names
     doubt: int = 0  # grows with each less trusted edge on the way
+    objects: Objects = None  # on which the member runs when it is come to this way
 
     def trail(self) -> list[Step]:
         """The steps from the start to here."""
@@ -68,27 +76,21 @@ def walk(
     """
     result = Walk()
     hops = _Hops(reading, direction, None if types is None else frozenset(types), dispatch)
-    gate = _Gate(direction, lines or {})
-    arrivals = [Step(id_) for id_ in sorted(set(start_ids))]
+    frontier = _Frontier(hops, _Gate(direction, lines or {}))
+    arrivals = [Step(id_, objects=reading.objects_asked(id_)) for id_ in sorted(set(start_ids))]
     seen = {step.id for step in arrivals}
-    waiting: dict[str, list[_Hop]] = {}  # the hops of each node that no arrival has opened yet
     fresh = set(seen)
     for level in range(1, depth + 1):
-        waiting.update(hops.of(fresh))
+        frontier.add(fresh)
         following = list(first_steps) if level == 1 else []
         for step in arrivals:
-            if step.id not in waiting:
-                continue
-            opened, closed = gate.split(step, waiting.pop(step.id))
-            if closed:
-                waiting[step.id] = closed
-            for edge, other, via in opened:
-                arrival = Step(other, level, edge, step, via, step.doubt + _DOUBT.get(edge.trust, 0))
+            for hop, (edge, objects) in frontier.leave(step):
+                arrival = Step(hop.other, level, edge, step, hop.via, step.doubt + _DOUBT.get(edge.trust, 0), objects)
                 if ambiguous or edge.trust != "ambiguous":
                     following.append(arrival)
                 else:
-                    result.ambiguous.setdefault(other, arrival)
-        arrivals = sorted(following, key=_preference)
+                    result.ambiguous.setdefault(hop.other, arrival)
+        arrivals = sorted(following, key=lambda step: _preference(step, reading.roles))
         fresh = set()
         for step in arrivals:
             if step.id not in seen:
@@ -96,19 +98,19 @@ def walk(
                 fresh.add(step.id)
                 result.steps[step.id] = step
         result.arrivals.extend(arrivals)
-        result.exhausted = not any(step.id in fresh or step.id in waiting for step in arrivals)
+        result.exhausted = not fresh and not any(map(frontier.may_go_on, arrivals))
         if result.exhausted or (until and until(result)):
             break
     result.ambiguous = {id_: step for id_, step in result.ambiguous.items() if id_ not in seen}
     return result
 
 
-def _preference(step: Step) -> tuple[int, bool, bool, int]:
+def _preference(step: Step, roles: Roles) -> tuple[int, bool, bool, int]:
     """Of two ways to a node: the surer, a call, a direct one, and else the one from the implementation nearest by."""
     assert step.edge is not None and step.previous is not None
     before = step.previous.edge
     nearness = closeness(step.edge.source_doc, before.source_doc) if step.via and before else 0
-    return step.doubt, step.edge.type not in CALL_TYPES, step.via is not None, -nearness
+    return step.doubt, step.edge.type not in roles.calls, step.via is not None, -nearness
 
 
 def closeness(first: str | None, second: str | None) -> int:
@@ -132,71 +134,124 @@ class _Gate(Struct):
     direction: Direction
     start_lines: Mapping[str, Ranges]
 
-    def split(self, step: Step, hops: list[_Hop]) -> tuple[list[_Hop], list[_Hop]]:
-        """The hops that this arrival may take, and the others."""
-        if self.direction == "in" and not any(hop[0].target_lines for hop in hops):
-            return hops, []
+    def inside(self, step: Step) -> Ranges:
+        """The lines of its node that an arrival is confined to; none if it is not."""
         if step.edge is None:
-            inside = self.start_lines.get(step.id)
-        else:
-            inside = step.edge.target_lines if self.direction == "out" else sites(step.edge)
-        if not inside:
-            return hops, []
-        opened: list[_Hop] = []
-        closed: list[_Hop] = []
-        for hop in hops:
-            wanted = sites(hop[0]) if self.direction == "out" else hop[0].target_lines
-            passes = overlap(inside, wanted) or (self.direction == "in" and not wanted)
-            (opened if passes else closed).append(hop)
-        return opened, closed
+            return self.start_lines.get(step.id, ())
+        return step.edge.target_lines if self.direction == "out" else sites(step.edge)
+
+    def admits(self, step: Step, edge: Edge) -> bool:
+        if self.direction == "in" and not edge.target_lines:
+            return True
+        inside = self.inside(step)
+        return not inside or overlap(inside, sites(edge) if self.direction == "out" else edge.target_lines)
 
 
-class _Hops(Struct):
+class _Frontier:
+    """The hops that a walk has yet to take. One that an arrival can take only in part waits for the next."""
+
+    def __init__(self, hops: _Hops, gate: _Gate) -> None:
+        self._hops, self._gate = hops, gate
+        self._waiting: dict[str, list[_Hop]] = {}
+        self._left: set[tuple[str, Objects, Ranges]] = set()  # the ways in which nodes with waiting hops were left
+
+    def add(self, ids: Collection[str]) -> None:
+        self._waiting.update(self._hops.of(ids))
+
+    def may_go_on(self, step: Step) -> bool:
+        return step.id in self._waiting and self._way(step) not in self._left
+
+    def leave(self, step: Step) -> Iterator[tuple[_Hop, Passage]]:
+        """The hops that this arrival takes."""
+        if not self.may_go_on(step):
+            return
+        waiting = []
+        for hop in self._waiting.pop(step.id):
+            passage = self._hops.take(step.id, hop, step.objects)
+            if passage is None or not self._gate.admits(step, passage.edge):
+                waiting.append(hop)
+                continue
+            if step.objects is not None and passage != self._hops.take(step.id, hop, None):
+                waiting.append(hop)
+            yield hop, passage
+        if waiting:
+            self._waiting[step.id] = waiting
+            self._left.add(self._way(step))
+
+    def _way(self, step: Step) -> tuple[str, Objects, Ranges]:
+        return step.id, step.objects, tuple(self._gate.inside(step))
+
+
+class _Hops:
     """Where one can go from a node."""
 
-    reading: Reading
-    direction: Direction
-    types: frozenset[str] | None
-    dispatch: bool
+    def __init__(self, reading: Reading, direction: Direction, types: frozenset[str] | None, dispatch: bool) -> None:
+        self._reading, self._direction, self._types, self._dispatches = reading, direction, types, dispatch
+        self._dispatched = reading.roles.dispatched
+        self._dispatch = Dispatch(reading.snapshot)
+        self._key = direction, types, dispatch, reading.roles
+        self._passages: dict[tuple[str, _Hop], Passage | None] = reading.cached(("passages", *self._key), dict)
 
     def of(self, ids: Collection[str]) -> dict[str, list[_Hop]]:
-        known: dict[str, list[_Hop]] = self.reading.cached(("hops", self.direction, self.types, self.dispatch), dict)
+        known: dict[str, list[_Hop]] = self._reading.cached(("hops", *self._key), dict)
         if missing := [id_ for id_ in ids if id_ not in known]:
-            known.update(self._forward(missing) if self.direction == "out" else self._backward(missing))
+            hops = self._forward(missing) if self._direction == "out" else self._backward(missing)
+            for id_, against in self._against(missing).items():
+                hops[id_] += against
+            known.update((id_, [hop for hop in hops[id_] if self.take(id_, hop, None)]) for id_ in missing)
         return {id_: known[id_] for id_ in ids}
 
+    def take(self, id_: str, hop: _Hop, objects: Objects) -> Passage | None:
+        """The hop from a node, as far as it exists for a member that runs on these objects."""
+        if hop.via is None and not (hop.edge.extra and self._is_narrowed(hop.edge, objects)):
+            return Passage(hop.edge, None)
+        runs = hop.other if self._direction == "out" else id_
+        if objects is not None:
+            return self._dispatch.take(hop.edge, runs if hop.via else hop.edge.target, self._direction, objects)
+        if (id_, hop) not in self._passages:
+            passage = self._dispatch.take(hop.edge, runs if hop.via else hop.edge.target, self._direction, None)
+            self._passages[id_, hop] = passage
+        return self._passages[id_, hop]
+
+    def _is_narrowed(self, edge: Edge, objects: Objects) -> bool:
+        """Whether the receivers of a direct edge matter."""
+        if edge.type not in self._dispatched:
+            return False
+        return self._dispatches if self._direction == "out" else objects is not None
+
     def _forward(self, ids: Collection[str]) -> dict[str, list[_Hop]]:
-        edges = self.reading.snapshot.edges(ids, "out", self.types)
-        hops: dict[str, list[_Hop]] = {id_: [(edge, edge.target, None) for edge in edges[id_]] for id_ in ids}
-        if self.dispatch:
-            calls = [edge for id_ in ids for edge in edges[id_] if edge.type in _DISPATCHED_TYPES]
-            implementations = family(self.reading, {edge.target for edge in calls}, "in")
-            for edge in self._virtual([edge for edge in calls if edge.target in implementations]):
-                hops[edge.source] += [(edge, other, edge.target) for other in implementations[edge.target]]
+        graph = self._reading.snapshot
+        edges = graph.edges(ids, "out", self._types)
+        hops = {id_: [_Hop(edge, edge.target) for edge in edges[id_]] for id_ in ids}
+        if self._dispatches:
+            calls = [edge for id_ in ids for edge in edges[id_] if edge.type in self._dispatched]
+            overriders = family(self._reading, {edge.target for edge in calls}, "in")
+            for edge in calls:
+                hops[edge.source] += [_Hop(edge, other, edge.target) for other in overriders.get(edge.target, ())]
+            narrowed = {end for edge in calls if edge.extra for end in (edge.source, edge.target)}
+            Hierarchy(graph).read_ahead(narrowed.union(overriders, *overriders.values()))
         return hops
 
     def _backward(self, ids: Collection[str]) -> dict[str, list[_Hop]]:
-        contracts = family(self.reading, ids, "out") if self.dispatch else {}
+        graph = self._reading.snapshot
+        contracts = family(self._reading, ids, "out") if self._dispatches else {}
         named = {contract for members in contracts.values() for contract in members}
-        edges = self.reading.snapshot.edges({*ids, *named}, "in", self.types)
-        hops: dict[str, list[_Hop]] = {id_: [(edge, edge.source, None) for edge in edges[id_]] for id_ in ids}
-        virtual: dict[str, list[_Hop]] = {contract: [] for contract in named}
-        for edge in self._virtual([e for contract in named for e in edges[contract] if e.type in _DISPATCHED_TYPES]):
-            virtual[edge.target].append((edge, edge.source, edge.target))
+        edges = graph.edges({*ids, *named}, "in", self._types)
+        hops = {id_: [_Hop(edge, edge.source) for edge in edges[id_]] for id_ in ids}
+        Hierarchy(graph).read_ahead(named.union(contracts))
         for id_, members in contracts.items():
-            hops[id_] += [hop for contract in members for hop in virtual[contract]]
+            calls = [edge for contract in members for edge in edges[contract] if edge.type in self._dispatched]
+            hops[id_] += [_Hop(edge, edge.source, edge.target) for edge in calls]
         return hops
 
-    def _virtual(self, calls: list[Edge]) -> Iterator[Edge]:
-        """The calls less those that an override makes on its `base`, which no other override can receive."""
-        overriders = self.reading.snapshot.edges({call.target for call in calls}, "in", DISPATCH_TYPES)
-        overriding = {(e.source, e.target) for edges in overriders.values() for e in edges if e.type == "OVERRIDES"}
-        for call in calls:
-            if (call.source, call.target) in overriding and call.lines:
-                text = self.reading.source_lines(call.source_doc)
-                if all(line <= len(text) and _BASE_CALL.search(text[line - 1]) for line in call.lines):
-                    continue
-            yield call
+    def _against(self, ids: Collection[str]) -> dict[str, list[_Hop]]:
+        """Over the edges that make each end depend on the other. A walk without dispatch takes edges as they are."""
+        types = self._reading.roles.both_ways & (self._types or frozenset())
+        if not types or not self._dispatches:
+            return {}
+        opposite: Direction = "in" if self._direction == "out" else "out"
+        edges = self._reading.snapshot.edges(ids, opposite, types)
+        return {id_: [_Hop(edge, far_end(edge, opposite)) for edge in edges[id_]] for id_ in ids}
 
 
 def family(reading: Reading, ids: Collection[str], direction: Direction) -> dict[str, dict[str, Edge]]:
@@ -204,35 +259,18 @@ def family(reading: Reading, ids: Collection[str], direction: Direction) -> dict
 
     Each relative comes with the edge that leads to it, nearest first.
     """
-    edges: dict[str, list[Edge]] = {}
-    frontier = set(ids)
-    while frontier:
-        found = reading.snapshot.edges(frontier, direction, DISPATCH_TYPES)
-        edges.update((id_, [e for e in links if e.trust != "ambiguous"]) for id_, links in found.items() if links)
-        frontier = {far_end(edge, direction) for links in found.values() for edge in links} - edges.keys()
-    families = {}
-    for id_ in ids:
-        if edges.get(id_):
-            relatives: dict[str, Edge] = {}
-            queue = [id_]
-            for member in queue:
-                for edge in edges.get(member, ()):
-                    if (other := far_end(edge, direction)) != id_ and other not in relatives:
-                        relatives[other] = edge
-                        queue.append(other)
-            families[id_] = relatives
-    return families
+    found = closure(reading.snapshot, ids, direction, DISPATCH_TYPES)
+    return {id_: relatives for id_, relatives in found.items() if relatives}
 
 
 def implementation_steps(reading: Reading, ids: Collection[str]) -> list[Step]:
     """A first step from each interface or base member to all that implements or overrides it."""
-    return [
-        Step(other, 1, edge, Step(id_), via=id_, doubt=_DOUBT.get(edge.trust, 0))
-        for id_, relatives in family(reading, ids, "in").items()
-        for other, edge in relatives.items()
-    ]
-
-
-def far_end(edge: Edge, direction: Direction) -> str:
-    """The node that the edge leads to when it is taken in this direction."""
-    return edge.target if direction == "out" else edge.source
+    steps = []
+    dispatch = Dispatch(reading.snapshot)
+    for id_, relatives in family(reading, ids, "in").items():
+        asked = reading.objects_asked(id_)
+        for other, edge in relatives.items():
+            objects = None if asked is None else dispatch.among(asked, id_, other)
+            if objects != frozenset():
+                steps.append(Step(other, 1, edge, Step(id_), id_, _DOUBT.get(edge.trust, 0), objects))
+    return steps

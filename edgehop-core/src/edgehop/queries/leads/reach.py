@@ -1,0 +1,165 @@
+"""Which code could use a symbol at all: by its language, its project, its accessibility and its module's importers."""
+
+import posixpath
+import re
+from functools import cached_property
+from typing import Final, Literal
+
+from edgehop.extractor import Project
+from edgehop.model import Node
+from edgehop.queries.engine.hierarchy import Hierarchy, closure
+from edgehop.queries.engine.reading import Reading
+from edgehop.spelling import tier_of
+
+Access = Literal["private", "folder", "protected", "internal", "public"]
+
+_IMPORTS: Final = frozenset(["IMPORTS"])
+# Languages that call each other with no boundary between them.
+_FAMILIES: Final = {"kotlin": "java", "scala": "java", "cpp": "c", "typescript": "javascript", "razor": "csharp"}
+_ENFORCE_PRIVATE: Final = ("csharp", "java", "swift", "php")  # TypeScript's `private` yields to `any`
+_IMPORT_WHAT_THEY_USE: Final = ("javascript", "python")
+_WORD: Final = re.compile(r"\w+")
+
+
+def family_of(node: Node) -> str:
+    language = node.language or tier_of(node.id) or "csharp"
+    return _FAMILIES.get(language, language)
+
+
+def modifiers_of(node: Node) -> set[str]:
+    """The words of its declaration, up to its name."""
+    signature = node.signature or ""
+    name = re.search(rf"(?<!\w){re.escape(node.simple_name)}(?!\w)", signature)
+    return set(_WORD.findall(signature[: name.start()] if name else signature.partition("(")[0]))
+
+
+class Reach:
+    """Errs towards "it could"."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._graph = reading, reading.snapshot
+        self._types = Hierarchy(reading.snapshot)
+
+    def could_use(self, user: Node, path: str | None, node: Node) -> bool:
+        """Whether code of `user`, written in that file, could name the symbol or a member that it stands in for."""
+        if family_of(user) != family_of(node):
+            return False
+        named = [node, *self._graph.nodes(self._types.contracts(node.id)).values()]
+        return any(self._could_name(user, path or user.source_doc or "", each) for each in named)
+
+    def project_sees(self, path: str, node: Node) -> bool:
+        """Whether the project that a file lies in, if any, references that of the symbol."""
+        home = self.project_of(node)
+        if home is None:
+            return True
+        for projects in self._projects.values():
+            if home in projects and (around := _nearest(projects, path)):
+                return any(self._sees(project.name, node) for project in around)
+        return True
+
+    def project_of(self, node: Node) -> Project | None:
+        if node.assembly:
+            return self._by_name.get(node.assembly)
+        index, path = self._reading.text_index, node.source_doc
+        if not index or not path or not self._projects:
+            return None
+        projects = [each for name in sorted(index.extractors_of(path)) for each in self._projects.get(name, ())]
+        return next(iter(_nearest(projects, path)), None)
+
+    def access(self, node: Node) -> Access:
+        """As the symbol itself declares it."""
+        family, modifiers, name = family_of(node), modifiers_of(node), node.simple_name
+        if family == "go":
+            return "public" if name[:1].isupper() else "folder"
+        if name.startswith("#") or (family == "python" and name.startswith("__") and not name.endswith("__")):
+            return "private" if self._types.type_of(node.id) else "internal"
+        if family == "python" and name.startswith("_"):
+            return "internal"
+        if "protected" in modifiers:
+            return "protected"
+        if modifiers & {"private", "fileprivate"}:
+            return "private" if family in _ENFORCE_PRIVATE else "internal"
+        if "internal" in modifiers:
+            return "internal"
+        if "public" in modifiers or family != "csharp" or not node.signature or node.kind == "Namespace":
+            return "public"
+        return self._default_access(node)
+
+    def _default_access(self, node: Node) -> Access:
+        """C# specification, 7.5.2. A primary constructor, and a record's property from one, have no modifiers."""
+        owner = self._types.type_of(node.id)
+        if owner is None:
+            return "internal"
+        is_positional = node.flavor == "constructor" or (node.kind == "Property" and "record" in (owner.flavor or ""))
+        if owner.flavor in ("interface", "enum") or is_positional or self._types.contracts(node.id):
+            return "public"
+        return "public" if f".{node.simple_name}" in (node.signature or "") else "private"
+
+    def containers(self, node: Node) -> list[Node]:
+        """The symbol, and the types around it from the inside out."""
+        found = [node]
+        while (owner := self._graph.owners([found[-1].id]).get(found[-1].id)) and owner.kind != "Namespace":
+            if owner in found:
+                break
+            found.append(owner)
+        return found
+
+    def _could_name(self, user: Node, path: str, node: Node) -> bool:
+        if path == node.source_doc:
+            return self.access(node) != "private" or family_of(node) != "csharp" or self._is_inside(user, node)
+        if user.assembly and not any(self._sees(each, node) for each in user.shared_by or [user.assembly]):
+            return False
+        match self.access(node):
+            case "private":
+                return self._is_inside(user, node)
+            case "folder":
+                return posixpath.dirname(path) == posixpath.dirname(node.source_doc or "")
+            case "protected" if family_of(node) == "csharp" and (owner := self._types.type_of(node.id)):
+                is_friend = "internal" in modifiers_of(node)
+                return is_friend or any(owner.id in self._types.supertypes(each.id) for each in self.containers(user))
+        return self._could_import(path, node)
+
+    def _is_inside(self, user: Node, node: Node) -> bool:
+        return self.containers(user)[-1].id == self.containers(node)[-1].id
+
+    def _sees(self, assembly: str, node: Node) -> bool:
+        project, homes = self._by_name.get(assembly), node.shared_by or [node.assembly]
+        if project is None or project.references is None or node.assembly not in self._by_name:
+            return True
+        return any(home == assembly or home in project.references for home in homes)
+
+    def _could_import(self, path: str, node: Node) -> bool:
+        """A member travels with its object, but what a module holds is had only by importing that.
+
+        A module that nothing imports may be a script that shares its globals, or be loaded by its name.
+        """
+        module = self._graph.owners([node.id]).get(node.id)
+        if family_of(node) not in _IMPORT_WHAT_THEY_USE or module is None or module.kind != "Namespace":
+            return True
+        importers = closure(self._graph, [module.id], "in", _IMPORTS)[module.id]
+        files = self._graph.cached(
+            ("importing files", module.id), lambda: {each.source_doc for each in self._graph.nodes(importers).values()}
+        )
+        return not importers or path in files
+
+    @cached_property
+    def _projects(self) -> dict[str, list[Project]]:
+        index = self._reading.text_index
+        return index.projects() if index else {}
+
+    @cached_property
+    def _by_name(self) -> dict[str, Project]:
+        """Projects that share a name cannot be told apart by their nodes, so nothing is known of what they see."""
+        found: dict[str, Project] = {}
+        for project in (each for projects in self._projects.values() for each in projects):
+            if (namesake := found.setdefault(project.name, project)) is not project:
+                is_published = namesake.is_published or project.is_published
+                found[project.name] = Project(project.name, namesake.folder, None, is_published)
+        return found
+
+
+def _nearest(projects: list[Project], path: str) -> list[Project]:
+    """The projects in the nearest folder above a file."""
+    above = [each for each in projects if not each.folder or path.startswith(f"{each.folder}/")]
+    depth = max((len(each.folder) for each in above), default=0)
+    return [each for each in above if len(each.folder) == depth]

@@ -1,0 +1,201 @@
+"""Leads from text: a symbol's name in a string, in a file that no extractor reads, or in code that was not parsed.
+
+A lead gives the place and never the text there, which may be a secret.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Final, NamedTuple
+
+from edgehop.indexing.text_index import Holder, TextIndex, key_word
+from edgehop.model import Node
+from edgehop.queries.answers import Lead
+from edgehop.queries.engine.hierarchy import Hierarchy
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import closeness
+from edgehop.queries.leads.reach import Reach
+from edgehop.queries.leads.wording import is_coined, is_prose, without_comments
+
+_MAX_FILES: Final = 5  # with a lead, for one symbol: more would change nothing
+_MAX_IN_FILE: Final = 2
+_REASONS: Final = {
+    "literal": "A string holds the name `{}`.",
+    "unread": "`{}` is named in a file that no extractor reads.",
+    "unparsed": "`{}` is named in code that was not fully read.",
+}
+_QUALIFIER: Final = re.compile(r"(\w+)(?:\.|::|#)$")
+
+
+class _Stretch(NamedTuple):
+    kind: str
+    first_line: int
+    text: str
+
+
+def named_in_text(reading: Reading, reach: Reach, nodes: Sequence[Node], outermost: Sequence[Node]) -> Iterator[Lead]:
+    index = reading.text_index
+    if index is None:
+        return
+    asked = {node.id for node in outermost}
+    names = {node.id: name for node in nodes if (name := _written_name(node))}
+    keys = {id_: word for id_, name in names.items() if (word := key_word(name))}
+    holders = index.holders(set(keys.values()))
+    files = _Files(reading, index)
+    for node in nodes:
+        if node.id in keys:
+            search = _Search(reading, reach, files, node, names[node.id], is_asked=node.id in asked)
+            nearest = sorted(
+                {*holders[keys[node.id]], *files.bound_in_part},
+                key=lambda holder: (-closeness(holder.path, node.source_doc), holder.path, holder.owner),
+            )
+            for leads in islice(filter(None, map(search.leads_in, nearest)), _MAX_FILES):
+                yield from leads
+
+
+def _written_name(node: Node) -> str | None:
+    if node.kind == "Namespace":
+        return posixpath.basename(node.source_doc).partition(".")[0] if node.source_doc else None
+    return None if node.flavor in ("constructor", "destructor", "operator", "indexer") else node.simple_name
+
+
+class _Files:
+    """Reads each file once."""
+
+    def __init__(self, reading: Reading, index: TextIndex) -> None:
+        self._reading, self.index = reading, index
+        self.bound_in_part = set(index.bound_in_part())
+        self._stretches: dict[Holder, list[_Stretch]] = {}
+
+    def stretches(self, holder: Holder) -> list[_Stretch]:
+        if holder not in self._stretches:
+            self._stretches[holder] = self._read(holder)
+        return self._stretches[holder]
+
+    def holds(self, path: str, words: Sequence[str]) -> bool:
+        text = f"{path}\n{self._reading.source_text(path)}"
+        return any(word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for word in words)
+
+    def _read(self, holder: Holder) -> list[_Stretch]:
+        if holder.extractor is None or holder in self.bound_in_part:
+            kind = "unparsed" if holder.extractor else "unread"
+            return [_Stretch(kind, 1, without_comments(self._reading.source_text(holder.path)))]
+        passages = self.index.passages(holder)
+        stretches = [_Stretch("literal", line, text) for line, text in passages.literals]
+        lines = without_comments(self._reading.source_text(holder.path)).split("\n") if passages.unparsed else []
+        for first, last in passages.unparsed:
+            stretches.append(_Stretch("unparsed", max(first, 1), "\n".join(lines[max(first - 1, 0) : last])))
+        return stretches
+
+
+class _Search:
+    """Decides whether a name, where it stands, may mean one symbol."""
+
+    def __init__(self, reading: Reading, reach: Reach, files: _Files, node: Node, name: str, *, is_asked: bool) -> None:
+        self._reading, self._reach, self._files, self._node, self._name = reading, reach, files, node, name
+        self._is_asked = is_asked
+        self._types = Hierarchy(reading.snapshot)
+        self._owner = self._types.type_of(node.id)
+        # Serialisers and settings match a data member in any letter case.
+        is_data = node.kind in ("Property", "Field") and self._owner is not None and is_coined(name)
+        self._pattern = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])", re.IGNORECASE if is_data else 0)
+
+    def leads_in(self, holder: Holder) -> list[Lead]:
+        found: dict[int, Lead] = {}
+        for kind, line, text, match in self._matches(holder):
+            if (
+                line not in found
+                and self._may_mean(holder, kind, text, match)
+                and not self._is_bound(holder, kind, line)
+            ):
+                reason = _REASONS[kind].format(self._name)
+                found[line] = Lead(kind, reason, holder.path, line, self._reading.ref(self._node))
+                if len(found) == _MAX_IN_FILE:
+                    break
+        return list(found.values())
+
+    def _matches(self, holder: Holder) -> Iterator[tuple[str, int, str, re.Match[str]]]:
+        for kind, first_line, text in self._files.stretches(holder):
+            if self._pattern.search(text):
+                for number, line in enumerate(text.split("\n"), first_line):
+                    yield from ((kind, number, line, match) for match in self._pattern.finditer(line))
+
+    def _may_mean(self, holder: Holder, kind: str, line: str, match: re.Match[str]) -> bool:
+        before, after = line[max(match.start() - 100, 0) : match.start()], line[match.end() : match.end() + 100]
+        if self._node.kind == "Namespace":
+            return self._is_path_of_module(holder, before, after)
+        own_file = posixpath.basename(self._node.source_doc or "")
+        if "." in own_file and f"{match[0]}{after}".startswith(own_file):
+            return False  # the name of its file
+        if qualifier := _QUALIFIER.search(before):
+            if qualifier[1] in self._owner_names():
+                return True
+            if qualifier[1] in self._rival_owner_names():
+                return False
+        may_be_prose = kind == "literal" or (kind == "unread" and not is_coined(self._name))
+        if may_be_prose and is_prose(line, match.start(), match.end()):
+            return False
+        return self._could_reach(holder)
+
+    def _is_path_of_module(self, holder: Holder, before: str, after: str) -> bool:
+        is_in_path = before.endswith(("/", "\\", ".")) or re.match(r"[.:]\w", after)
+        return bool(is_in_path) and holder.path != self._node.source_doc
+
+    def _could_reach(self, holder: Holder) -> bool:
+        """The commoner the name, the more the file must show that it knows the symbol's type or project."""
+        node = self._node
+        if holder.path == node.source_doc:
+            return True
+        if self._owner and self._files.holds(holder.path, self._owner_names()):
+            return True
+        is_private = self._reach.access(node) == "private"
+        if is_coined(self._name):
+            if not self._namesakes():
+                return True
+            return not is_private and self._reach.project_sees(holder.path, node)
+        if is_private or not self._is_asked:
+            return False
+        is_same_language = holder.extractor in (None, *self._files.index.extractors_of(node.source_doc or ""))
+        return is_same_language and self._reach.project_sees(holder.path, node)
+
+    def _is_bound(self, holder: Holder, kind: str, line: int) -> bool:
+        """Whether an edge or a declaration accounts for the name on that line."""
+        graph = self._reading.snapshot
+
+        def lines_of(nodes: Sequence[Node], types: frozenset[str] | None) -> set[tuple[str | None, int | None]]:
+            entering = graph.edges([node.id for node in nodes], "in", types).values()
+            sure = [edge for edges in entering for edge in edges if edge.trust != "ambiguous"]
+            return {(edge.source_doc, line) for edge in sure for line in edge.lines}
+
+        def accounted_for() -> set[tuple[str | None, int | None]]:
+            if kind == "literal":
+                return lines_of([self._node], None) | lines_of(self._namesakes(), self._reading.roles.crossing)
+            bearers = [self._node, *self._namesakes()]
+            return lines_of(bearers, None) | {(node.source_doc, node.line) for node in bearers}
+
+        return (holder.path, line) in graph.cached(("accounted for", self._node.id, kind == "literal"), accounted_for)
+
+    def _namesakes(self) -> list[Node]:
+        named = self._reading.snapshot.named(self._node.simple_name)
+        return [node for node in named if node.simple_name == self._node.simple_name and node.id != self._node.id]
+
+    def _owner_names(self) -> list[str]:
+        """Those of the types through which the member can be named."""
+
+        def find() -> list[str]:
+            if self._owner is None:
+                return []
+            graph = self._reading.snapshot
+            declarers = [owner.id for owner in graph.owners(self._types.contracts(self._node.id)).values()]
+            types = graph.nodes([*self._types.subtypes(self._owner.id), *declarers]).values()
+            return [each.simple_name for each in types]
+
+        return self._reading.cached(("owner names", self._node.id), find)
+
+    def _rival_owner_names(self) -> set[str]:
+        def find() -> set[str]:
+            owners = self._reading.snapshot.owners([node.id for node in self._namesakes()]).values()
+            return {owner.simple_name for owner in owners if owner.kind == "NamedType"}
+
+        return self._reading.cached(("rival owners", self._node.id), find)

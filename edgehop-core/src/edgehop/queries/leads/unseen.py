@@ -1,0 +1,186 @@
+"""Circumstantial leads: how a symbol that no code uses may be needed all the same.
+
+Each holds of many symbols, so it is raised only where the answer would otherwise read "nothing uses this".
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from edgehop.model import Node
+from edgehop.queries.answers import Lead
+from edgehop.queries.engine.hierarchy import Hierarchy, closure
+from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import Step, walk
+from edgehop.queries.leads.reach import Reach, family_of, modifiers_of
+from edgehop.queries.leads.ways_in import telling_attributes, way_in
+
+_CONTAINS: Final = frozenset(["CONTAINS"])
+_MAX_HANDLERS: Final = 60  # a type that more code handles is taken to reach a framework
+# Words of code that goes through an object's members, or an enum's values, without naming them.
+_REFLECTIVE: Final = re.compile(
+    r"[Ss]eriali[sz]|Json|JSON|json|Xml|xml|[Yy]aml|Bson|Csv|[Mm]arshal|[Pp]ickle|[Rr]eflect|Mapper|DbSet|DbContext|Dapper"
+    r"|Sql|sql|Bind|Configure<|Options<|[Tt]emplate|DataContext|ItemsSource|GetPropert|GetField|GetMethod|GetMember"
+    r"|Activator|Enum\.|valueOf\(|\.values\(\)|getattr|asdict|__dict__|vars\(|Object\.(?:keys|values|entries)"
+)
+_SHAPE_IS_ENOUGH: Final = ("go", "python", "javascript", "ruby")  # a package can call a method that it never declared
+
+_Sign = tuple[str, Node]  # a reason, and the symbol at which to look
+
+
+def unseen_users(reading: Reading, reach: Reach, node: Node) -> Iterator[Lead]:
+    for reason, at in _Circumstances(reading, reach, node).signs():
+        yield Lead("circumstantial", reason, at.source_doc, at.line, reading.ref(node))
+
+
+class _Circumstances:
+    def __init__(self, reading: Reading, reach: Reach, node: Node) -> None:
+        self._reading, self._reach, self._node = reading, reach, node
+        self._graph, self._types = reading.snapshot, Hierarchy(reading.snapshot)
+        self._owner = self._types.type_of(node.id)
+
+    def signs(self) -> Iterator[_Sign]:
+        node = self._node
+        if node.kind == "Namespace":
+            if node.source_doc and not self._graph.neighbours(node.id, "in", "IMPORTS"):
+                yield "Nothing imports this module, so it may be run or loaded by its path.", node
+            return
+        users = [step for step in self._users(node) if not self._graph.node(step.id).is_test]
+        if users:
+            if self._is_only_written(users):
+                yield from self._as_data()
+            return
+        yield from self._as_type() if node.kind == "NamedType" else self._as_member()
+        yield from self._from_elsewhere()
+
+    def _users(self, node: Node) -> list[Step]:
+        inside = [node.id, *closure(self._graph, [node.id], "out", _CONTAINS)[node.id]]
+        found = walk(self._reading, inside, "in", self._reading.roles.dependencies, 1)
+        return [step for step in found.arrivals if step.id in found.steps]
+
+    def _is_only_written(self, users: list[Step]) -> bool:
+        return all(step.edge and step.edge.write_lines and not step.edge.read_lines for step in users)
+
+    def _as_type(self) -> Iterator[_Sign]:
+        node = self._node
+        if outside := self._types.outside_bases(node.id):
+            yield f"It derives from {outside[0]} of a package, which may look for such types.", node
+        for base in list(self._graph.nodes(self._types.supertypes(node.id)).values())[1:]:
+            if way_in(base):
+                yield f"A framework may find it as it does its base {base.simple_name}.", base
+            elif users := self._graph.neighbours(base.id, "in", "USES"):
+                yield f"Code names its base {base.simple_name}, and may look for all that derive from it.", users[0]
+        if node.is_component:
+            yield "A framework may show this component by its name or place.", node
+
+    def _as_member(self) -> Iterator[_Sign]:
+        node, owner = self._node, self._owner
+        for contract in self._graph.nodes(self._types.contracts(node.id)).values():
+            declarer = self._types.type_of(contract.id)
+            if contract.is_abstract or (declarer and declarer.flavor == "interface"):
+                yield f"It implements {self._reading.ref(contract)}, which its type must have.", contract
+                break
+        if node.flavor == "constructor":
+            yield "A constructor may be called by dependency injection or a serialiser, which does not show.", node
+        elif node.flavor in ("operator", "destructor", "indexer") or re.fullmatch(r"__\w+__", node.simple_name):
+            yield "The language calls it without naming it, which may not show.", node
+        elif node.kind in ("Property", "Field", "Event"):
+            yield from self._as_data()
+        elif owner and self._reach.access(node) != "private":
+            yield from self._as_method(owner)
+        if owner and self._reach.access(node) != "private" and "const" not in modifiers_of(node):
+            if owner.is_component:
+                yield "The framework calls a component's lifecycle members and sets its parameters.", node
+            elif attributes := telling_attributes(owner):
+                yield f"Its type is marked {attributes[0]}, so a framework may go through its members.", owner
+
+    def _as_data(self) -> Iterator[_Sign]:
+        node, owner = self._node, self._owner
+        if owner is None:
+            return
+        if owner.flavor == "enum":
+            if handler := self._reflective_handler(owner):
+                yield f"A value of {owner.simple_name} may be parsed, cast or stored, and this member with it.", handler
+            return
+        is_laid_out = node.kind == "Field" and owner.flavor == "struct" and family_of(node) in ("csharp", "c")
+        is_hidden = self._reach.access(node) == "private" and family_of(node) != "java" and not is_laid_out
+        if not is_hidden and (handler := self._reflective_handler(owner)):
+            yield f"A serialiser, mapper or binder may go through the members of {owner.simple_name}.", handler
+
+    def _as_method(self, owner: Node) -> Iterator[_Sign]:
+        node = self._node
+        if "static" not in modifiers_of(node) and (outside := self._types.outside_bases(owner.id)):
+            yield f"Its type derives from {outside[0]} of a package, which may call it.", owner
+        members = [
+            each.id for each in self._graph.neighbours(owner.id, "out", "CONTAINS") if each.flavor != "constructor"
+        ]
+        is_driven = walk(self._reading, members, "in", self._reading.roles.dependencies, 1).steps
+        if not is_driven and (users := [each for each in self._users(owner) if each.edge and each.edge.type == "USES"]):
+            yield (
+                "Its type is named here, and may be handed to a framework that calls it.",
+                self._graph.node(users[0].id),
+            )
+        elif self._may_be_called_by_shape() and (handler := self._reflective_handler(owner)):
+            yield f"A package that is handed a {owner.simple_name} may call it by its name.", handler
+
+    def _may_be_called_by_shape(self) -> bool:
+        family = family_of(self._node)
+        is_accessor = family == "java" and re.match(r"(?:get|set|is)[A-Z]", self._node.simple_name)
+        is_convention = family == "csharp" and self._node.simple_name.startswith("ShouldSerialize")
+        return family in _SHAPE_IS_ENOUGH or bool(is_accessor) or is_convention
+
+    def _from_elsewhere(self) -> Iterator[_Sign]:
+        node = self._node
+        if any(self._reach.access(each) not in ("public", "protected") for each in self._reach.containers(node)):
+            return
+        project, target = self._reach.project_of(node), self._reading.graph.branch.target
+        if project and project.is_published:
+            yield f"It is public in the library {project.name}, which other repositories may use.", node
+        elif target != ".":
+            yield f"Only {target} is indexed, and it is public.", node
+
+    def _reflective_handler(self, type_: Node) -> Node | None:
+        """Code near the type's objects that may go through their members: it is reflective, or a framework's way in."""
+        cast = re.compile(
+            rf"\({re.escape(type_.simple_name)}\??\) ?[\w(]|\(int\)|\b{re.escape(type_.simple_name)}[(\[]"
+        )
+        for count, handler in enumerate(self._handlers(type_)):
+            if count == _MAX_HANDLERS or way_in(handler) or self._types.outside_bases(handler.id):
+                return handler
+            text = self._reading.source_text(handler.source_doc)
+            if _REFLECTIVE.search(text) or (type_.flavor == "enum" and cast.search(text)):
+                return handler
+            if handler.kind != "NamedType" and self._leaves_the_source(handler):
+                return handler
+        return None
+
+    def _leaves_the_source(self, member: Node) -> bool:
+        """Whether it makes a call that we cannot follow, to which it may pass anything."""
+        crossing = self._graph.edges([member.id], "out", self._reading.roles.crossing)[member.id]
+        return bool(crossing) or any(row.type != "USES" for row in self._reading.graph.unbound(sources=[member.id]))
+
+    def _handlers(self, type_: Node) -> Iterator[Node]:
+        """The type, its relatives and those that hold one; their users; and whom those call or are called by."""
+        seen: set[str] = set()
+
+        def fresh(nodes: Iterable[Node]) -> list[Node]:
+            found = [node for node in nodes if node.id not in seen and not node.is_test]
+            seen.update(node.id for node in found)
+            return found
+
+        types, users = fresh([type_]), list[Node]()
+        for each in types:
+            yield each
+            yield from (member for member in self._graph.neighbours(each.id, "out", "CONTAINS") if way_in(member))
+            types += fresh(
+                self._graph.nodes([*self._types.subtypes(each.id), *self._types.supertypes(each.id)]).values()
+            )
+            for user in fresh(self._graph.nodes(step.id for step in self._users(each)).values()):
+                yield user
+                users.append(user)
+                if user.kind in ("Property", "Field") and (holder := self._types.type_of(user.id)):
+                    types += fresh([holder])
+        for user in users:
+            for direction in ("out", "in"):
+                reached = walk(self._reading, [user.id], direction, self._reading.roles.calls, 2).steps
+                yield from fresh(self._graph.nodes(reached).values())
