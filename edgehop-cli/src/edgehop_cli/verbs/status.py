@@ -1,15 +1,17 @@
 """The verbs that show and tidy what is stored: status, branches, prune and plugins."""
 
+from collections import Counter
 from datetime import datetime
 
 import click
 
-from edgehop import Branch, EdgeHopError, Plugins, Repository
+from edgehop import Branch, EdgeHopError, Graph, Plugins, Repository
 from edgehop_tools import terminal
 
 _repo = click.option("--repo", help="A repository's name, or a path inside it.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _PENDING_SHOWN = 20
+_KINDS_SHOWN = 12
 
 
 @click.command()
@@ -17,10 +19,11 @@ _PENDING_SHOWN = 20
 @click.option("--branch", help="By default, the checked-out one.")
 @_json
 def status(repo: str | None, branch: str | None, as_json: bool) -> None:
-    """Show what is indexed, the changes that the next query will take in, and each file that was not fully read."""
+    """Show what is indexed, the changes that the next query will take in, and what was not fully read."""
     with Repository.locate(repo) as found, found.view(branch, refresh=False) as view:
         record, (nodes, edges) = view.graph.branch, view.graph.counts()
         pending = found.pending_files(record)
+        unread, imports = view.unread_files(), _unresolved_imports(view.graph)
         facts = {
             "root": str(view.root),
             "target": record.target,
@@ -36,6 +39,7 @@ def status(repo: str | None, branch: str | None, as_json: bool) -> None:
     known = {name: value for name, value in facts.items() if value is not None}
     if as_json:
         state = {"pending": pending, "problems": record.problems, "restored": record.restored}
+        state |= {"unread": unread, "unresolvedImports": imports}
         terminal.say_json(known | {"settings": record.settings} | state)
         return
     known["indexed"] = known.pop("indexedAt")
@@ -44,12 +48,28 @@ def status(repo: str | None, branch: str | None, as_json: bool) -> None:
     terminal.say(f"Pending changes: {len(pending) or 'none'}", *(f"  {path}" for path in pending[:_PENDING_SHOWN]))
     if more := pending[_PENDING_SHOWN:]:
         terminal.say(f"  and {len(more):,} more")
+    for title, counts in (("Files that no extractor reads", unread), ("Imports that resolve nowhere", imports)):
+        if counts:
+            terminal.say(f"{title}: {_tally(counts)}")
     for title, wanted in (("Packages restored:", True), ("Packages not restored:", False)):
         if lines := [f"  {path}" for path, is_restored in record.restored.items() if is_restored == wanted]:
             terminal.say(title, *lines)
     for title, skipped in (("Skipped:", True), ("Read in part:", False)):
         if lines := [f"  {each.path}: {each.reason}" for each in record.problems if each.skipped == skipped]:
             terminal.say(title, *lines)
+
+
+def _unresolved_imports(graph: Graph) -> dict[str, int]:
+    """How many files have each, the commonest first."""
+    counts = Counter(row.name for row in graph.unbound(type="IMPORTS"))
+    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def _tally(counts: dict[str, int]) -> str:
+    """Such as "14 (.xaml 12, .proto 2)"."""
+    listed = [f"{name} {count:,}" for name, count in counts.items()]
+    more = [f"and {len(listed) - _KINDS_SHOWN:,} more"] if len(listed) > _KINDS_SHOWN else []
+    return f"{sum(counts.values()):,} ({', '.join(listed[:_KINDS_SHOWN] + more)})"
 
 
 @click.command()

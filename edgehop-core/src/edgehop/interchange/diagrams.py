@@ -1,17 +1,16 @@
 """Writes Mermaid and DOT: left to right, a box around each project, and thick lines across tiers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from edgehop.interchange.subgraph import Subgraph
 from edgehop.model import Edge, Node
-from edgehop.queries.engine.traversal import CROSS_TIER_TYPES
 
 _LONGEST_LABEL = 50
 _MERMAID_MARKUP = re.compile(r"[^\w .,()/?…-]")
 
 
-def mermaid(graph: Subgraph) -> Iterator[str]:
+def mermaid(graph: Subgraph, crossing: Collection[str]) -> Iterator[str]:
     handles = _handles(graph)
     yield "flowchart LR\n"
     for number, (project, nodes) in enumerate(_by_project(graph).items()):
@@ -22,11 +21,11 @@ def mermaid(graph: Subgraph) -> Iterator[str]:
         if project:
             yield "  end\n"
     for edge in graph.edges:
-        arrow = "==>" if edge.type in CROSS_TIER_TYPES else "-->" if edge.trust == "extracted" else "-.->"
+        arrow = "==>" if edge.type in crossing else "-->" if edge.trust == "extracted" else "-.->"
         yield f"  {handles[edge.source]} {arrow}|{mermaid_text(_caption(edge))}| {handles[edge.target]}\n"
 
 
-def dot(graph: Subgraph) -> Iterator[str]:
+def dot(graph: Subgraph, crossing: Collection[str]) -> Iterator[str]:
     handles = _handles(graph)
     yield 'digraph edgehop {\n  graph [rankdir=LR, fontname="Helvetica", style=rounded, color=gray70];\n'
     yield '  node [shape=box, style=rounded, fontname="Helvetica"];\n  edge [fontname="Helvetica", fontsize=10];\n'
@@ -38,7 +37,7 @@ def dot(graph: Subgraph) -> Iterator[str]:
         if project:
             yield "  }\n"
     for edge in graph.edges:
-        style = ", penwidth=2.5, color=darkorange" if edge.type in CROSS_TIER_TYPES else ""
+        style = ", penwidth=2.5, color=darkorange" if edge.type in crossing else ""
         style += "" if edge.trust == "extracted" else ", style=dashed"
         yield f"  {handles[edge.source]} -> {handles[edge.target]} [label={_dot_text(_caption(edge))}{style}];\n"
     yield "}\n"
@@ -60,7 +59,7 @@ def _handles(graph: Subgraph) -> dict[str, str]:
 def _by_project(graph: Subgraph) -> dict[str, list[Node]]:
     projects: dict[str, list[Node]] = {}
     for node in graph.nodes:
-        projects.setdefault(node.assembly or "", []).append(node)
+        projects.setdefault(node.project or "", []).append(node)
     return dict(sorted(projects.items()))
 
 

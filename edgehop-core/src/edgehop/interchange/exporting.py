@@ -1,6 +1,7 @@
 """Writes a graph, or a part of it, in the format asked for."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Final
 
 from edgehop.errors import EdgeHopError
@@ -12,16 +13,11 @@ from edgehop.interchange.subgraph import Subgraph
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.paths import get_path
 
-_WRITERS: Final[dict[str, Callable[[Subgraph], Iterator[str]]]] = {
-    "node-link": node_link,
-    "graphml": graphml,
-    "mermaid": mermaid,
-    "dot": dot,
-}
-_DIAGRAMS: Final = ("mermaid", "dot")
+_WRITERS: Final[dict[str, Callable[[Subgraph], Iterator[str]]]] = {"node-link": node_link, "graphml": graphml}
+_DIAGRAMS: Final = {"mermaid": mermaid, "dot": dot}
 _LONGEST_PATH: Final = 15
 
-FORMATS: Final = (*_WRITERS, "markdown")
+FORMATS: Final = (*_WRITERS, *_DIAGRAMS, "markdown")
 DIAGRAM_SYMBOLS: Final = 100
 
 
@@ -48,7 +44,7 @@ def export_graph(
         from edgehop.interchange.report import report
 
         return iter([report(reading)]), None
-    write = _WRITERS[format]
+    write = _WRITERS.get(format) or partial(_DIAGRAMS[format], crossing=reading.roles.crossing)
     limit = limit or (DIAGRAM_SYMBOLS if format in _DIAGRAMS else None)
     if symbol and to:
         return write(_path(reading, symbol, to)), None

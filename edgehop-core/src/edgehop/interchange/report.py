@@ -7,7 +7,6 @@ from typing import Final
 from edgehop.interchange.diagrams import mermaid_text
 from edgehop.queries import Answer, CommunityDetail, CommunityLink, Flow, Hit, Overview, architecture
 from edgehop.queries.engine.reading import Reading, plural
-from edgehop.queries.engine.traversal import CROSS_TIER_TYPES
 from edgehop.queries.routes import routes
 
 _LISTED: Final = 10
@@ -22,7 +21,7 @@ def report(reading: Reading) -> str:
     blocks = [
         *_introduction(reading, overview),
         *_map(details),
-        *_landmarks(overview),
+        *_landmarks(overview, reading.roles.crossing),
         *_routes(reading),
         *_section("## Communities", [block for detail in details for block in _community(detail)]),
     ]
@@ -55,19 +54,19 @@ def _map(details: Sequence[CommunityDetail]) -> Iterator[str]:
         yield "\n".join(["```mermaid", "flowchart LR", *lines, "```"])
 
 
-def _landmarks(overview: Overview) -> Iterator[str]:
+def _landmarks(overview: Overview, crossing: frozenset[str]) -> Iterator[str]:
     hubs = [(_name(hub.symbol), _place(hub.symbol), hub.degree) for hub in overview.hubs]
     yield from _section("## Hubs", _table(("Symbol", "Declared at", "Edges"), hubs))
     bridges = [(_name(each.symbol), _place(each.symbol), each.communities) for each in overview.bridges]
     yield from _section("## Bridges", _table(("Symbol", "Declared at", "Other communities it touches"), bridges))
     surprises = [(_name(each.source), _code(each.edge_type), _name(each.target)) for each in overview.surprises]
     yield from _section("## Rare links between communities", _table(("From", "Edge", "To"), surprises))
-    flows = _bullets(map(_flow, overview.flows))
+    flows = _bullets(_flow(each, crossing) for each in overview.flows)
     yield from _section("## Execution flows", [*flows, *_tally(len(overview.flows), overview.total_flows, "flows")])
 
 
-def _flow(flow: Flow) -> str:
-    arrows = [f" → *{type_}* → " if type_ in CROSS_TIER_TYPES else " → " for type_ in flow.edge_types]
+def _flow(flow: Flow, crossing: frozenset[str]) -> str:
+    arrows = [f" → *{type_}* → " if type_ in crossing else " → " for type_ in flow.edge_types]
     steps = "".join(_name(step) + arrow for step, arrow in zip(flow.steps, [*arrows, ""], strict=True))
     return f"{_code(flow.entry)}: {steps}"
 

@@ -44,6 +44,8 @@ def path(answer: Path) -> Iterator[str]:
         yield "no path"
         return
     first, *rest = answer.nodes
+    if answer.structural:
+        yield "A structural path, which no running code takes:"
     yield first.symbol.ref + "".join(f" --{node.edge_type_from_prev}--> {node.symbol.ref}" for node in rest)
     yield f"  {symbol(first.symbol)}"
     for node in rest:

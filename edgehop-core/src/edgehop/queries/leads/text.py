@@ -42,7 +42,7 @@ def named_in_text(reading: Reading, reach: Reach, nodes: Sequence[Node], outermo
     names = {node.id: name for node in nodes if (name := _written_name(node))}
     keys = {id_: word for id_, name in names.items() if (word := key_word(name))}
     holders = index.holders(set(keys.values()))
-    files = _Files(reading, index)
+    files = _Files(reading, index, outermost)
     for node in nodes:
         if node.id in keys:
             search = _Search(reading, reach, files, node, names[node.id], is_asked=node.id in asked)
@@ -63,10 +63,24 @@ def _written_name(node: Node) -> str | None:
 class _Files:
     """Reads each file once."""
 
-    def __init__(self, reading: Reading, index: TextIndex) -> None:
+    def __init__(self, reading: Reading, index: TextIndex, asked: Sequence[Node]) -> None:
         self._reading, self.index = reading, index
         self.bound_in_part = set(index.bound_in_part())
         self._stretches: dict[Holder, list[_Stretch]] = {}
+        self._asked: dict[str | None, list[range]] = {}
+        for node in asked:
+            if node.line:
+                self._asked.setdefault(node.source_doc, []).append(range(node.line, (node.end_line or node.line) + 1))
+
+    def is_inside_asked(self, path: str, line: int) -> bool:
+        """Whether a line goes when the symbols asked about go. One that is shared with another symbol does not."""
+        spans = [span for span in self._asked.get(path, ()) if line in span]
+        if not spans:
+            return False
+        graph = self._reading.snapshot
+        declared = graph.cached(("declared in", path), lambda: graph.stored.declared_in([path]))
+        is_shared = sum(line in (node.line, node.end_line) and node.kind != "Namespace" for node in declared) > 1
+        return not is_shared
 
     def stretches(self, holder: Holder) -> list[_Stretch]:
         if holder not in self._stretches:
@@ -107,7 +121,7 @@ class _Search:
             if (
                 line not in found
                 and self._may_mean(holder, kind, text, match)
-                and not self._is_bound(holder, kind, line)
+                and not self._is_accounted_for(holder, kind, line)
             ):
                 reason = _REASONS[kind].format(self._name)
                 found[line] = Lead(kind, reason, holder.path, line, self._reading.ref(self._node))
@@ -159,8 +173,10 @@ class _Search:
         is_same_language = holder.extractor in (None, *self._files.index.extractors_of(node.source_doc or ""))
         return is_same_language and self._reach.project_sees(holder.path, node)
 
-    def _is_bound(self, holder: Holder, kind: str, line: int) -> bool:
+    def _is_accounted_for(self, holder: Holder, kind: str, line: int) -> bool:
         """Whether an edge or a declaration accounts for the name on that line."""
+        if self._files.is_inside_asked(holder.path, line):
+            return True
         graph = self._reading.snapshot
 
         def lines_of(nodes: Sequence[Node], types: frozenset[str] | None) -> set[tuple[str | None, int | None]]:

@@ -43,6 +43,8 @@ def _rows(reading: Reading, reach: Reach, nodes: Sequence[Node]) -> list[tuple[U
     scripts = any(family_of(node) == "javascript" for node in nodes)
     if scripts:
         rows += [row for row in _of_type(reading, "JS_CALLS") if "." in row.name and _last_part(row) in bearers]
+    inside = {node.id for node in nodes}
+    rows = [row for row in rows if row.source not in inside]  # what a symbol does with itself makes no dependent
     users = reading.nodes(row.source for row in rows)
 
     def may_mean(row: Unbound, node: Node) -> bool:
