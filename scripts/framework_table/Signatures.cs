@@ -1,6 +1,8 @@
 // Writes the visible types of reference assemblies and package shapes as JSON, in the records of
 // edgehop_roslyn/framework/records.py.
 //   Signatures OUT.json (ASSEMBLY.dll | SHAPE.cs)...
+// Or prints a line of JSON for each assembly whose path it is given on its input, with the interfaces as listed:
+//   Signatures --each REFERENCE.dll...
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -11,7 +13,31 @@ using Microsoft.CodeAnalysis.CSharp;
 
 static class Signatures
 {
+    static bool isLenient;  // a signature may name a type of an assembly that is not at hand
+
     static void Main(string[] args)
+    {
+        if (args[0] == "--each") PrintEach(args[1..]);
+        else WriteTable(args);
+    }
+
+    static void PrintEach(string[] references)
+    {
+        isLenient = true;
+        var framework = references.ToDictionary(path => Path.GetFileName(path), path => MetadataReference.CreateFromFile(path));
+        while (Console.ReadLine() is { } path)
+        {
+            var own = MetadataReference.CreateFromFile(path);
+            var others = framework.Where(pair => pair.Key != Path.GetFileName(path)).Select(pair => pair.Value);
+            var assembly = CSharpCompilation.Create("reader", [], [own, .. others]).GetAssemblyOrModuleSymbol(own) as IAssemblySymbol;
+            Console.WriteLine(JsonSerializer.Serialize(assembly is null ? null : Records(Types(assembly.GlobalNamespace))));
+        }
+    }
+
+    static object Records(IEnumerable<INamedTypeSymbol> types) =>
+        types.Select(type => new[] { TypeRecord(type), Members(type).Select(MemberRecord) });
+
+    static void WriteTable(string[] args)
     {
         var compilation = CSharpCompilation.Create(
             "shapes",
@@ -22,8 +48,7 @@ static class Signatures
             from type in types
             from attribute in Attributes(type, "EventHandlerAttribute")
             select new[] { attribute.ConstructorArguments[0].Value, Reference((ITypeSymbol)attribute.ConstructorArguments[1].Value!) };
-        var records = types.Select(type => new[] { TypeRecord(type), Members(type).Select(MemberRecord) });
-        File.WriteAllText(args[0], JsonSerializer.Serialize(new { types = records, eventHandlers = handlers }));
+        File.WriteAllText(args[0], JsonSerializer.Serialize(new { types = Records(types), eventHandlers = handlers }));
     }
 
     static IEnumerable<INamedTypeSymbol> Types(INamespaceOrTypeSymbol container) =>
@@ -63,7 +88,7 @@ static class Signatures
         Flags(type),
         Nesting(type).SelectMany(part => part.TypeParameters).Select(TypeParameterRecord),
         type.BaseType is { } parent ? Reference(parent) : null,
-        type.AllInterfaces.Where(IsVisible).Select(Reference),
+        (isLenient ? type.Interfaces : type.AllInterfaces).Where(each => each is IErrorTypeSymbol || IsVisible(each)).Select(Reference),
         type.GetTypeMembers().Where(IsVisible).Select(nested => new object[] { nested.Name, nested.Arity }),
         Attributes(type, "CascadingTypeParameterAttribute").Select(attribute => attribute.ConstructorArguments[0].Value),
         Package(type),
@@ -82,7 +107,7 @@ static class Signatures
             Reference(type),
             (method?.Parameters ?? property?.Parameters ?? []).Select(ParameterRecord),
             (method?.TypeParameters ?? []).Select(TypeParameterRecord),
-            Attributes(member, "OverloadResolutionPriorityAttribute").FirstOrDefault()?.ConstructorArguments[0].Value ?? 0,
+            Attributes(member, "OverloadResolutionPriorityAttribute").FirstOrDefault()?.ConstructorArguments.FirstOrDefault().Value ?? 0,
         };
     }
 
@@ -137,7 +162,7 @@ static class Signatures
 
     static object Reference(ITypeSymbol type) => type switch
     {
-        IErrorTypeSymbol => throw new InvalidOperationException($"A signature names the unknown type {type}."),
+        IErrorTypeSymbol when !isLenient => throw new InvalidOperationException($"A signature names the unknown type {type}."),
         IArrayTypeSymbol array => new[] { "[]", Reference(array.ElementType), array.Rank },
         IPointerTypeSymbol pointer => new[] { "*", Reference(pointer.PointedAtType) },
         IFunctionPointerTypeSymbol => new[] { "*", "System.Void" },
@@ -149,10 +174,10 @@ static class Signatures
         [
             "()",
             elements.Select(element => element.IsExplicitlyNamedTupleElement ? element.Name : null),
-            .. elements.Select(element => Reference(element.Type)),
+            elements.Select(element => Reference(element.Type)),
         ],
         INamedTypeSymbol { IsGenericType: true } named =>
-            (object[])[Key(named), .. Nesting(named).SelectMany(part => part.TypeArguments).Select(Reference)],
+            (object[])["<>", Key(named), Nesting(named).SelectMany(part => part.TypeArguments).Select(Reference)],
         _ => Key((INamedTypeSymbol)type),
     };
 

@@ -17,6 +17,7 @@ from edgehop_roslyn import framework
 from edgehop_roslyn.framework.table import pack
 
 HERE = Path(__file__).parent
+ENVIRONMENT = os.environ | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
 RUNTIME_CONFIG = {"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"}}}
 
 
@@ -24,24 +25,28 @@ def reference_assemblies(dotnet_root: Path, pack_name: str) -> list[Path]:
     return sorted(max((dotnet_root / "packs" / pack_name).glob("10.*")).glob("ref/*/*.dll"))
 
 
-def read_signatures(dotnet_root: Path) -> dict[str, Any]:
-    """Compile Signatures.cs against the SDK's own Roslyn, and run it."""
+def compile_tool(dotnet_root: Path, folder: Path) -> list[str]:
+    """Compile Signatures.cs against the SDK's own Roslyn. Returns the command that runs it."""
     compiler = max((dotnet_root / "sdk").glob("10.*")) / "Roslyn" / "bincore"
+    dotnet, tool = str(dotnet_root / "dotnet"), folder / "Signatures.dll"
+    roslyn = [shutil.copy(compiler / f"Microsoft.CodeAnalysis{part}.dll", folder) for part in ("", ".CSharp")]
+    references = [f"-r:{path}" for path in (*reference_assemblies(dotnet_root, "Microsoft.NETCore.App.Ref"), *roslyn)]
+    options = ["-nologo", "-nullable:enable", "-nowarn:1701,1702", f"-out:{tool}"]
+    subprocess.run(
+        [dotnet, compiler / "csc.dll", *options, *references, HERE / "Signatures.cs"], check=True, env=ENVIRONMENT
+    )
+    tool.with_suffix(".runtimeconfig.json").write_text(json.dumps(RUNTIME_CONFIG), encoding="utf-8")
+    return [dotnet, str(tool)]
+
+
+def read_signatures(dotnet_root: Path) -> dict[str, Any]:
     core = reference_assemblies(dotnet_root, "Microsoft.NETCore.App.Ref")
     web = reference_assemblies(dotnet_root, "Microsoft.AspNetCore.App.Ref")
-
-    def dotnet(*arguments: object) -> None:
-        environment = os.environ | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
-        subprocess.run([dotnet_root / "dotnet", *map(str, arguments)], check=True, env=environment)
-
     with tempfile.TemporaryDirectory() as folder:
-        tool, output = Path(folder, "Signatures.dll"), Path(folder, "signatures.json")
-        roslyn = [shutil.copy(compiler / f"Microsoft.CodeAnalysis{part}.dll", folder) for part in ("", ".CSharp")]
-        references = [f"-r:{path}" for path in (*core, *roslyn)]
-        options = ["-nologo", "-nullable:enable", "-nowarn:1701,1702", f"-out:{tool}"]
-        dotnet(compiler / "csc.dll", *options, *references, HERE / "Signatures.cs")
-        tool.with_suffix(".runtimeconfig.json").write_text(json.dumps(RUNTIME_CONFIG), encoding="utf-8")
-        dotnet(tool, output, *core, *web, *sorted(HERE.glob("shapes/*.cs")))
+        output, shapes = Path(folder, "signatures.json"), sorted(HERE.glob("shapes/*.cs"))
+        subprocess.run(
+            [*compile_tool(dotnet_root, Path(folder)), output, *core, *web, *shapes], check=True, env=ENVIRONMENT
+        )
         return json.loads(output.read_bytes())
 
 

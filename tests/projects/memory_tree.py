@@ -3,7 +3,14 @@
 import posixpath
 from bisect import bisect_left
 
+import msgspec
+
 from edgehop import SourceTree
+
+
+def settings_of(planned, project):
+    """As plain data."""
+    return msgspec.json.decode(msgspec.json.encode(planned.entries[f"project:{project}"]))
 
 
 class MemoryTree(SourceTree):

@@ -9,7 +9,7 @@ import pytest
 
 from dotnet_sdk import dotnet_root
 from edgehop_roslyn.projects import plan
-from projects.memory_tree import MemoryTree
+from projects.memory_tree import MemoryTree, settings_of
 
 SOURCES = """Shared/One.cs Shared/Deep/Two.cs Shared/Deep/Two.Generated.cs Shared/Modern.cs Shared/Legacy.cs
     src/Lib/A.cs src/Lib/Old/B.cs src/Lib/Old/Kept.cs src/Lib/.hidden/C.cs src/Lib/Scratch/D.cs src/Lib/E.net8.cs
@@ -110,7 +110,7 @@ def by_msbuild(root, project, framework):
 
 
 def by_us(planned, project):
-    entry = planned.entries[f"project:{project}"]
+    entry = settings_of(planned, project)
     units = [unit for unit in planned.units if unit.context == project]
     return {
         "assembly": entry["assembly"],

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from edgehop import TargetError
 from edgehop_roslyn.projects import LOOSE, plan
-from projects.memory_tree import MemoryTree
+from projects.memory_tree import MemoryTree, settings_of
 
 SLN = """
 Microsoft Visual Studio Solution File, Format Version 12.00
@@ -46,7 +46,7 @@ def placed(files, target=None, **options):
 
 
 def entry(files, path="P.csproj"):
-    return plan(MemoryTree(files)).entries[f"project:{path}"]
+    return settings_of(plan(MemoryTree(files)), path)
 
 
 def defines(properties):
@@ -213,7 +213,7 @@ def test_a_folder_reports_what_will_not_load_and_keeps_the_code():
     planned = plan(MemoryTree(files | {"Directory.Build.props": "<Project"}))
     assert [unit.context for unit in planned.units] == ["A/A.csproj"]
     assert [problem.path for problem in planned.problems] == ["A/A.csproj", "B/B.csproj", "Directory.Build.props"]
-    assert planned.entries["project:B/B.csproj"]["references"] == ["A/A.csproj"]
+    assert settings_of(planned, "B/B.csproj")["references"] == ["A/A.csproj"]
 
 
 @pytest.mark.parametrize(

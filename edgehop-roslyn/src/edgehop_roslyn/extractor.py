@@ -5,6 +5,8 @@ from typing import Any
 
 from edgehop import Extractor, Fragment, Index, Occurrence, Plan, SourceTree, Summary, Unit
 
+_GENERATOR_INPUTS = (".proto", ".resx")
+
 
 class RoslynExtractor(Extractor):
     name = "roslyn"
@@ -20,14 +22,25 @@ class RoslynExtractor(Extractor):
     def summarize(self, unit: Unit, text: str) -> Summary:
         return self._read(unit, text, mentions=False)[1]
 
+    def entry_type(self, key: str) -> Any:
+        from edgehop_roslyn import settings
+
+        return settings.entry_type(key)
+
     def bind(self, unit: Unit, body: Any, index: Index, out: Fragment) -> None:
         from edgehop_roslyn.binding import graph
 
+        if _is_generated(unit):
+            from edgehop_roslyn.generators.left import GeneratedCode
+
+            out = GeneratedCode(unit.path, out)
         graph.write(unit, body, index, out)
 
     def occurrences(self, unit: Unit, text: str, index: Index, name: str) -> Iterable[Occurrence] | None:
         from edgehop_roslyn.binding import occurrences
 
+        if _is_generated(unit) or unit.path.lower().endswith(_GENERATOR_INPUTS):
+            return ()
         source, summary = self._read(unit, text, mentions=True)
         return occurrences.find(unit, source, summary.body, index, name)
 
@@ -35,9 +48,17 @@ class RoslynExtractor(Extractor):
         """The C# text of a unit, and its summary."""
         from edgehop_roslyn.syntax.summary import summarize
 
+        if unit.path.lower().endswith(_GENERATOR_INPUTS):
+            from edgehop_roslyn.generators.translation import read_input
+
+            return read_input(unit, text)
         if not unit.path.lower().endswith(".cs"):
             from edgehop_roslyn.razor.summary import read
 
             return read(unit, text, mentions=mentions)
         source = text.encode("utf-8", "replace")
         return source, summarize(unit, source, mentions=mentions)
+
+
+def _is_generated(unit: Unit) -> bool:
+    return "is_generated" in (unit.options or ())

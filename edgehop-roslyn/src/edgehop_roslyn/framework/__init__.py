@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-from msgspec import Raw, convert, msgpack
+from msgspec import Raw, msgpack
 
 from edgehop_roslyn.framework.records import (
     ABSTRACT,
@@ -21,8 +21,12 @@ from edgehop_roslyn.framework.records import (
     SEALED,
     STATIC,
     VIRTUAL,
+    ArrayOf,
+    Constructed,
     Member,
     Parameter,
+    PointerTo,
+    TupleOf,
     Type,
     TypeParameter,
     TypeRef,
@@ -44,8 +48,12 @@ __all__ = [
     "STATIC",
     "TABLE_PATH",
     "VIRTUAL",
+    "ArrayOf",
+    "Constructed",
     "Member",
     "Parameter",
+    "PointerTo",
+    "TupleOf",
     "Type",
     "TypeParameter",
     "TypeRef",
@@ -59,13 +67,16 @@ __all__ = [
     "types_named",
 ]
 
+T = TypeVar("T")
+
 TABLE_PATH = Path(__file__).with_name("signatures.bin")
+_MEMBERS = msgpack.Decoder(tuple[Member, ...])
 
 
 @cache
 def namespaces() -> frozenset[str]:
     """Every namespace, and every prefix of one."""
-    return frozenset(_read("namespaces"))
+    return _read("namespaces", frozenset[str]) or frozenset()
 
 
 def is_namespace(name: str) -> bool:
@@ -75,26 +86,25 @@ def is_namespace(name: str) -> bool:
 @cache
 def types_named(name: str) -> tuple[tuple[str, int], ...]:
     """The namespace and arity of each top-level type with this simple name."""
-    return _directory("types").get(name, ())
+    return _types().get(name, ())
 
 
 @cache
 def extensions(name: str) -> tuple[tuple[str, str], ...]:
     """The namespace and key of each class that declares an extension method with this name."""
-    return _directory("extensions").get(name, ())
+    return _extensions().get(name, ())
 
 
 @cache
 def find_type(key: str) -> Type | None:
-    record = _read(f"type {key}")
-    return None if record is None else convert(record, Type)
+    return _read(f"type {key}", Type)
 
 
 @cache
 def members(type_key: str, name: str) -> tuple[Member, ...]:
     """Those that the type itself declares."""
     encoded = _encoded_members(type_key).get(name)
-    return () if encoded is None else convert(_frozen(msgpack.decode(encoded)), tuple[Member, ...])
+    return () if encoded is None else _MEMBERS.decode(encoded)
 
 
 def member_names(type_key: str) -> Iterable[str]:
@@ -104,7 +114,7 @@ def member_names(type_key: str) -> Iterable[str]:
 @cache
 def event_handlers() -> Mapping[str, str]:
     """The key of the arguments' type for each of Razor's event attributes, such as "onclick"."""
-    return dict(_read("event handlers"))
+    return dict(_read("event handlers", list[tuple[str, str]]) or ())
 
 
 @cache
@@ -112,26 +122,22 @@ def _table() -> Table:
     return Table(TABLE_PATH.read_bytes())
 
 
-def _read(key: str) -> Any:
+def _read(key: str, shape: type[T]) -> T | None:
     encoded = _table().get(key)
-    return None if encoded is None else _frozen(msgpack.decode(encoded))
+    return None if encoded is None else msgpack.decode(encoded, type=shape)
+
+
+# One value for all names: most look-ups miss, and each would otherwise open a bucket.
+@cache
+def _types() -> dict[str, tuple[tuple[str, int], ...]]:
+    return _read("types", dict[str, tuple[tuple[str, int], ...]]) or {}
 
 
 @cache
-def _directory(name: str) -> dict[str, tuple[tuple[str, Any], ...]]:
-    # One value for all names: most look-ups miss, and each would otherwise open a bucket.
-    encoded = _table().get(name)
-    assert encoded is not None
-    return msgpack.decode(encoded, type=dict[str, tuple[tuple[str, Any], ...]])
+def _extensions() -> dict[str, tuple[tuple[str, str], ...]]:
+    return _read("extensions", dict[str, tuple[tuple[str, str], ...]]) or {}
 
 
 @cache
 def _encoded_members(type_key: str) -> dict[str, Raw]:
-    encoded = _table().get(f"members {type_key}")
-    return {} if encoded is None else msgpack.decode(encoded, type=dict[str, Raw])
-
-
-def _frozen(value: Any) -> Any:
-    if type(value) is not list:
-        return value
-    return tuple([_frozen(item) if type(item) is list else item for item in value])
+    return _read(f"members {type_key}", dict[str, Raw]) or {}

@@ -1,18 +1,32 @@
 """The records of the framework table. Their field order is the file's format."""
 
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-# A mention of a type, as hashable plain data:
-#   "System.Int32"               a non-generic type, by key
-#   (key, argument, ...)         a constructed type, the outer types' arguments first
-#   0, 1, ...                    a type parameter of the declaring type, the outer types' first
-#   ~0, ~1, ...                  a type parameter of the method
-#   ("[]", element, rank)        an array
-#   ("*", element)               a pointer
-#   ("()", names, element, ...)  a tuple
-TypeRef: TypeAlias = Any
+
+class Constructed(Struct, frozen=True, gc=False, array_like=True, tag="<>"):
+    key: str
+    arguments: tuple["TypeRef", ...]  # the outer types' first
+
+
+class ArrayOf(Struct, frozen=True, gc=False, array_like=True, tag="[]"):
+    element: "TypeRef"
+    rank: int
+
+
+class PointerTo(Struct, frozen=True, gc=False, array_like=True, tag="*"):
+    element: "TypeRef"
+
+
+class TupleOf(Struct, frozen=True, gc=False, array_like=True, tag="()"):
+    names: tuple[str | None, ...]
+    elements: tuple["TypeRef", ...]
+
+
+# A mention of a type. A string is the key of one that is not generic, such as "System.Int32". The numbers 0, 1, …
+# are the type parameters of the declaring type, the outer types' first; ~0, ~1, … are those of the method.
+TypeRef: TypeAlias = str | int | Constructed | ArrayOf | PointerTo | TupleOf
 
 STATIC: Final = 1
 ABSTRACT: Final = 2
@@ -45,7 +59,7 @@ class Type(Struct, frozen=True, gc=False, array_like=True):
     flags: int
     type_parameters: tuple[TypeParameter, ...]  # the outer types' first
     base: TypeRef | None
-    interfaces: tuple[TypeRef, ...]  # the inherited ones too
+    interfaces: tuple[TypeRef, ...]  # those of its interfaces too
     nested: tuple[tuple[str, int], ...]  # name and arity
     cascading: tuple[str, ...]  # the type parameters that a Razor component hands to its descendants
     package: str | None

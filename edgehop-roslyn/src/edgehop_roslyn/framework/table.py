@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Mapping
-from typing import Any
 
 from msgspec import Raw, msgpack
 
@@ -29,9 +28,9 @@ class Table:
         return bucket.get(key)
 
 
-def pack(values: Mapping[str, Any]) -> bytes:
+def pack(values: Mapping[str, object]) -> bytes:
     """The bytes of a table. The same values give the same bytes."""
-    buckets: list[dict[str, Any]] = [{} for _ in range(_BUCKETS)]
+    buckets: list[dict[str, object]] = [{} for _ in range(_BUCKETS)]
     for key in sorted(values):
         buckets[_bucket_of(key)][key] = values[key]
     encoded = [msgpack.encode(bucket) for bucket in buckets]

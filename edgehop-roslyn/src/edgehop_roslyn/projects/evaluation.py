@@ -1,7 +1,7 @@
 """MSBuild's first pass over a project: properties and imports, in order. Item groups are set aside for the second."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -19,6 +19,13 @@ class ItemGroup(NamedTuple):
     is_chosen: bool  # it stands in a `<Choose>`
 
 
+class PackageImports(NamedTuple):
+    """The MSBuild files of packages, which come before and after the project's own text."""
+
+    props: Sequence[Element] = ()
+    targets: Sequence[Element] = ()
+
+
 def split(text: str) -> list[str]:
     return [part for written in text.split(";") if (part := written.strip())]
 
@@ -26,8 +33,10 @@ def split(text: str) -> list[str]:
 class Evaluation:
     """A missing import is passed over, as most come from packages or Visual Studio. A broken one is noted."""
 
-    def __init__(self, files: Files, path: str, root: Element, fixed: Mapping[str, str]) -> None:
-        self.files, self.path = files, path
+    def __init__(
+        self, files: Files, path: str, root: Element, fixed: Mapping[str, str], packages: PackageImports
+    ) -> None:
+        self.files, self.path, self._packages = files, path, packages
         self.properties = Properties(files, path, fixed)
         self.item_groups: list[ItemGroup] = []
         self.broken_imports: dict[str, str] = {}
@@ -55,13 +64,15 @@ class Evaluation:
         if is_first:
             self._import_directory_file("Props")
             self._import(self.files.above(self.properties.folder, "Directory.Packages.props"))
-            self._walk(sdk.PROPS)
+            for root in (*self._packages.props, sdk.PROPS):
+                self._walk(root)
 
     def _end_sdk(self) -> None:
         if not self._has_sdk_targets:
             self._has_sdk_targets = True
             if self.is_sdk_style:
-                self._walk(sdk.TARGETS)
+                for root in (sdk.TARGETS, *self._packages.targets):
+                    self._walk(root)
             self._import_directory_file("Targets")
 
     def _import_directory_file(self, kind: str) -> None:

@@ -27,6 +27,14 @@ def is_rooted(path: str) -> bool:
     return path.startswith(("/", "\\")) or _DRIVE.match(path) is not None
 
 
+def on_disk(folder: str, written: str) -> str:
+    """A path for `RestoredFiles`, which may be absolute or lead out of the repository."""
+    written = written.strip().replace("\\", "/")
+    if written.startswith(ROOT):
+        return posixpath.normpath(written[len(ROOT) :].lstrip("/"))
+    return written if is_rooted(written) else posixpath.normpath(posixpath.join(folder, written))
+
+
 def has_wildcard(pattern: str) -> bool:
     return "*" in pattern or "?" in pattern
 

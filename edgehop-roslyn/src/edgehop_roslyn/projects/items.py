@@ -96,7 +96,10 @@ class Items:
                 raise ProjectError(f"it has more than {MAX_ITEMS:,} {element.tag} items")
         elif items and "Remove" in element.attrib:
             self._lists[kind] = self._without(items, self._patterns(element, "Remove"), is_conditional)
-        elif items and "Update" in element.attrib and "link" in (metadata := self._metadata(element)):
+        elif items and "Update" in element.attrib:
+            metadata = self._metadata(element)
+            if kind in ("compile", "content") and "link" not in metadata:
+                return  # nothing else of theirs is read, and there are many
             matches = self._files.matcher(self._folder, self._patterns(element, "Update"))
             items[:] = [i._replace(metadata=i.metadata | metadata) if matches(i.path) else i for i in items]
 

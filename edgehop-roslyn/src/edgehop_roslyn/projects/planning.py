@@ -2,19 +2,25 @@
 
 import posixpath
 from collections import deque
-from typing import Any
+from xml.etree.ElementTree import Element
 
-from edgehop import Plan, Problem, SourceTree, TargetError, Unit
-from edgehop_roslyn.projects import sdk
-from edgehop_roslyn.projects.files import Files, ProjectError, absolute, below
+import edgehop
+from edgehop import Plan, Problem, SourceTree, TargetError
+from edgehop_roslyn.projects import file_apps, sdk
+from edgehop_roslyn.projects.build_output import generated_sources
+from edgehop_roslyn.projects.evaluation import PackageImports
+from edgehop_roslyn.projects.files import Files, ProjectError, absolute
+from edgehop_roslyn.projects.package_imports import PackageFiles
 from edgehop_roslyn.projects.project import RAZOR_SUFFIXES, Project, load_project
+from edgehop_roslyn.projects.restore import Restored, Restorer
 from edgehop_roslyn.projects.solutions import read_solution
+from edgehop_roslyn.projects.units import units
+from edgehop_roslyn.settings import GENERATED_KEY, PACKAGES_KEY, GlobalUsing, ProjectSettings, project_key
 
 LOOSE = "(loose)"
 TARGET_SUFFIXES = (".sln", ".slnx", ".slnf", ".csproj")
 
 _SOURCE_SUFFIXES = (".cs", *RAZOR_SUFFIXES)
-_IMPORTS_NAMES = {".razor": "_imports.razor", ".cshtml": "_viewimports.cshtml"}
 
 
 def plan(tree: SourceTree) -> Plan:
@@ -26,13 +32,37 @@ def plan(tree: SourceTree) -> Plan:
     loader.adopt_unclaimed()
     projects = dict(sorted(loader.projects.items()))
     _resolve_assembly_references(projects)
-    entries: dict[str, Any] = {f"project:{path}": _entry(project, projects) for path, project in projects.items()}
+    restorer, package_files = Restorer(loader.files, loader.problems), PackageFiles(tree.restored)
+    planned = Plan()
+    settings: dict[str, ProjectSettings] = {}
+    generated: list[str] = []
     for path, project in projects.items():
-        if path != LOOSE and loader.files.exists(project.folder, "wwwroot"):
-            for library in entries[f"project:{path}"]["references"]:
-                entries.setdefault(f"hosts:{library}", []).append(project.folder)
-    units = [unit for project in projects.values() for unit in _units(tree, project)]
-    return Plan(units, entries, sorted(loader.problems))
+        restored = Restored(state=False) if path == LOOSE else restorer.restored(project)
+        if imports := package_files.with_usings(restored.build_files):
+            project.usings = loader.usings(project, imports)
+        if restored.state is not None and path != LOOSE:
+            planned.restored[path] = restored.state
+        settings[path] = planned.entries[project_key(path)] = _settings(project, projects, restored)
+        left = (
+            generated_sources(tree, project, restored.folder or project.intermediate_folder)
+            if _is_project(path)
+            else []
+        )
+        planned.units += units(tree, project, left)
+        generated += left
+    for path, project in projects.items():
+        if path == LOOSE:
+            continue
+        seen = tuple(projects[reference].assembly for reference in settings[path].references)
+        planned.projects.append(edgehop.Project(project.assembly, project.folder, seen, project.is_published))
+        for library in settings[path].references if loader.files.exists(project.folder, "wwwroot") else ():
+            planned.entries.setdefault(f"hosts:{library}", []).append(project.folder)
+    if (listing := restorer.listing()).assemblies:
+        planned.entries[PACKAGES_KEY] = listing
+    if generated:
+        planned.entries[GENERATED_KEY] = sorted(generated)
+    planned.problems = sorted(loader.problems)
+    return planned
 
 
 class _Loader:
@@ -44,17 +74,32 @@ class _Loader:
         self._fixed = {"Configuration": "Debug"}
 
     def load_target(self) -> None:
-        pending = deque(self._listed_projects())
+        self._load_all(self._listed_projects())
+
+    def usings(self, project: Project, imports: PackageImports) -> list[GlobalUsing]:
+        """A project's global usings, with those that its packages add."""
+        try:
+            return load_project(
+                self.files, project.path, self.files.document(project.path), self._fixed, imports
+            ).usings
+        except ProjectError:
+            return project.usings
+
+    def _load_all(self, paths: list[str]) -> None:
+        """These projects, and those that they refer to."""
+        pending = deque(paths)
         while pending:
             path = pending.popleft()
             if path in self.projects:
                 continue
-            project = self.projects[path] = self._load(path)
-            for reference in project.references:
-                if self.files.listed(reference):
-                    pending.append(reference)
-                elif self.tree.read(reference) is None:  # else it is only ignored
-                    self.problems.add(Problem(path, f"it refers to the project {reference}, which is missing"))
+            self.projects[path] = self._load(path)
+            pending += self._existing_references(self.projects[path])
+
+    def _existing_references(self, project: Project) -> list[str]:
+        for reference in project.references:
+            if not self.files.listed(reference) and self.tree.read(reference) is None:  # else it is only ignored
+                self.problems.add(Problem(project.path, f"it refers to the project {reference}, which is missing"))
+        return list(filter(self.files.listed, project.references))
 
     def adopt_unclaimed(self) -> None:
         """Place the source files that no project compiles, but for those that one removes from every build."""
@@ -62,6 +107,7 @@ class _Loader:
         by_folder = {project.folder: project for project in self.projects.values()}
         outside = [path for folder in by_folder if folder.startswith("..") for path in self.tree.under(folder)]
         foreign = {posixpath.dirname(path) for path in (*self.tree.files, *outside) if _is_project(path)}
+        homeless: dict[str, Project | None] = {}
         for path in (*self.tree.files, *outside):
             if path in taken or not path.lower().endswith(_SOURCE_SUFFIXES):
                 continue
@@ -72,10 +118,26 @@ class _Loader:
             if home and (home.path in self._unloadable or path.lower().endswith(RAZOR_SUFFIXES)):
                 home.sources[path] = ""
             elif self.tree.target is None and not path.startswith("../"):
+                homeless[path] = home
+        for path in homeless:
+            if path.lower().endswith(".cs") and (root := file_apps.project_of(self.files, path)) is not None:
+                taken.update(self._load_app(path, root))
+        for path, home in homeless.items():
+            if path not in taken:
                 loose = self.projects.get(LOOSE) or self._start_loose()
                 loose.sources[path] = ""
                 if home and home.path not in loose.references:
                     loose.references.append(home.path)
+
+    def _load_app(self, path: str, root: Element) -> list[str]:
+        """Returns its source files."""
+        try:
+            app = self.projects[path] = load_project(self.files, path, root, self._fixed)
+        except ProjectError as error:
+            self.problems.add(Problem(path, f"{error}; it is indexed with default settings"))
+            return []
+        self._load_all(self._existing_references(app))
+        return list(app.sources)
 
     def _listed_projects(self) -> list[str]:
         target = self.tree.target
@@ -129,48 +191,28 @@ def _resolve_assembly_references(projects: dict[str, Project]) -> None:
         builders.setdefault(project.assembly, []).append(path)
     for project in projects.values():
         project.references += [builders[n][0] for n in project.assembly_references if len(builders.get(n, ())) == 1]
+        project.hints = [hint for hint in project.hints if hint.name not in builders]
 
 
-def _entry(project: Project, projects: dict[str, Project]) -> dict[str, Any]:
+def _settings(project: Project, projects: dict[str, Project], restored: Restored) -> ProjectSettings:
     reached, seen = [project], {project.path}
     for current in reached:
+        if current is not project and not project.takes_transitive_references:
+            break
         for path in current.references:
-            if path not in seen and path in projects:
+            if path not in seen and path in projects and (current is project or path not in current.private_references):
                 seen.add(path)
                 reached.append(projects[path])
-    return {
-        "assembly": project.assembly,
-        "root_namespace": project.root_namespace,
-        "target_framework": project.target_framework,
-        "references": [other.path for other in reached[1:]],
-        "usings": [list(using) for using in project.usings],
-        "friends": project.friends,
-        "packages": sorted(set().union(*(other.packages for other in reached))),
-        "is_test": project.is_test,
-    }
-
-
-def _units(tree: SourceTree, project: Project) -> list[Unit]:
-    options = {"defines": project.defines}
-    razor = {
-        path: link or below(project.folder, path) or posixpath.basename(path)
-        for path, link in project.sources.items()
-        if path.lower().endswith(RAZOR_SUFFIXES)
-    }
-    imports = {
-        inner.lower(): [inner, tree.read(path) or ""]
-        for path, inner in razor.items()
-        if posixpath.basename(inner).lower() in _IMPORTS_NAMES.values()
-    }
-
-    def razor_options(inner: str) -> dict[str, Any]:
-        name = _IMPORTS_NAMES[".razor" if inner.lower().endswith(".razor") else ".cshtml"]
-        folders = inner.lower().split("/")[:-1]
-        chain = ["/".join([*folders[:depth], name]) for depth in range(len(folders) + 1)]
-        applying = [imports[path] for path in chain if path in imports and path != inner.lower()]
-        return {**options, "root_namespace": project.root_namespace, "path": inner, "imports": applying}
-
-    return [
-        Unit(path, project.path, razor_options(razor[path]) if path in razor else options)
-        for path in sorted(project.sources)
-    ]
+    reached.sort(key=lambda other: other.path in project.aliased_references)  # a namesake of theirs wins
+    lacks_packages = restored.state is False or (restored.state is None and any(p.package_versions for p in reached))
+    return ProjectSettings(
+        assembly=project.assembly,
+        root_namespace=project.root_namespace,
+        target_framework=project.target_framework,
+        references=tuple(other.path for other in reached[1:]),
+        usings=tuple(project.usings),
+        friends=tuple(project.friends),
+        packages=tuple(sorted({package for other in reached for package in other.packages})),
+        is_test=project.is_test,
+        assemblies=None if lacks_packages else restored.assemblies,
+    )

@@ -4,22 +4,44 @@ import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from edgehop_roslyn.projects import frameworks
-from edgehop_roslyn.projects.evaluation import Evaluation, split
-from edgehop_roslyn.projects.files import Files, ProjectError
+from edgehop_roslyn.projects.evaluation import Evaluation, PackageImports, split
+from edgehop_roslyn.projects.files import Files, ProjectError, on_disk
 from edgehop_roslyn.projects.items import Item, Items
+from edgehop_roslyn.projects.resources import ResourceClass, resource_classes
+from edgehop_roslyn.settings import GlobalUsing
 
 RAZOR_SUFFIXES = (".razor", ".cshtml")
 
 _RAZOR_ITEMS = ("content", "razorcomponent", "razorgenerate")
 _PACKAGE_ITEMS = ("packagereference", "globalpackagereference", "reference")
 _ITEM_TYPES = frozenset(
-    ("compile", "projectreference", "using", "internalsvisibleto", "assemblyattribute", *_RAZOR_ITEMS, *_PACKAGE_ITEMS)
+    (
+        "compile",
+        "projectreference",
+        "using",
+        "internalsvisibleto",
+        "assemblyattribute",
+        "packageversion",
+        "embeddedresource",
+        "protobuf",
+        *_RAZOR_ITEMS,
+        *_PACKAGE_ITEMS,
+    )
 )
 _PACKAGES_CONFIG_ID = re.compile(r"""<package\s+id\s*=\s*["']([\w.-]+)""")
+
+
+class Hint(NamedTuple):
+    """A `<Reference>` to an assembly's file."""
+
+    name: str
+    path: str  # on the disk
+    aliases: tuple[str, ...]
 
 
 @dataclass
@@ -29,13 +51,25 @@ class Project:
     root_namespace: str
     target_framework: str
     defines: list[str]
-    usings: list[tuple[str | None, bool, str]]
+    usings: list[GlobalUsing]
     friends: list[str]
     packages: set[str]
+    package_versions: dict[str, str]  # as written, by the name of each `PackageReference`
+    has_packages_config: bool
+    hints: list[Hint]
+    is_sdk_style: bool
     is_test: bool
+    is_published: bool
     references: list[str]  # project files, which need not exist
+    private_references: set[str]  # those of them that it does not hand on to its own users
+    aliased_references: set[str]  # those that only an `extern alias` reaches
+    takes_transitive_references: bool
     assembly_references: list[str]
     sources: dict[str, str]  # each file's path, to its path within the project if it is linked there
+    protos: list[str]
+    resources: dict[str, ResourceClass]
+    intermediate_folder: str  # on the disk, as is the next
+    generated_folder: str | None
     removed: set[str]
     broken_imports: dict[str, str]
 
@@ -44,13 +78,18 @@ class Project:
         return posixpath.dirname(self.path)
 
 
-def load_project(files: Files, path: str, root: Element, fixed: Mapping[str, str]) -> Project:
+def load_project(
+    files: Files, path: str, root: Element, fixed: Mapping[str, str], imports: PackageImports | None = None
+) -> Project:
     """`fixed` holds the global properties, which the project cannot change."""
+    imports = imports or PackageImports()
     try:
-        evaluation = Evaluation(files, path, root, fixed)
+        evaluation = Evaluation(files, path, root, fixed, imports)
         monikers = split(evaluation.properties["TargetFrameworks"])
         if monikers and not evaluation.properties["TargetFramework"]:
-            evaluation = Evaluation(files, path, root, {**fixed, "TargetFramework": frameworks.newest(monikers)})
+            evaluation = Evaluation(
+                files, path, root, {**fixed, "TargetFramework": frameworks.newest(monikers)}, imports
+            )
         items = Items(evaluation, _ITEM_TYPES)
     except RecursionError:
         raise ProjectError("it nests too deeply") from None
@@ -59,10 +98,19 @@ def load_project(files: Files, path: str, root: Element, fixed: Mapping[str, str
     framework = _target_framework(evaluation)
     defines = set(re.findall(r"\w+", unquote(properties["DefineConstants"])))
     if evaluation.is_sdk_style and properties["DisableImplicitFrameworkDefines"].lower() != "true":
-        defines.update(frameworks.symbols(framework, monikers))
+        defines.update(frameworks.symbols(framework, monikers, properties["TargetPlatformVersion"]))
     packages = {_simple_name(item.name).lower() for kind in _PACKAGE_ITEMS for item in items[kind]}
-    if not evaluation.is_sdk_style and (config := files.find(properties.folder, "packages.config")):
+    config = None if evaluation.is_sdk_style else files.find(properties.folder, "packages.config")
+    if config:
         packages.update(_PACKAGES_CONFIG_ID.findall((files.tree.read(config) or "").lower()))
+    folder = properties.folder
+    references = {
+        files.find(folder, item.name) or item.path: item
+        for item in items["projectreference"]
+        if item.path.lower().endswith(".csproj") and item.get("referenceoutputassembly").lower() != "false"
+    }
+    is_test = properties["IsTestProject"].lower() == "true" or "microsoft.net.test.sdk" in packages
+    generated = properties["CompilerGeneratedFilesOutputPath"]
     return Project(
         path=path,
         assembly=properties["AssemblyName"] or properties["MSBuildProjectName"],
@@ -72,17 +120,69 @@ def load_project(files: Files, path: str, root: Element, fixed: Mapping[str, str
         usings=list(dict.fromkeys(map(_using, items["using"]))),
         friends=_friends(items),
         packages=packages,
-        is_test=properties["IsTestProject"].lower() == "true" or "microsoft.net.test.sdk" in packages,
-        references=[
-            files.find(properties.folder, item.name) or item.path
-            for item in items["projectreference"]
-            if item.path.lower().endswith(".csproj") and item.get("referenceoutputassembly").lower() != "false"
+        package_versions=_package_versions(items),
+        has_packages_config=config is not None,
+        hints=_hints(files, folder, items),
+        is_sdk_style=evaluation.is_sdk_style,
+        is_test=is_test,
+        is_published=not is_test and _is_published(evaluation),
+        references=list(references),
+        private_references={path for path, item in references.items() if _is_private(item)},
+        aliased_references={
+            path for path, item in references.items() if "global" not in aliases_in(item.get("aliases"))
+        },
+        takes_transitive_references=properties["DisableTransitiveProjectReferences"].lower() != "true",
+        protos=[
+            proto
+            for item in items["protobuf"]
+            if (proto := files.listed(item.path)) and item.get("protocompile").lower() != "false"
         ],
+        resources=resource_classes(files, items["embeddedresource"], folder, properties["RootNamespace"], packages),
+        intermediate_folder=on_disk(
+            folder, properties["MSBuildProjectExtensionsPath"] or properties["BaseIntermediateOutputPath"] or "obj"
+        ),
+        generated_folder=on_disk(folder, generated) if generated else None,
         assembly_references=[_simple_name(item.name) for item in items["reference"]],
         sources=_sources(files, items),
         removed=items.removed,
         broken_imports=evaluation.broken_imports,
     )
+
+
+def aliases_in(written: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", written)) or ("global",)
+
+
+def _is_private(reference: Item) -> bool:
+    return not {"all", "compile"}.isdisjoint(split(reference.get("privateassets").lower()))
+
+
+def _is_published(evaluation: Evaluation) -> bool:
+    """Every library can be packed, so it counts only if it says that it is."""
+    properties = evaluation.properties
+    packable = properties["IsPackable"].lower()
+    is_meant = (
+        packable == "true" or properties["GeneratePackageOnBuild"].lower() == "true" or bool(properties["PackageId"])
+    )
+    return is_meant and packable != "false" and properties["OutputType"].lower() in ("", "library")
+
+
+def _package_versions(items: Items) -> dict[str, str]:
+    central = {item.name.lower(): item.get("version") for item in items["packageversion"]}
+    return {
+        item.name: item.get("versionoverride") or item.get("version") or central.get(item.name.lower(), "")
+        for item in items["packagereference"]
+    }
+
+
+def _hints(files: Files, folder: str, items: Items) -> list[Hint]:
+    found = []
+    for item in items["reference"]:
+        written = unquote(item.get("hintpath")) or item.name
+        if written.lower().endswith((".dll", ".exe")):
+            path = files.find(folder, written) or on_disk(folder, written)
+            found.append(Hint(_simple_name(item.name), path, aliases_in(item.get("aliases"))))
+    return found
 
 
 def _target_framework(evaluation: Evaluation) -> str:
@@ -97,8 +197,10 @@ def _simple_name(assembly: str) -> str:
     return assembly.partition(",")[0].strip()
 
 
-def _using(item: Item) -> tuple[str | None, bool, str]:
-    return item.get("alias") or None, item.get("static").lower() == "true", item.name.removeprefix("global::")
+def _using(item: Item) -> GlobalUsing:
+    return GlobalUsing(
+        item.get("alias") or None, item.get("static").lower() == "true", item.name.removeprefix("global::")
+    )
 
 
 def _friends(items: Items) -> list[str]:

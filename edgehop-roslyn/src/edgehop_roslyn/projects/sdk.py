@@ -12,7 +12,13 @@ PROPS = parse_xml("""
     <AssemblyName Condition="'$(AssemblyName)' == ''">$(MSBuildProjectName)</AssemblyName>
     <RootNamespace Condition="'$(RootNamespace)' == ''">$(MSBuildProjectName.Replace(' ', '_'))</RootNamespace>
     <DefineConstants>$(DefineConstants);TRACE</DefineConstants>
+    <BaseIntermediateOutputPath Condition="'$(BaseIntermediateOutputPath)' == '' and '$(ArtifactsPath)' != ''">
+      $(ArtifactsPath)/obj/$([MSBuild]::ValueOrDefault('$(ArtifactsProjectName)', '$(MSBuildProjectName)'))/
+    </BaseIntermediateOutputPath>
     <BaseIntermediateOutputPath Condition="'$(BaseIntermediateOutputPath)' == ''">obj/</BaseIntermediateOutputPath>
+    <MSBuildProjectExtensionsPath Condition="'$(MSBuildProjectExtensionsPath)' == ''">
+      $(BaseIntermediateOutputPath)
+    </MSBuildProjectExtensionsPath>
     <OutputType Condition="'$(OutputType)' == ''">Library</OutputType>
     <OutputType Condition="'$(UsingMicrosoftNETSdkWeb)' == 'true' or '$(UsingMicrosoftNETSdkWorker)' == 'true'
                            or '$(UsingMicrosoftNETSdkBlazorWebAssembly)' == 'true'">Exe</OutputType>
@@ -22,6 +28,9 @@ PROPS = parse_xml("""
   <ItemGroup Condition="'$(EnableDefaultItems)' != 'false'">
     <Compile Include="**/*.cs" Exclude="$(DefaultItemExcludes);$(DefaultExcludesInProjectFolder)"
              Condition="'$(EnableDefaultCompileItems)' != 'false'" />
+    <EmbeddedResource Include="**/*.resx" Exclude="$(DefaultItemExcludes);$(DefaultExcludesInProjectFolder)"
+                      Condition="'$(EnableDefaultEmbeddedResourceItems)' != 'false'" />
+    <Protobuf Include="**/*.proto" Condition="'$(EnableDefaultProtobufItems)' == 'true'" />
     <Content Include="**/*.razor;**/*.cshtml" Exclude="$(DefaultItemExcludes);$(DefaultExcludesInProjectFolder)"
              Condition="'$(UsingMicrosoftNETSdkRazor)' == 'true' and '$(EnableDefaultContentItems)' != 'false'" />
   </ItemGroup>
@@ -39,6 +48,14 @@ PROPS = parse_xml("""
            Condition="'$(UsingMicrosoftNETSdkWeb)' == 'true' or '$(UsingMicrosoftNETSdkWorker)' == 'true'" />
     <Using Include="System.Drawing;System.Windows.Forms" Condition="'$(UseWindowsForms)' == 'true'" />
     <Using Remove="System.IO;System.Net.Http" Condition="'$(UseWPF)' == 'true'" />
+    <Using Include="Microsoft.Extensions.DependencyInjection;Microsoft.Maui;Microsoft.Maui.Controls;
+                    Microsoft.Maui.Controls.Hosting;Microsoft.Maui.Controls.Xaml;Microsoft.Maui.Dispatching;
+                    Microsoft.Maui.Graphics;Microsoft.Maui.Hosting" Condition="'$(UseMaui)' == 'true'" />
+    <Using Include="Microsoft.Maui.Accessibility;Microsoft.Maui.ApplicationModel;
+                    Microsoft.Maui.ApplicationModel.Communication;Microsoft.Maui.ApplicationModel.DataTransfer;
+                    Microsoft.Maui.Authentication;Microsoft.Maui.Devices;Microsoft.Maui.Devices.Sensors;
+                    Microsoft.Maui.Media;Microsoft.Maui.Networking;Microsoft.Maui.Storage"
+           Condition="'$(UseMaui)' == 'true' or '$(UseMauiEssentials)' == 'true'" />
   </ItemGroup>
 </Project>
 """)

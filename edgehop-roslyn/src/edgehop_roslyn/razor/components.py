@@ -72,10 +72,11 @@ def components_named(imports: ImportScope, tag: str) -> list[Component]:
     declared.sort(key=lambda parts: (parts.header.condition is not None, visible[parts.context]))
     definitions: list[Definition] = [universe.definition(parts) for parts in declared]
     definitions += [
-        metadata.definition(f"{namespace}.{name}`{arity}" if arity else f"{namespace}.{name}")
+        found
         for namespace, arities in namesakes.framework.items()
         if namespace in namespaces
         for arity in arities
+        if (found := imports.project.libraries.find(namespace, name, arity))
     ]
     index = universe.index
     return [index.cached((Component, d), Component, index, d) for d in definitions if _is_component(d)]

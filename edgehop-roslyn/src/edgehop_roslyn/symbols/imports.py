@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from edgehop_roslyn import framework
-from edgehop_roslyn.symbols import metadata
 from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.scope import Namespace, Scope
 from edgehop_roslyn.symbols.types import Definition, Type
@@ -77,7 +74,7 @@ class ImportScope:
     def find(self, name: str, arity: int, namesakes: Namesakes) -> Definition | Type | Namespace | None:
         """What a simple name means outside any type. An alias gives its target, already constructed."""
         containers = namesakes.containers
-        may_be_namespace = not arity and bool(namesakes.namespaces or name in _framework_namespace_names())
+        may_be_namespace = not arity and bool(namesakes.namespaces or name in self.project.libraries.namespace_names)
         weak = _NO_TYPE
         for namespace, aliases, namespaces, statics in self.levels:
             if may_be_namespace and self._is_namespace(namesakes, namespace, name):
@@ -104,7 +101,7 @@ class ImportScope:
     def _is_namespace(self, namesakes: Namesakes, parent: str, name: str) -> bool:
         if parent in namesakes.namespaces and not namesakes.namespaces[parent].isdisjoint(self.project.visible):
             return True
-        return framework.is_namespace(f"{parent}.{name}") if parent else name in ("System", "Microsoft")
+        return self.project.libraries.is_namespace(f"{parent}.{name}" if parent else name)
 
     def _best(
         self, namesakes: Namesakes, containers: Iterable[str], name: str, arity: int
@@ -126,8 +123,8 @@ class ImportScope:
                     rank += _WEAK + 1
                 if rank < best[0]:
                     best = (rank, self.universe.definition(parts))
-            if best[0] > _FRAMEWORK and arity in namesakes.framework.get(container, ()):
-                found = metadata.definition(f"{container}.{name}`{arity}" if arity else f"{container}.{name}")
+            is_outside = best[0] > _FRAMEWORK and arity in namesakes.framework.get(container, ())
+            if is_outside and (found := self.project.libraries.find(container, name, arity)):
                 rank = _PACKAGE if found.flags & records.PACKAGE else _FRAMEWORK
                 if rank < best[0]:
                     best = (rank, found)
@@ -136,7 +133,7 @@ class ImportScope:
     def extensions(self, name: str) -> list[list[Member]]:
         """The extension members with a name, in one list for each scope that has any, the nearest first."""
         source = [owner for owner in self.universe.extension_owners(name) if owner[1] in self.project.visible]
-        shipped = framework.extensions(name)
+        shipped = self.project.libraries.extenders(name)
         tiers = []
         for level in self.levels if source or shipped else ():
             statics = {imported.definition.key for imported in level.statics}
@@ -147,10 +144,10 @@ class ImportScope:
             ]
             shadowed = {key for _, _, _, key in source}
             owners += [
-                metadata.definition(key)
-                for namespace, key in shipped
+                definition()
+                for namespace, key, definition in shipped
                 if (namespace == level.namespace or namespace in level.namespaces or key in statics)
-                and not (key in shadowed and metadata.definition(key).flags & records.PACKAGE)
+                and not (key in shadowed and definition().flags & records.PACKAGE)
             ]
             members = [
                 member
@@ -162,13 +159,6 @@ class ImportScope:
             if members:
                 tiers.append(members)
         return tiers
-
-
-@cache
-def _framework_namespace_names() -> frozenset[str]:
-    return frozenset(
-        name.rpartition(".")[2] for name in framework.namespaces() if name.startswith(("System", "Microsoft"))
-    )
 
 
 def _parse_name(dotted: str) -> TypeSyntax:

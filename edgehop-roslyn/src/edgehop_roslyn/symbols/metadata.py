@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, Final
+from typing import Final, NamedTuple
 
 from edgehop_roslyn import framework
 from edgehop_roslyn.symbols.members import Member, Parameter
@@ -32,13 +32,20 @@ def _flags(written: int) -> int:
     return flags if flags & records.PROTECTED else flags | records.PUBLIC
 
 
+class _Context(NamedTuple):
+    """What a `TypeRef` is read in."""
+
+    resolve: Callable[[str], Definition]
+    type_parameters: tuple[Type, ...]  # a method's come last and reversed, as the table numbers them from the end
+
+
 class _MetadataTypeParameter(TypeParameter):
     __slots__ = ("_constraints", "context")
+    context: _Context
 
     def __init__(self, record: framework.TypeParameter) -> None:
         super().__init__(record.name, record.variance, record.special)
         self._constraints = record.constraints
-        self.context: tuple[Type, ...] = ()
 
     def constraints(self) -> tuple[tuple[str, ...], tuple[Type, ...]]:
         return self.special, tuple([_decode(written, self.context) for written in self._constraints])
@@ -55,36 +62,46 @@ def _type_parameters(
 
 
 class MetadataDefinition(Definition):
-    __slots__ = ("_bases", "_members", "record")
+    """A type of the framework's table. A subclass reads the same records from a restored assembly."""
 
-    def __init__(self, record: framework.Type) -> None:
+    __slots__ = ("_bases", "_context", "_members", "record")
+
+    def __init__(self, record: framework.Type, outer: Definition | None) -> None:
         parameters, types = _type_parameters(record.type_parameters)
+        self._context = _Context(self.resolve, types)
         for parameter in parameters:
-            parameter.context = types
+            parameter.context = self._context
         super().__init__(record.name, record.kind, types)
         self.record, self.key, self.namespace, self.flags = record, record.key, record.namespace, _flags(record.flags)
-        self.outer = definition(record.key.rpartition("+")[0]) if "+" in record.key else None
+        self.outer = outer
         self.is_tuple = record.key.startswith("System.ValueTuple`") and 1 < len(types) <= _LONGEST_VALUE_TUPLE
         self._bases: tuple[Type, ...] | None = None
         self._members: dict[str, Sequence[Member] | None] | None = None
+
+    def resolve(self, key: str) -> Definition:
+        """A type that one of its signatures names."""
+        return definition(key)
 
     def bases(self) -> tuple[Type, ...]:
         if self._bases is None:
             base = self.record.base or ("System.Object" if self.kind == "interface" else None)
             listed = (base, *self.record.interfaces) if base else self.record.interfaces
-            self._bases = tuple([_decode(written, self.type_parameters) for written in listed])
+            self._bases = tuple([_decode(written, self._context) for written in listed])
         return self._bases
 
     def members(self, name: str) -> Sequence[Member]:
         if self._members is None:
-            self._members = dict.fromkeys(framework.member_names(self.key))
+            self._members = dict.fromkeys(self.member_names())
         found = self._members.get(name, ())
         if found is None:
-            found = self._members[name] = [self._member(record) for record in framework.members(self.key, name)]
+            found = self._members[name] = [self._member(record) for record in self.member_records(name)]
         return found
 
     def member_names(self) -> Sequence[str]:
         return list(framework.member_names(self.key))
+
+    def member_records(self, name: str) -> Iterable[framework.Member]:
+        return framework.members(self.key, name)
 
     def nested(self, name: str, arity: int) -> Definition | None:
         if (name, arity) not in self.record.nested:
@@ -93,7 +110,7 @@ class MetadataDefinition(Definition):
 
     def _member(self, record: framework.Member) -> Member:
         own, types = _type_parameters(record.type_parameters)
-        context = self.type_parameters + types[::-1]  # the table numbers a method's from the end
+        context = _Context(self.resolve, self.type_parameters + types[::-1]) if types else self._context
         for parameter in own:
             parameter.context = context
         parameters = [
@@ -139,7 +156,7 @@ def definition(key: str) -> Definition:
     """The framework's type with this key, or an unknown type of that name."""
     record = framework.find_type(key)
     if record is not None:
-        return MetadataDefinition(record)
+        return MetadataDefinition(record, definition(key.rpartition("+")[0]) if "+" in key else None)
     return unknown_definition(key.replace("+", ".").rpartition(".")[2].partition("`")[0])
 
 
@@ -189,16 +206,18 @@ def tuple_of(elements: tuple[Type, ...], names: tuple[str | None, ...] = ()) -> 
     return construct(_tuple(len(elements)), elements, names if any(names) else None) if elements else UNKNOWN
 
 
-def _decode(written: Any, context: tuple[Type, ...]) -> Type:
-    if type(written) is str:
-        return definition(written).instance
-    if type(written) is int:
-        return context[written]
-    head = written[0]
-    if head == "[]":
-        return array_of(_decode(written[1], context), written[2])
-    if head == "*":
-        return pointer_to(_decode(written[1], context))
-    if head == "()":
-        return tuple_of(tuple([_decode(part, context) for part in written[2:]]), written[1])
-    return construct(definition(head), tuple([_decode(part, context) for part in written[1:]]))
+def _decode(written: framework.TypeRef, context: _Context) -> Type:
+    if isinstance(written, str):
+        return context.resolve(written).instance
+    if isinstance(written, int):
+        return context.type_parameters[written]
+    if isinstance(written, framework.Constructed):
+        generic = context.resolve(written.key)
+        if generic.kind != "unknown" and len(generic.type_parameters) != len(written.arguments):
+            return UNKNOWN  # a damaged assembly
+        return construct(generic, tuple([_decode(argument, context) for argument in written.arguments]))
+    if isinstance(written, framework.ArrayOf):
+        return array_of(_decode(written.element, context), written.rank)
+    if isinstance(written, framework.PointerTo):
+        return pointer_to(_decode(written.element, context))
+    return tuple_of(tuple([_decode(element, context) for element in written.elements]), written.names)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from edgehop import Index
-from edgehop_roslyn import framework
+from edgehop_roslyn.settings import ProjectSettings, project_key
 from edgehop_roslyn.symbols.imports import ImportScope, Usings
+from edgehop_roslyn.symbols.libraries import Catalog
 from edgehop_roslyn.symbols.source import Parts, SourceDefinition
 from edgehop_roslyn.symbols.types import Home
 from edgehop_roslyn.syntax import records
@@ -15,16 +15,17 @@ from edgehop_roslyn.syntax.records import Imports, TypeHeader
 
 
 class Project:
-    __slots__ = ("assembly", "context", "is_test", "settings", "visible")
+    __slots__ = ("assembly", "context", "is_test", "libraries", "settings", "visible")
 
     def __init__(self, index: Index, context: str) -> None:
-        entries = index.get(f"project:{context}")
+        entries = index.get(project_key(context))
         self.context = context
-        self.settings: dict[str, Any] = entries[0].value if entries else {}
-        self.assembly: str | None = self.settings.get("assembly")
-        self.is_test = bool(self.settings.get("is_test")) or "Test" in (self.assembly or "")
+        self.settings: ProjectSettings = entries[0].value if entries else ProjectSettings()
+        self.libraries = Catalog.of(index).seen_by(self.settings)
+        self.assembly = self.settings.assembly
+        self.is_test = self.settings.is_test or "Test" in (self.assembly or "")
         # Itself and the projects that it references, each with its distance.
-        self.visible = {seen: rank for rank, seen in enumerate([context, *self.settings.get("references", ())])}
+        self.visible = {seen: rank for rank, seen in enumerate([context, *self.settings.references])}
 
 
 class Namesakes:
@@ -32,10 +33,10 @@ class Namesakes:
 
     __slots__ = ("containers", "framework", "has_nested", "namespaces", "source")
 
-    def __init__(self, index: Index, name: str) -> None:
+    def __init__(self, index: Index, catalog: Catalog, name: str) -> None:
         self.source: dict[str, list[Parts]] = {}
         self.namespaces: dict[str, set[str]] = {}  # the projects that declare it, by parent
-        self.framework: dict[str, list[int]] = {}  # arities
+        self.framework: dict[str, list[int]] = {}  # the arities of those from outside the repository
         merged: dict[tuple[str, str], Parts] = {}
         for path, context, (headers, parents) in index.get(records.names_key(name)):
             for header in map(TypeHeader._make, headers):
@@ -47,7 +48,7 @@ class Namesakes:
                     parts.add(header, path)
             for parent in parents:
                 self.namespaces.setdefault(parent, set()).add(context)
-        for namespace, arity in framework.types_named(name):
+        for namespace, arity in catalog.containers(name):
             self.framework.setdefault(namespace, []).append(arity)
         self.has_nested = any(parts.header.outer_name for parts in merged.values())
         self.containers = {*self.source, *self.framework, *self.namespaces}
@@ -57,6 +58,7 @@ class Universe:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.home: Home = {}
+        self.catalog = Catalog.of(index)  # every file depends on it, through its `Project`
 
     @staticmethod
     def of(index: Index) -> Universe:
@@ -69,7 +71,7 @@ class Universe:
         return self.index.cached((Project, context), Project, self.index, context)
 
     def namesakes(self, name: str) -> Namesakes:
-        return self.index.cached(name, Namesakes, self.index, name)
+        return self.index.cached(name, Namesakes, self.index, self.catalog, name)
 
     def definition(self, parts: Parts) -> SourceDefinition:
         return self.index.cached(parts, SourceDefinition, self, parts)
@@ -107,7 +109,7 @@ class Universe:
 
     def _friends(self, context: str) -> set[str]:
         declared = (name for entry in self.index.get(records.globals_key(context)) for name in entry.value[1])
-        return {*self.project(context).settings.get("friends", ()), *declared}
+        return {*self.project(context).settings.friends, *declared}
 
     def imports(self, path: str, context: str, number: int) -> ImportScope:
         """One of a file's scopes of `using` directives."""
@@ -127,6 +129,6 @@ class Universe:
 
     def _global_usings(self, context: str) -> Usings:
         project = self.project(context)
-        generated = project.settings.get("usings", ())
+        generated = project.settings.usings
         written = [using for entry in self.index.get(records.globals_key(context)) for using in entry.value[0]]
         return ImportScope(self, project, "", ()).resolve_usings("", [*generated, *written], None)
