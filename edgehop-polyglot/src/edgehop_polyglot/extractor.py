@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from edgehop import Extractor, Fragment, Index, Plan, SourceTree, Summary, Unit
+from edgehop_polyglot import manifests
 
 if TYPE_CHECKING:
     from edgehop_polyglot.engine.language import Language
@@ -26,7 +27,11 @@ class LanguageExtractor(Extractor):
 
     def plan(self, tree: SourceTree) -> Plan:
         paths = [path for path in tree.files if path.lower().endswith(self.suffixes)]
-        return self._language.plan(tree, paths) if paths else Plan()
+        if not paths:
+            return Plan()
+        plan = self._language.plan(tree, paths)
+        plan.projects = manifests.libraries(self.name, tree)
+        return plan
 
     def summarize(self, unit: Unit, text: str) -> Summary:
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Expr, Symbol, TypeRef
+from edgehop_polyglot.engine.ir import Expr, Mode, Symbol, TypeRef
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE
 from edgehop_polyglot.engine.overloads import FUNCTION_TYPES
 from edgehop_polyglot.engine.values import (
@@ -27,12 +27,14 @@ from edgehop_polyglot.engine.values import (
     as_type,
     join,
     substitute,
+    type_of_receiver,
 )
 
 if TYPE_CHECKING:
     from edgehop_polyglot.engine.program import Program
     from edgehop_polyglot.engine.scopes import Found, Frame
 
+IMPLICIT = "implicit"  # the rule of a call that the language makes unnamed
 _DEEPEST_DEREF = 4
 _NAMESPACES = Module, External
 
@@ -40,11 +42,12 @@ _NAMESPACES = Module, External
 class Site:
     """A call whose arguments are evaluated once each: lambdas last, when the callee has said what they take."""
 
-    __slots__ = ("labels", "line", "name", "pending", "type_arguments", "values")
+    __slots__ = ("labels", "line", "name", "pending", "rule", "type_arguments", "values")
 
     def __init__(self, name: str, line: int, labels: tuple[str, ...] | None, type_arguments: Sequence[TypeRef]) -> None:
         self.name, self.line, self.labels, self.type_arguments = name, line, labels, type_arguments
         self.values: list[Value] = []
+        self.rule: str | None = None
         self.pending: dict[int, Expr] = {}
 
     @property
@@ -65,11 +68,20 @@ class Access:
         self.receivers: tuple[Type | None, ...] = ()  # implicit ones that are nearer than the enclosing type
         self.is_doubtful = False  # within one option of a union
 
-    def reach(self, edge_type: str, symbols: Sequence[Symbol], line: int) -> None:
+    def reach(
+        self,
+        edge_type: str,
+        symbols: Sequence[Symbol],
+        line: int,
+        receiver: Type | Super | None = None,
+        *,
+        rule: str | None = None,
+        mode: Mode = "read",
+    ) -> None:
         """One of these symbols is used here."""
 
-    def miss(self, name: str, line: int) -> None:
-        """A call is made here that may be to a symbol of the repository."""
+    def miss(self, name: str, line: int, edge_type: str = "CALLS") -> None:
+        """A name is used here that may be a symbol of the repository."""
 
     def leave(self, name: str, receiver: Foreign | None, call: Call) -> None:
         """A call is made into a package."""
@@ -78,7 +90,7 @@ class Access:
         """Evaluate an argument that waited for the type of its parameter."""
         raise NotImplementedError
 
-    def value_of(self, found: Found, line: int, receiver: Type | None = None) -> Value:
+    def value_of(self, found: Found, line: int, receiver: Type | Super | None = None, mode: Mode = "read") -> Value:
         if not isinstance(found, list):
             return Static(found) if isinstance(found, Variable) else found
         symbol = found[0].symbol
@@ -87,9 +99,10 @@ class Access:
         if symbol.kind == ir.MODULE:
             return Module(symbol.scope, symbol.key)
         if line:
-            self.reach("USES", [member.symbol for member in found], line)
+            self.reach("USES", [member.symbol for member in found], line, receiver, mode=mode)
         if symbol.kind == ir.TYPE:
-            return Static(self.types.of_found(found, ()))
+            return Static(self.types.of_found(found, ()), is_named=True)
+        receiver = type_of_receiver(receiver)
         if len(found) > 1:
             found = [member for member in found if member.symbol.type] or found
         values = [self._seen_from(self.types.value(symbol), bindings, receiver) for symbol, bindings in found]
@@ -102,20 +115,25 @@ class Access:
             receiver = receiver.argument(0)
         return _bounded(substitute(value, {**bindings, ir.SELF_TYPE: receiver} if receiver else bindings))
 
-    def name(self, name: str, line: int) -> Value:
+    def name(self, name: str, line: int, mode: Mode = "read") -> Value:
         if name in self.locals:
             return self.locals[name]
         for receiver in self.receivers:
             if receiver and (
                 found := self._find(receiver, name, AS_VALUE) or self._extensions(receiver, name, ir.FIELD)
             ):
-                return self.value_of(found, line, receiver)
+                return self.value_of(found, line, receiver, mode)
         if meant := self.scopes.lookup(self.frame, name, AS_VALUE):
-            return self.value_of(meant, line)
+            is_property = isinstance(meant, list) and meant[0].symbol.flags & ir.IS_PROPERTY
+            return self.value_of(meant, line, self.types.enclosing(self.frame) if is_property else None, mode)
         own = self.types.enclosing(self.frame) if self.language.extension_functions else None
         if own and (found := self._extensions(own, name, ir.FIELD)):
-            return self.value_of(found, line, own)
-        return External(name) if self.language.undeclared_is_external(name, AS_VALUE) else None
+            return self.value_of(found, line, own, mode)
+        if self.language.undeclared_is_external(name, AS_VALUE):
+            return External(name)
+        if not name.startswith("$"):
+            self.miss(name, line, "USES")
+        return None
 
     def _find(self, receiver: Type | Super, name: str, use: int) -> list[Member]:
         skip = isinstance(receiver, Super)
@@ -142,21 +160,34 @@ class Access:
             return []
         return self.overloads.for_receiver([member for member in found if member.symbol.kind == kind], receiver)
 
-    def member(self, receiver: Value, name: str, line: int, use: int = AS_VALUE) -> Value:
+    def member(self, receiver: Value, name: str, line: int, use: int = AS_VALUE, mode: Mode = "read") -> Value:
+        edge_type = "CALLS" if use == AS_CALLEE else "USES"
         if isinstance(receiver, External):
             receiver = self._as_known_type(receiver, name)
         if isinstance(receiver, _NAMESPACES):
-            return self.value_of(self.scopes.within(receiver, name, use, self.frame.path), line)
-        if receiver is None or isinstance(receiver, Functions):
+            return self.value_of(self.scopes.within(receiver, name, use, self.frame.path), line, None, mode)
+        if isinstance(receiver, Functions):
+            return None
+        if receiver is None:
+            self.miss(name, line, edge_type)
             return None
         if options := _options(receiver):
-            return join([self.member(option, name, line, use) for option in self._each(options, name, use)])
+            values = [self.member(option, name, line, use, mode) for option in self._each(options, name, use)]
+            if not values:
+                self.miss(name, line, edge_type)
+            return join(values)
         for layer in self._layers(receiver):
             if found := self._find(layer, name, use):
-                return self.value_of(found, line, layer.type if isinstance(layer, Super) else layer)
+                return self.value_of(found, line, layer, mode)
         if isinstance(receiver, Type) and (found := self._extensions(receiver, name, ir.FIELD)):
-            return self.value_of(found, line, receiver)
+            return self.value_of(found, line, receiver, mode)
+        if isinstance(layer, Type) and self._may_be_ours(layer.argument(0) if isinstance(layer, Static) else layer):
+            self.miss(name, line, edge_type)
         return None
+
+    def _may_be_ours(self, type: Type | None) -> bool:
+        """Whether a value of this type may be an object of the repository's."""
+        return not type or bool(type.symbol) or isinstance(type, Variable) or type.name in self.language.top_types
 
     def _as_known_type(self, receiver: External, name: str) -> Value:
         """A name from outside is a type if we know this member of it, from the library or an extension."""
@@ -273,8 +304,7 @@ class Access:
             self.finish(site)
             self.leave(f"{owner.qualified}.{site.name}", owner, site.call)
             return self.language.foreign_result(f"{owner.qualified}.{site.name}", site.call)
-        is_ours = not owner or owner.symbol or isinstance(owner, Variable) or owner.name in self.language.top_types
-        if is_ours and site.name != ir.CONSTRUCTOR and not isinstance(receiver, Super):
+        if self._may_be_ours(owner) and site.name != ir.CONSTRUCTOR and not isinstance(receiver, Super):
             self.miss(site.name, site.line)
         return None
 
@@ -285,7 +315,38 @@ class Access:
         if (not chosen or not chosen[0].symbol.key) and self.language.extension_functions:
             extensions = self._extensions(type, site.name, ir.FUNCTION)
             chosen = self.overloads.choose_extension(extensions, type, site.values, site.labels) or chosen
-        return Functions(tuple(chosen), type) if chosen else None
+        return Functions(tuple(chosen), receiver) if chosen else None
+
+    def call_implicitly(self, receiver: Value, name: str, line: int, values: Sequence[Value] = ()) -> list[Value]:
+        """The results of a member that the language calls unnamed: none unless the repository declares it."""
+        if not isinstance(receiver, Type) or receiver.is_pointer:
+            return []
+        if isinstance(receiver, Union):
+            options = self._each(_options(receiver), name, AS_CALLEE)
+            return [result for option in options for result in self.call_implicitly(option, name, line, values)]
+        if not (receiver.symbol or isinstance(receiver, Variable) or self.language.extension_functions):
+            return []
+        site = Site(name, line, None, ())
+        site.values, site.rule = list(values), IMPLICIT
+        callee = self._method(receiver, site)
+        return [self._enter(callee, site)] if callee and callee.candidates[0].symbol.key else []
+
+    def call_free_operator(self, name: str, line: int, operands: list[Value]) -> list[Value]:
+        """An operator that is declared as a function of all its operands, beside or within their types."""
+        types = [operand for operand in operands if isinstance(operand, Type) and operand.symbol]
+        if not types or None in operands or any(type.is_pointer for type in types):
+            return []
+        found = self.scopes.lookup(self.frame, name, AS_CALLEE)
+        candidates = [*(found if isinstance(found, list) else ()), *self.members.find(types[0], name, AS_CALLEE)]
+        takers = {
+            member.symbol: member
+            for member in candidates
+            if {type.identity for type in self.members.parameters(member) if type} & {type.identity for type in types}
+        }
+        chosen = self.overloads.choose(list(takers.values()), operands, [""] * len(operands), True)
+        site = Site(name, line, None, ())
+        site.values, site.rule = operands, IMPLICIT
+        return [self._enter(Functions(tuple(chosen)), site)] if chosen else []
 
     def _choose(self, found: Sequence[Member], site: Site, receiver: Type | None) -> list[Member]:
         functions = [member for member in found if member.symbol.kind == ir.FUNCTION]
@@ -304,7 +365,7 @@ class Access:
     def apply(self, callee: Value, site: Site) -> Value:
         """Call a value."""
         if isinstance(callee, Functions):
-            if chosen := self._choose(callee.candidates, site, callee.receiver):
+            if chosen := self._choose(callee.candidates, site, type_of_receiver(callee.receiver)):
                 return self._enter(Functions(tuple(chosen), callee.receiver), site)
         elif isinstance(callee, External):
             if self.language.labels_select and callee.name[:1].isupper():
@@ -319,6 +380,7 @@ class Access:
                 return function.argument(-1)
             for name in self.language.protocols.get(ir.CALLED, ()):
                 if found := self.members.find(callee, name, AS_CALLEE):
+                    site.rule = IMPLICIT
                     return self.apply(self.value_of(found, site.line, callee), site)
         if site.name and site.name not in self.locals:
             self.miss(site.name, site.line)
@@ -349,7 +411,7 @@ class Access:
             if type.symbol and not self.members.is_open(type):
                 self.miss(name or type.name, site.line)
             return type
-        self.reach("CALLS", [member.symbol for member in chosen], site.line)
+        self.reach("CALLS", [member.symbol for member in chosen], site.line, rule=site.rule)
         if generic is type:
             if site.pending:
                 self._bind_arguments(chosen[0], site, set())
@@ -360,10 +422,11 @@ class Access:
     def _enter(self, callee: Functions, site: Site) -> Value:
         chosen = callee.candidates
         if site.line and chosen[0].symbol.key:
-            self.reach("CALLS", [member.symbol for member in chosen], site.line)
+            self.reach("CALLS", [member.symbol for member in chosen], site.line, callee.receiver, rule=site.rule)
+        receiver = type_of_receiver(callee.receiver)
         if len(chosen) == 1:
-            return self._result(chosen[0], site, callee.receiver)
-        return join([self._result(member, site, callee.receiver) for member in chosen])
+            return self._result(chosen[0], site, receiver)
+        return join([self._result(member, site, receiver) for member in chosen])
 
     def _result(self, member: Member, site: Site, receiver: Type | None) -> Value:
         symbol, bindings = member

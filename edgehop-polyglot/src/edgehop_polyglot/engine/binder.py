@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from edgehop import Fragment, Index, Node
-from edgehop_polyglot.engine import ir
+from edgehop import Attribute, Fragment, Index, Node
+from edgehop_polyglot.engine import dispatch, entry_points, ir
+from edgehop_polyglot.engine.constants import Constant, of_literal
 from edgehop_polyglot.engine.expressions import Evaluator
-from edgehop_polyglot.engine.ir import Expr, Symbol
-from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Language
+from edgehop_polyglot.engine.ir import Expr, Mode, Symbol
+from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Language
+from edgehop_polyglot.engine.lowering import Annotation
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.values import Call, Foreign, Module, Type, Value
+from edgehop_polyglot.engine.scopes import Found
+from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Static, Super, Text, Type, Value
 
 
 def bind(language: Language, path: str, body: Any, index: Index, out: Fragment) -> None:
@@ -31,6 +34,7 @@ class Binder(Evaluator):
         self.annotations: list[dict[str, Call]] = []  # of the declarations around it, outermost first
         self._dialect = dialect
         self._container = ""
+        self.constants: dict[tuple[str, str], Constant] = {}  # the named arguments of the annotations at hand
         self._declared: set[str] = set()
 
     def keys(self, symbols: Sequence[Symbol]) -> list[str]:
@@ -47,54 +51,78 @@ class Binder(Evaluator):
             return [min(nodes, key=lambda key: nodes[key].path != self.file.path)]  # one type, opened again
         return list(nodes)
 
-    def reach(self, edge_type: str, symbols: Sequence[Symbol], line: int) -> None:
-        if line:
-            keys = self.keys(symbols)
-            trust = "ambiguous" if len(keys) > 1 or self.is_doubtful else "extracted"
-            for key in keys:
-                if edge_type == "CALLS" and key.startswith("Method:"):
-                    self.out.edge("CALLS", self.owner, key, line, trust)
-                elif key != self.owner:  # an accessor that nobody wrote stands for its field
-                    self.out.edge("USES", self.owner, key, line, trust)
+    def reach(
+        self,
+        edge_type: str,
+        symbols: Sequence[Symbol],
+        line: int,
+        receiver: Type | Super | None = None,
+        *,
+        rule: str | None = None,
+        mode: Mode = "read",
+    ) -> None:
+        if not line:
+            return
+        keys = self.keys(symbols)
+        trust = "ambiguous" if len(keys) > 1 or self.is_doubtful else "extracted"
+        narrowed = (
+            dispatch.receiver_of(self.program, self.frame, symbols[0], receiver)
+            if receiver and len(keys) == 1
+            else None
+        )
+        for key in keys:
+            if edge_type == "CALLS" and key.startswith("Method:"):
+                self.out.edge("CALLS", self.owner, key, line, trust, rule, receiver=narrowed)
+            elif key != self.owner:  # an accessor that nobody wrote stands for its field
+                access: Mode = "write" if symbols[0].name.endswith("=") else mode
+                self.out.edge("USES", self.owner, key, line, trust, receiver=narrowed, access=access)
 
     def mention(self, keys: Sequence[str], line: int, edge_type: str = "USES") -> None:
         for key in keys:
             if key != self.owner:
                 self.out.edge(edge_type, self.owner, key, line)
 
-    def miss(self, name: str, line: int) -> None:
-        if line:
-            self.out.unbound(self.owner, name, line)
+    def miss(self, name: str, line: int, edge_type: str = "CALLS") -> None:
+        if line and name:
+            self.out.unbound(self.owner, name, line, edge_type)
 
     def leave(self, name: str, receiver: Foreign | None, call: Call) -> None:
         self.language.foreign_call(self, name, receiver, call)
 
+    def convert(self, value: Value, wanted: Type | None) -> None:
+        if isinstance(wanted, Foreign) and isinstance(value, Type) and value.symbol:
+            self.language.converted(self, value, wanted)
+
     def import_(self, expr: Expr) -> Value:
         symbol, line = Symbol(*expr[1]), expr[2]
         self.locals.pop(symbol.name, None)
-        for key in self._imported_files(symbol):
+        keys, found = self._imported_files(symbol)
+        if not isinstance(found, list | Module) and self.language.is_own_import(self.program, symbol, found):
+            self.out.unbound(self.file.key, self.language.spell_import(symbol), line, "IMPORTS")
+        for key in keys:
             if key and key != self.file.key:
                 self.out.edge("IMPORTS", self.file.key, key, line)
         return None
 
-    def _imported_files(self, symbol: Symbol) -> list[str]:
-        """The last module on an import's way; where modules are not files, the file of what it names."""
+    def _imported_files(self, symbol: Symbol) -> tuple[list[str], Found]:
+        """The last module on an import's way (where modules are not files, the file of what it names), and its end."""
         found = self.language.module(self.program, symbol)
         module = found.key if isinstance(found, Module) else ""
         for name in symbol.target[1:]:
             container = found
-            for use in (AS_TYPE, AS_CALLEE, AS_VALUE):
+            for use in (AS_TYPE, AS_CALLEE, AS_VALUE, AS_EXTENSION):
                 found = self.scopes.within(container, name, use, symbol.path)
                 if isinstance(found, list | Module):
                     break
             if isinstance(found, Module):
                 module = found.key
         if module or not isinstance(found, list):
-            return [module]
-        return sorted({self.language.lowerer.file_key(member.symbol.path) for member in found})
+            return [module], found
+        return sorted({self.language.lowerer.file_key(member.symbol.path) for member in found}), found
 
     def declare(self, expr: Expr) -> Value:
-        _, row, site, frame, annotations, body = expr
+        _, row, site, frame, annotations, reassigned, body = expr
+        outer_reassigned, self.reassigned = self.reassigned, reassigned
         symbol = Symbol(*row)
         outer = self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results
         container = self._container
@@ -110,27 +138,79 @@ class Binder(Evaluator):
             self.owner = outer[1]
         else:
             self._describe(symbol, site, container)
-        written = {name: self.site(name, line, values, labels).call for name, line, values, labels in annotations}
+        self.constants = {}
+        written = {row[0]: self._annotate(symbol, Annotation(*row)) for row in annotations}
         self.annotations.append(written)
         self.language.declared(self, symbol, written)
         self.evaluate(body)
         self.annotations.pop()
+        self.reassigned = outer_reassigned
         self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results = outer
         return self.types.of_symbol(symbol) if symbol.kind == ir.TYPE else None
+
+    def _annotate(self, symbol: Symbol, annotation: Annotation) -> Call:
+        """What an annotation names is used by the declaration that carries it."""
+        type = self.written(annotation.type, annotation.line)
+        site = self.site("", annotation.line, annotation.arguments, annotation.labels)
+        labels = annotation.labels or [""] * len(site.values)
+        if type and type.symbol:
+            self.construct(type, site)
+            for label in labels if type.symbol.flags & ir.IS_INTERFACE else ():  # Java's elements are methods
+                elements = self.members.find(type, label or "value", AS_CALLEE)
+                self.reach("USES", [element.symbol for element in elements], annotation.line)
+        self.finish(site)
+        if not annotation.parameter and not symbol.flags & ir.IS_HIDDEN:
+            constants = list(zip(labels, map(self._constant, annotation.arguments), strict=True))
+            positional = tuple([constant for label, constant in constants if not label])
+            named = {label: constant for label, constant in constants if label}
+            self.constants |= {(annotation.name, label): constant for label, constant in named.items()}
+            self.out.attribute(self.owner, Attribute(annotation.name, positional, named))
+        return site.call
+
+    def _constant(self, expr: Expr) -> Constant:
+        if expr is None:
+            return None
+        if expr[0] == ir.LITERAL:
+            return of_literal(expr[2])
+        if expr[0] == ir.TEXT:
+            return str(expr[1])
+        if expr[0] == ir.OPERATOR and expr[1] in (ir.ARRAY, ir.TUPLE):
+            return [self._constant(item) for item in expr[2:]]
+        if expr[0] == ir.TYPED and expr[1] and expr[1][1] and expr[1][1][0]:  # `Foo.class`
+            return str(expr[1][1][0][0][-1]).removeprefix(ir.BUILT_IN)
+        value = Evaluator(self.program, self.frame).evaluate(expr)
+        if isinstance(value, Text):
+            return None if "{}" in value.text else value.text
+        last = expr[-1] if expr[0] == ir.CHAIN and len(expr) > 2 else expr
+        is_named = last[0] == (ir.NAME if last is expr else ir.MEMBER)
+        if isinstance(value, Static) and (type := value.argument(0)):
+            return type.name
+        if isinstance(value, External):
+            return value.name.rpartition(".")[2]
+        if is_named and (
+            (isinstance(value, Type) and value.symbol) or (expr[0] == ir.CHAIN and expr[1] == (ir.IMPLIED,))
+        ):
+            return str(last[1])
+        return None
 
     def _extend(self, extension: Symbol) -> None:
         extended = self.types.enclosing(self.frame)
         if extended and extended.symbol:
             self._container = extended.symbol.key
             self._list_bases(extended.symbol, self.members.written_bases(extension))
+            dispatch.report_extension(self, extension, extended)
 
     def _describe(self, symbol: Symbol, site: Any, container: str) -> None:
         self._container = symbol.key
         own = self.types.enclosing(self.scopes.frame(symbol.frame))
         is_member = symbol.kind == ir.FUNCTION or symbol.flags & ir.IS_PROPERTY
-        if is_member:
-            self._list_overridden(symbol, own)
-        if symbol.flags & ir.IS_PROTOTYPE and self.language.definitions(self.program, symbol):
+        overrides = bool(is_member) and self._list_overridden(symbol, own)
+        is_announced = symbol.flags & ir.IS_PROTOTYPE and self.language.definitions(self.program, symbol)
+        if is_announced:  # its defaults and attributes count for its definition
+            self.owner = next(iter(self.keys([symbol])), symbol.key)
+        if reason := entry_points.reason(self, symbol, own, overrides):
+            self.out.entry_point(self.owner, reason)
+        if is_announced:
             return
         if symbol.key not in self._declared:
             self._declared.add(symbol.key)
@@ -141,6 +221,7 @@ class Binder(Evaluator):
                 self.out.edge("CONTAINS", container, symbol.key)
         if symbol.kind == ir.TYPE and not symbol.flags & ir.IS_ALIAS:
             self._list_bases(symbol, self.members.written_bases(symbol))
+            dispatch.report_type(self, symbol)
         frame = self.scopes.frame(symbol.frame)
         for ref in (symbol.type, symbol.receiver, *[parameter[1] for parameter in symbol.parameters]):
             if ref:
@@ -172,10 +253,13 @@ class Binder(Evaluator):
                 implements = base.symbol.flags & ir.IS_INTERFACE and not symbol.flags & ir.IS_INTERFACE
                 self.out.edge("IMPLEMENTS" if implements else "INHERITS", symbol.key, base.symbol.key, self.line)
 
-    def _list_overridden(self, symbol: Symbol, own: Type | None) -> None:
-        for base, owner in self.language.overridden(self, symbol, own):
+    def _list_overridden(self, symbol: Symbol, own: Type | None) -> bool:
+        overridden = self.language.overridden(self, symbol, own)
+        for base, owner in overridden:
             is_inherited = owner and owner.symbol and not owner.symbol.flags & ir.IS_INTERFACE
             edge_type = "OVERRIDES" if is_inherited else "METHOD_IMPLEMENTS"
+            receiver = None if is_inherited else dispatch.implemented(self.program, owner)
             for source in self.keys([symbol]):
                 for target in self.keys([base]):
-                    self.out.edge(edge_type, source, target, self.line)
+                    self.out.edge(edge_type, source, target, self.line, receiver=receiver)
+        return bool(overridden)

@@ -12,12 +12,11 @@ from tree_sitter import Node
 from edgehop import Summary, Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.ir import Expr, Symbol, TypeRef
-from edgehop_polyglot.engine.lowering import ExpressionLowerer, Parameter, effects, local_type, sequence
+from edgehop_polyglot.engine.lowering import Annotation, ExpressionLowerer, Parameter, effects, local_type, sequence
 from edgehop_polyglot.engine.sketch import Sketcher
 from edgehop_polyglot.engine.syntax import errors
 
 _NODE_KINDS = {ir.MODULE: "Namespace", ir.TYPE: "NamedType", ir.FUNCTION: "Method", ir.FIELD: "Field"}
-Annotations = Sequence[tuple[str, int, list[Expr], tuple[str, ...] | None]]  # name, line, arguments, labels
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +36,8 @@ class Container:
     doc: str | None = None
     has_frame: bool = False
     sees_outer: bool = True
+    annotations: Sequence[Annotation] = ()
+    reassigned: tuple[str, ...] = ()  # its local variables that are given more than one value
     outer_function: tuple[dict[str, list[Expr]], list[Expr]] | None = None
 
     @property
@@ -75,11 +76,19 @@ class Lowerer(ExpressionLowerer):
         """A language overrides this to say where the file's names go: `file.symbol.scope` and `file.searched`."""
         return self.search(root)
 
+    def annotations_of(self, node: Node) -> Sequence[Annotation]:
+        """Those that are written on a declaration."""
+        return ()
+
     def summarize(self) -> Summary:
         root = self.parse()
         self.file.end_line = self.end_line(root)
-        body = self._declaration(self.file, self.lower_file(root), ())
+        lowered = self.lower_file(root)
+        self.file.reassigned = self._reassigned()
+        body = self._declaration(self.file, lowered)
         for scope, names in self._published.items():
+            if scope.startswith(ir.ROOT):
+                self.entries[ir.package_key(scope)] = True
             table = {name: [astuple(symbol) for symbol in symbols] for name, symbols in names.items()}
             if scope.startswith(ir.ROOT):
                 self.entries.update({ir.name_key(scope, name): rows for name, rows in table.items()})
@@ -90,9 +99,13 @@ class Lowerer(ExpressionLowerer):
             owner = astuple(symbol) if symbol.kind in (ir.TYPE, ir.EXTENSION) else None
             outer = parent.frame if parent and container.sees_outer else None
             self.entries[ir.frame_key(symbol.key)] = outer, container.searched, owner, symbol.type_parameters
-        broken = errors(root) if root.has_error else None
+        broken = errors(root) if root.has_error else []
         problem = f"syntax not understood at line {self.line(broken[0])}" if broken else None
-        return Summary(self.entries, (self.language, body), problem)
+        unparsed = [(self.line(node), self.end_line(node)) for node in broken]
+        return Summary(self.entries, (self.language, body), problem, sorted(self.strings), unparsed)
+
+    def _reassigned(self) -> tuple[str, ...]:
+        return tuple([name for name, values in self.variables.items() if len(values) > 1])
 
     @property
     def in_type(self) -> bool:
@@ -152,6 +165,8 @@ class Lowerer(ExpressionLowerer):
         if kind != ir.EXTENSION:
             container.signature = self.heading(node, name, body)
             container.doc = self.comment_above(node, self.comment_marks)
+        if kind != ir.EXTENSION and (name or kind == ir.FUNCTION):
+            container.annotations = self.annotations_of(node)
         if symbol.type_parameters or kind in (ir.TYPE, ir.EXTENSION):
             self._give_frame(container)
             if kind == ir.FUNCTION or symbol.flags & ir.IS_ALIAS:
@@ -163,14 +178,15 @@ class Lowerer(ExpressionLowerer):
             self.publish(home, symbol)
         return container
 
-    def end(self, body: Expr = None, annotations: Annotations = ()) -> Expr:
+    def end(self, body: Expr = None) -> Expr:
         container = self.here
         self.here = container.parent or container
         if container.outer_function:
             if self.infers_results and container.symbol.type is None:
                 self.sketch(container.symbol, self.results, container.frame)
+            container.reassigned = self._reassigned()
             self.variables, self.results = container.outer_function
-        return self._declaration(container, body, annotations)
+        return self._declaration(container, body)
 
     def begin_function(
         self, node: Node, name: Node | None, flavor: str, parameters: Sequence[Parameter], **details: Any
@@ -181,7 +197,17 @@ class Lowerer(ExpressionLowerer):
         if flavor == "constructor":
             details["looked_up_as"] = ir.CONSTRUCTOR
         self.begin(details.pop("kind", ir.FUNCTION), node, name, flavor, parameters=_signature(parameters), **details)
-        return effects(*[self.let(p.name, p.default, local_type(p)) for p in parameters if p.name])
+        for parameter in parameters:
+            on_it = [annotation._replace(parameter=parameter.name or "_") for annotation in parameter.annotations]
+            self.here.annotations = [*self.here.annotations, *on_it]
+        return effects(*[self._parameter(parameter) for parameter in parameters])
+
+    def _parameter(self, parameter: Parameter) -> Expr:
+        if not parameter.name:
+            return parameter.default
+        if parameter.default and not parameter.type:
+            self.variables.setdefault(parameter.name, []).append(None)  # callers give others
+        return self.let(parameter.name, parameter.default, local_type(parameter))
 
     def function(
         self,
@@ -190,11 +216,10 @@ class Lowerer(ExpressionLowerer):
         flavor: str,
         parameters: Sequence[Parameter],
         body: Node | None,
-        annotations: Annotations = (),
         **details: Any,
     ) -> Expr:
         prologue = self.begin_function(node, name, flavor, parameters, body=body, **details)
-        return self.end(sequence(prologue, self.lower(body)), annotations)
+        return self.end(sequence(prologue, self.lower(body)))
 
     def variable(
         self,
@@ -285,10 +310,11 @@ class Lowerer(ExpressionLowerer):
             container.has_frame = True
             self._frames.append(container)
 
-    def _declaration(self, container: Container, body: Expr, annotations: Annotations) -> Expr:
+    def _declaration(self, container: Container, body: Expr) -> Expr:
         c = container
         site = c.simple_name, c.flavor, c.line, c.end_line, c.signature, c.doc
-        return ir.DECLARE, astuple(c.symbol), site, c.frame, tuple(annotations), body
+        annotations = tuple([tuple(annotation) for annotation in c.annotations if annotation.name])
+        return ir.DECLARE, astuple(c.symbol), site, c.frame, annotations, c.reassigned, body
 
 
 def _signature(parameters: Sequence[Parameter]) -> tuple[tuple[str, TypeRef, int], ...]:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.access import Access, Site
-from edgehop_polyglot.engine.ir import Expr, Symbol, TypeRef
+from edgehop_polyglot.engine.access import IMPLICIT, Access, Site
+from edgehop_polyglot.engine.ir import Expr, Mode, Symbol, TypeRef
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE
 from edgehop_polyglot.engine.overloads import FUNCTION_TYPES
 from edgehop_polyglot.engine.values import (
@@ -23,9 +23,12 @@ from edgehop_polyglot.engine.values import (
     Type,
     Union,
     Value,
+    Variable,
     as_type,
     join,
     join_types,
+    loosened,
+    loosened_value,
 )
 
 if TYPE_CHECKING:
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
     from edgehop_polyglot.engine.scopes import Frame
 
 UNKNOWN_TEXT = "{}"
+_MEMBERSHIP = ("in", "not in", "!in")  # these ask their right operand
+_SYNCHRONOUS = {ir.ASYNC_EACH: ir.EACH, ir.ASYNC_ENTER: ir.ENTER}
 _LONGEST_TEXT = 500
 
 
@@ -41,6 +46,7 @@ class Evaluator(Access):
         super().__init__(program, frame)
         self.owner = ""  # the key of the declaration whose code this is
         self.is_static = False
+        self.reassigned: Sequence[str] = ()  # its variables that are given more than one value
         self.results: list[Value] = []
         self._expected: Type | None = None
 
@@ -55,6 +61,9 @@ class Evaluator(Access):
 
     def mention(self, keys: Sequence[str], line: int) -> None:
         """These types are named here."""
+
+    def convert(self, value: Value, wanted: Type | None) -> None:
+        """A value is taken for one of a written type."""
 
     def evaluate(self, expr: Expr) -> Value:
         return None if expr is None else _OPERATIONS[expr[0]](self, expr)
@@ -89,7 +98,7 @@ class Evaluator(Access):
             takes = {s: count - (on_type and not s.flags & ir.IS_STATIC and s.name != ir.CONSTRUCTOR) for s in symbols}
             symbols = [symbol for symbol in symbols if len(symbol.parameters) == takes[symbol]] or symbols
         if line:
-            self.reach("CALLS", symbols, line)
+            self.reach("CALLS", symbols, line, loosened_on_type(functions.receiver))
 
     def site(self, name: str, line: int, arguments: Sequence[Expr], labels: Any, type_arguments: Any = ()) -> Site:
         site = Site(name, line, labels, type_arguments)
@@ -127,39 +136,74 @@ class Evaluator(Access):
             self.finish(site)
         return value
 
-    def _chain(self, expr: Expr) -> Value:
+    def _store(self, expr: Expr) -> Value:
+        _, mode, target = expr
+        if target[0] == ir.NAME:
+            return self.name(target[1], target[2], mode)
+        return self._chain(target, mode) if target[0] == ir.CHAIN else self.evaluate(target)
+
+    def _chain(self, expr: Expr, mode: Mode = "read") -> Value:
+        """The mode is that of the last step."""
         head = expr[1]
         value = self.name(head[1], head[2]) if head and head[0] == ir.NAME else self.evaluate(head)
         for step in expr[2:]:
             operation = step[0]
             if operation == ir.MEMBER:
-                value = value and self.member(value, step[1], step[2])
+                value = self.member(value, step[1], step[2], AS_VALUE, mode if step is expr[-1] else "read")
             elif operation in (ir.INVOKE, ir.APPLY):
                 site = self.site(*step[1:]) if operation == ir.INVOKE else self.site("", *step[1:])
                 value = self.invoke(value, site) if operation == ir.INVOKE else self.apply(value, site)
                 if site.pending:
                     self.finish(site)
             elif operation == ir.PROTOCOL:
-                self.evaluate(step[2])
-                value = self.protocol(value, step[1])
+                value = self._protocol(value, step, mode if step is expr[-1] else "read")
             elif operation == ir.ITEM:
-                value = self._item(value, step[1])
+                value = self._item(value, step[1], step[2])
             else:
-                if value is None:
-                    self.miss(step[1], step[2])
                 value = self.member(value, step[1], step[2], AS_CALLEE)
         if isinstance(value, Functions) and len(expr) > 2 and expr[-1][0] in (ir.MEMBER, ir.REFER):
             self._hand_on(value, expr[-1][2])
         return value
 
-    def _item(self, value: Value, place: int) -> Value:
+    def _protocol(self, value: Value, step: Expr, mode: Mode) -> Value:
+        _, protocol, line, operands = step
+        values = [self.evaluate(operand) for operand in operands]
+        if line and isinstance(value, Type):
+            if protocol != ir.INDEX or mode != "write":
+                self.run_protocol(value, protocol, line, values)
+            if protocol == ir.INDEX and mode != "read":
+                if ir.SET_INDEX in self.language.implicit_calls:
+                    self.run_protocol(value, ir.SET_INDEX, line, [*values, None])
+                else:  # one member gives the place to read or write
+                    self.run_protocol(value, ir.INDEX, line, values)
+        return self.protocol(value, _SYNCHRONOUS.get(protocol, protocol))
+
+    def run_protocol(self, value: Value, protocol: str, line: int, values: Sequence[Value] = ()) -> list[Value]:
+        """Make the calls that a piece of syntax stands for."""
+        names = self.language.implicit_calls.get(protocol, "").split()
+        results = [result for name in names for result in self.call_implicitly(value, name, line, values)]
+        for name in self.language.iterator_calls.get(protocol, "").split():
+            self.call_implicitly(results[0] if results else value, name, line)
+        return results
+
+    def _item(self, value: Value, place: int, line: int) -> Value:
         if not isinstance(value, Type):
             return None
         if isinstance(value, Union):
-            return join([self._item(option, place) for option in value.arguments])
+            return join([self._item(option, place, line) for option in value.arguments])
         if value.symbol is None and value.name in (ir.TUPLE, ir.FUNCTION_TYPE):
             return value.argument(place)
-        return self.language.item(self, value, place)
+        return self.language.item(self, value, place, line)
+
+    def _base_constructors(self, expr: Expr) -> Value:
+        _, line, named = expr
+        own = self.types.enclosing(self.frame)
+        for base in self.members.bases(own) if own else ():
+            if base.symbol and base.name not in named and not base.symbol.flags & ir.IS_INTERFACE:
+                found = self.members.find(base, ir.CONSTRUCTOR, AS_CALLEE)
+                chosen = self.overloads.choose(found, [], None, True)
+                self.reach("CALLS", [member.symbol for member in chosen], line, rule=IMPLICIT)
+        return None
 
     def _own(self) -> Type | None:
         own = self.types.enclosing(self.frame)
@@ -179,7 +223,7 @@ class Evaluator(Access):
             found = self.scopes.qualified(self.frame, ref[0], AS_TYPE)
             if isinstance(found, Module | External):
                 return found
-        return Static(type)
+        return Static(type, is_named=not isinstance(type, Variable))
 
     def _initialize(self, expr: Expr) -> Value:
         _, ref, line, arguments, _ = expr
@@ -187,7 +231,7 @@ class Evaluator(Access):
         found = self.members.find(own, ref[0][0], AS_VALUE) if own and ref else []
         if not found or found[0].symbol.kind != ir.FIELD:
             return self._new(expr)
-        self.value_of(found, line)  # it may be a pointer, so no constructor is claimed
+        self.value_of(found, line, None, "write")  # it may be a pointer, so no constructor is claimed
         return self._effects([ir.EFFECTS, *arguments])
 
     def _implied(self, expr: Expr) -> Value:
@@ -209,19 +253,51 @@ class Evaluator(Access):
     def _typed(self, expr: Expr) -> Value:
         type = self.written(expr[1], expr[2])
         if expr[3] is not None:
-            self.deferred(expr[3], self.overloads.as_function(type) or type)
+            self.convert(self.deferred(expr[3], self.overloads.as_function(type) or type), type)
         return type
 
     def _record(self, expr: Expr) -> Value:
-        _, ref, line, names, values = expr
+        _, ref, line, entries = expr
         type = self.written(ref, line)
-        for name, name_line in names:
-            if type and (found := self.members.find(type, name, AS_VALUE)):
-                self.reach("USES", [member.symbol for member in found if member.symbol.kind == ir.FIELD], name_line)
-            elif type and type.symbol and self.members.is_open(type):
+        for name, name_line, value in entries:
+            if name and type and (found := self.members.find(type, name, AS_VALUE)):
+                fields = [member.symbol for member in found if member.symbol.kind == ir.FIELD]
+                self.reach("USES", fields, name_line, mode="write")
+            elif name and type and type.symbol and self.members.is_open(type):
                 self.name(name, name_line)  # the key of a map
-        self.evaluate(values)
+            elif name and (type is None or type.symbol):
+                self.miss(name, name_line, "USES")
+            self.evaluate(value)
         return type
+
+    def _literal(self, expr: Expr) -> Value:
+        return self.types.resolve(self.frame, ir.built_in(expr[1]))
+
+    def _operand(self, expr: Expr) -> Value:
+        return self.evaluate(expr[3])
+
+    def _defined_operators(self, operands: Sequence[Expr], values: list[Value]) -> list[Value]:
+        """Call the operators that types define. What remains is the last result, and the operands after it."""
+        remaining = values[:1]
+        for operand, value in zip(operands[1:], values[1:], strict=True):
+            results: list[Value] = []
+            if operand and operand[0] == ir.OPERAND and len(remaining) == 1:
+                results = self._call_operator(operand[1], operand[2], [remaining[0], value])
+            remaining = [join(results)] if results else [*remaining, value]
+        return remaining
+
+    def _call_operator(self, sign: str, line: int, operands: list[Value]) -> list[Value]:
+        if any(isinstance(operand, Type) and operand.name == ir.NULL for operand in operands):
+            return []
+        if sign in _MEMBERSHIP:
+            operands = operands[::-1]
+        for name in self.language.implicit_calls.get(sign, "").split():
+            results = self.call_implicitly(operands[0], name, line, operands[1:])
+            if not results and self.language.free_operators:
+                results = self.call_free_operator(name, line, operands)
+            if results:
+                return results
+        return []
 
     def _text(self, expr: Expr) -> Value:
         return Text(self.language.string, expr[1])
@@ -231,6 +307,15 @@ class Evaluator(Access):
         if kind == ir.AND:
             return self._conjunction(expr)
         values = [self.evaluate(operand) for operand in expr[2:]]
+        if kind == ir.UNARY:
+            results = self._call_operator(expr[2][1], expr[2][2], values) if expr[2] else []
+            return join(results) if results else values[0]
+        if kind == ir.MAP:
+            return Type(language.map_type)
+        if language.implicit_calls and len(values) > 1 and kind in (ir.ADD, ir.ARITHMETIC, ir.COMPARE):
+            values = self._defined_operators(expr[2:], values)
+            if len(values) == 1 and kind != ir.COMPARE:
+                return values[0]
         if kind in (ir.COMPARE, ir.NOT):
             return Type(language.boolean)
         if kind == ir.EITHER:
@@ -291,10 +376,11 @@ class Evaluator(Access):
     def _let(self, expr: Expr) -> Value:
         _, name, ref, line, initial = expr
         if ref is None:
-            self.locals[name] = self._kept(name, self.evaluate(initial))
+            self.locals[name] = self._given(name, self.evaluate(initial))
             return None
         type = self.written(ref, line)
         value = self.deferred(initial, self.overloads.as_function(type) or type) if initial else None
+        self.convert(value, type)
         if (
             type
             and line
@@ -302,9 +388,15 @@ class Evaluator(Access):
             and value.identity == type.identity
             and not all(type.arguments or [None])
         ):
-            type = value  # it may know more: a string's text, or type arguments
+            type = loosened(value) if value.arguments else value  # it may know more: a string's text, or type arguments
         self.locals[name] = self._kept(name, type)
         return None
+
+    def _given(self, name: str, value: Value) -> Value:
+        """What a variable with no written type holds. A loop or a closure may bring another assignment round."""
+        return self._kept(
+            name, loosened_value(value) if self.language.is_dynamic and name in self.reassigned else value
+        )
 
     def _kept(self, name: str, value: Value) -> Value:
         return value.kept_in(f"{self.owner} {name}") if isinstance(value, Foreign) and value.made_with else value
@@ -314,12 +406,12 @@ class Evaluator(Access):
         value = self.evaluate(assigned)
         if declared and not (isinstance(value, Type) and value.symbol):
             value = self.types.resolve(self.frame, declared)
-        self.locals[name] = self._kept(name, value)
+        self.locals[name] = self._given(name, value)
         return value
 
     def _retext(self, expr: Expr) -> Value:
         _, name, line, assigned = expr
-        known = as_type(self.name(name, line))
+        known = as_type(self.name(name, line, "write"))
         value = self.deferred(assigned, self.overloads.as_function(known) or known)
         if known and known.name == self.language.string and name in self.locals:
             self.locals[name] = value if isinstance(value, Text) else Type(known.name)
@@ -400,6 +492,11 @@ class Evaluator(Access):
         return value
 
 
+def loosened_on_type(receiver: Type | Super | None) -> Type | Super | None:
+    """A method that is taken from a type, as in `Base::run`, is called on any object of that type."""
+    return receiver.argument(0) if isinstance(receiver, Static) else receiver
+
+
 def _leaves(body: Expr) -> bool:
     """Whether a body ends by returning or throwing."""
     while body is not None and body[0] in (ir.SEQUENCE, ir.EFFECTS, ir.BLOCK):
@@ -434,4 +531,8 @@ _OPERATIONS: dict[int, Callable[[Evaluator, Expr], Value]] = {
     ir.IMPORT: lambda evaluator, expr: evaluator.import_(expr),
     ir.IMPLIED: Evaluator._implied,
     ir.SPECIAL: Evaluator._special,
+    ir.LITERAL: Evaluator._literal,
+    ir.OPERAND: Evaluator._operand,
+    ir.STORE: Evaluator._store,
+    ir.BASE_CONSTRUCTORS: Evaluator._base_constructors,
 }

@@ -5,11 +5,12 @@ edge. Chains and runs of one operator are flat, however long they are.
 """
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 
 Expr = Any
+Mode = Literal["read", "write", "both"]  # of an access
 # A type as written: (path, arguments). None is one that we cannot name.
 TypeRef = tuple[tuple[str, ...], tuple[Any, ...]] | None
 
@@ -21,7 +22,7 @@ SUPER: Final = 4
 STATIC: Final = 5  # type, line: the type itself, as a receiver
 NEW: Final = 6  # type, line, arguments, labels
 TYPED: Final = 7  # type, line, operand: a cast or a literal
-RECORD: Final = 8  # type, line, ((field, line), ...), values
+RECORD: Final = 8  # type, line, ((field or "", line, value), ...)
 TEXT: Final = 9  # string
 OPERATOR: Final = 10  # one of the operator kinds, *operands
 LAMBDA: Final = 11  # ((name, type), ...), body, first line, last line, result type, are the parameters implicit?
@@ -39,13 +40,17 @@ IMPLIED: Final = 22  # the type that the context expects, as a receiver
 SPECIAL: Final = 23  # *anything: for `Language.evaluate`
 RETEXT: Final = 24  # name, line, value: an assignment that leaves the variable's type alone
 INITIALIZE: Final = 25  # base or field, line, arguments, labels: constructs it
+LITERAL: Final = 26  # the name of its type, its spelling
+OPERAND: Final = 27  # sign, line, value: follows an operator that a type may define
+STORE: Final = 28  # "write" or "both", target
+BASE_CONSTRUCTORS: Final = 29  # line, the bases that are constructed by name: the others are so implicitly
 
 # The steps of a chain.
 MEMBER: Final = 0  # name, line
 INVOKE: Final = 1  # name, line, arguments, labels, type arguments
 APPLY: Final = 2  # line, arguments, labels
 ITEM: Final = 3  # position in a tuple
-PROTOCOL: Final = 4  # one of the protocols, operand
+PROTOCOL: Final = 4  # one of the protocols, line, operands
 REFER: Final = 5  # name, line: a method as a value
 
 # What syntax does to a value, each the name of a member in `Library` and a key of `Language.protocols`.
@@ -54,6 +59,14 @@ INDEX: Final = "$index"
 DEREF: Final = "$deref"
 ENTER: Final = "$enter"
 CALLED: Final = "$call"
+# These only call members, by `Language.implicit_calls`.
+SET_INDEX: Final = "$set"
+DELETE_INDEX: Final = "$delete"
+ASYNC_EACH: Final = "$async each"
+ASYNC_ENTER: Final = "$async enter"
+AWAIT: Final = "$await"
+DELEGATE: Final = "$delegate"
+PREFIX: Final = "prefix "  # leads the sign of a unary operator
 
 # Operator kinds.
 ADD: Final = "+"
@@ -63,13 +76,16 @@ AND: Final = "and"
 NOT: Final = "not"
 EITHER: Final = "either"
 CONCAT: Final = "concat"
+UNARY: Final = "unary"
 # These four name structural types too. A function's arguments are its parameters, then its result.
 TUPLE: Final = "tuple"
 ARRAY: Final = "array"
 FUNCTION_TYPE: Final = "fn"
 RECEIVER_FUNCTION_TYPE: Final = "method"  # its first parameter is the `this` of a lambda
 UNION: Final = "|"
-MAP: Final = "map"
+MAP: Final = "map"  # as an operator, its operands are keys and values in turn
+POINTER: Final = "*"  # stands for its one argument, but has none of its operators
+BOUND: Final = "?"  # a wildcard: some type that is related to its one argument
 NULL: Final = "null"
 SELF_TYPE: Final = "Self"
 CLASS_OF: Final = "$class"
@@ -100,7 +116,9 @@ IS_PROTOTYPE: Final = 128  # its body may be written elsewhere
 IS_PROPERTY: Final = 256
 IS_VIRTUAL: Final = 512
 IS_HIDDEN: Final = 1024  # looked up, but no node
-FIRST_FREE_FLAG: Final = 2048  # from here on, a language's own
+IS_OVERRIDE: Final = 2048  # says that it overrides
+IS_IMPLICIT: Final = 4096  # says that the language may call it unnamed: `operator`
+FIRST_FREE_FLAG: Final = 8192  # from here on, a language's own
 
 # Modes of a parameter.
 REQUIRED: Final = 0
@@ -126,6 +144,7 @@ class Symbol(Struct, eq=False, gc=False):
     bases: tuple[TypeRef, ...] = ()
     receiver: TypeRef = None  # of an extension function
     target: tuple[str, ...] = ()  # of an import: the module as `Language.module` takes it, then names within it
+    variances: tuple[tuple[str, str], ...] = ()  # of the type parameters that declare one: name, "in" or "out"
 
 
 def named(name: str, *arguments: TypeRef) -> TypeRef:
@@ -141,8 +160,8 @@ def function_type(parameters: Iterable[TypeRef], result: TypeRef) -> TypeRef:
     return built_in(FUNCTION_TYPE, *parameters, result)
 
 
-def literal(type_name: str) -> Expr:
-    return TYPED, built_in(type_name), 0, None
+def literal(type_name: str, spelling: str) -> Expr:
+    return LITERAL, type_name, spelling
 
 
 def subscope(scope: str, name: str) -> str:
@@ -164,3 +183,12 @@ def sketch_key(key: str) -> str:
 
 def extensions_key(type_name: str) -> str:
     return f"extensions {type_name}"
+
+
+def unlisted_key(interface_name: str) -> str:
+    """Published where a type takes on an interface in a way that lists of bases do not show."""
+    return f"unlisted {interface_name}"
+
+
+def package_key(scope: str) -> str:
+    return f"package {scope}"

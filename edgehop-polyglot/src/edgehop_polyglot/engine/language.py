@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, Symbol
 from edgehop_polyglot.engine.library import Library
-from edgehop_polyglot.engine.values import Call, External, Foreign, Member, Module, Type, Value, join
+from edgehop_polyglot.engine.values import Call, External, Foreign, Member, Module, Static, Type, Value, join
 
 if TYPE_CHECKING:
     from edgehop_polyglot.engine.access import Access
     from edgehop_polyglot.engine.binder import Binder
     from edgehop_polyglot.engine.program import Program
     from edgehop_polyglot.engine.scopes import Found, Frame
+
+Variance = Literal["none", "in", "out", "both"]
 
 # What a name is wanted for.
 AS_VALUE = 0
@@ -39,7 +41,9 @@ class Language:
     extension_functions: ClassVar[bool] = False
 
     # Types.
+    is_dynamic: ClassVar[bool] = False  # what has no written type may hold anything
     string: ClassVar[str] = "String"
+    map_type: ClassVar[str] = ir.MAP  # of a literal
     boolean: ClassVar[str] = "bool"
     top_types: ClassVar[tuple[str, ...]] = ()  # those that take any value
     conversions: ClassVar[dict[str, str]] = {}  # for each simple type, those that it becomes unasked, best first
@@ -57,6 +61,14 @@ class Language:
     inherited_overloads: ClassVar[bool] = False  # a base's namesakes stay in view
     labels_select: ClassVar[bool] = False  # labels are part of a function's name, and keep their order
     inherits_constructors: ClassVar[bool] = False
+    implicit_calls: ClassVar[dict[str, str]] = {}  # for a protocol or an operator's sign, the members that it calls
+    iterator_calls: ClassVar[dict[str, str]] = {}  # and those that a loop then calls on the first one's result
+    free_operators: ClassVar[bool] = False  # an operator may be a function of both operands
+    unnamed_uses: ClassVar[str] = ""  # a pattern for the names of methods that the language or its library calls
+    entry_functions: ClassVar[tuple[str, ...]] = ()  # those that start a program
+    inherits_implementations: ClassVar[bool] = True  # a member that a type has anyway may satisfy an interface
+    marks_overrides: ClassVar[bool] = False  # every override has `ir.IS_OVERRIDE`
+    marker_types: ClassVar[tuple[str, ...]] = ()  # bases from outside that call no member, but for `unnamed_uses`
 
     @cached_property
     def library(self) -> Library:
@@ -125,6 +137,37 @@ class Language:
         """Whether a call of this member of `owner` may run a derived type's namesake."""
         return not base.flags & (ir.IS_PRIVATE | ir.IS_STATIC)
 
+    def names_exactly(self, member: Symbol, type: Static) -> bool:
+        """Whether a call through a type's name, as in `Base::run()`, runs this very member."""
+        return not member.flags & ir.IS_ABSTRACT and (self.static_self or not member.flags & ir.IS_STATIC)
+
+    def variance(self, type: Symbol, parameter: str) -> Variance:
+        for name, variance in type.variances:
+            if name == parameter:
+                return "in" if variance == "in" else "out"
+        return "both" if self.is_dynamic else "none"
+
+    def lists_subtypes(self, program: Program, type: Type) -> bool:
+        """Whether every object that passes for a type has it among the bases that we report."""
+        return True
+
+    def outside_bases(self, binder: Binder, member: Symbol, own: Type) -> list[Type]:
+        """The types from outside the repository that may call a member of `own`."""
+        if member.kind != ir.FUNCTION and not member.flags & ir.IS_PROPERTY and not self.is_dynamic:
+            return []
+        if self.marks_overrides and not member.flags & ir.IS_OVERRIDE:
+            return []
+        return [base for base in binder.members.ancestors(own)[1:] if not base.symbol]
+
+    def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
+        """Whether an import that leads to nothing of the repository's should have."""
+        if self.packages:
+            return bool(importer.target[1:] and program.published(ir.package_key(ir.ROOT + importer.target[0])))
+        return found is None
+
+    def spell_import(self, importer: Symbol) -> str:
+        return ".".join(importer.target) if importer.target[0].strip(".") else "".join(importer.target)
+
     def overridden(self, binder: Binder, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
         """The members of bases that a member of `own` stands in for."""
         if own is None or member.name == ir.CONSTRUCTOR or (member.flags & ir.IS_STATIC and not self.static_self):
@@ -139,7 +182,7 @@ class Language:
         """The value of a conditional expression."""
         return join(values)
 
-    def item(self, access: Access, value: Type, place: int) -> Value:
+    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
         """One part of a value that is taken apart, when it is not a tuple."""
         return access.protocol(value, ir.EACH)
 
@@ -154,6 +197,9 @@ class Language:
     def foreign_result(self, name: str, call: Call) -> Value:
         """What a package's function returns, where that is known."""
         return None
+
+    def converted(self, binder: Binder, value: Type, wanted: Foreign) -> None:
+        """A value of one of the repository's types is taken for one of a package's."""
 
     def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
         """Report the boundary facts of a call into a package. `name` is dotted in full."""

@@ -24,6 +24,7 @@ from edgehop_polyglot.engine.values import (
     Variable,
     as_type,
     fingerprint,
+    loosened,
     substitute,
 )
 
@@ -236,7 +237,7 @@ class Overloads:
             return
         if isinstance(pattern, Variable):
             if pattern.name in free and bindings.get(pattern.name) is None:
-                bindings[pattern.name] = value
+                bindings[pattern.name] = loosened(value)  # the compiler may widen it, for the other arguments
         elif isinstance(pattern, Union):
             for option in sorted(filter(None, pattern.arguments), key=lambda option: isinstance(option, Variable)):
                 self.infer(option, value, free, bindings)

@@ -32,6 +32,12 @@ class Sketcher:
                 return self._chain(expr)
             case ir.NEW:
                 return ir.NEW, expr[1], 0, (), None
+            case ir.LITERAL:
+                return ir.TYPED, ir.built_in(expr[1]), 0, None
+            case ir.OPERAND:
+                return ir.OPERAND, expr[1], 0, self.sketch(expr[3])
+            case ir.OPERATOR if expr[1] == ir.MAP:
+                return ir.OPERATOR, ir.MAP
             case ir.TYPED | ir.RECORD:
                 return ir.TYPED, expr[1], 0, None
             case ir.DECLARE if bases := ir.Symbol(*expr[1]).bases:  # an anonymous class
@@ -79,7 +85,7 @@ class Sketcher:
                 case ir.APPLY:
                     steps.append((ir.APPLY, 0, self._all(step[2]), step[3]))
                 case ir.PROTOCOL:
-                    steps.append((ir.PROTOCOL, step[1], None))
-                case _:
-                    steps.append(step)
+                    steps.append((ir.PROTOCOL, step[1], 0, ()))
+                case ir.ITEM:
+                    steps.append((ir.ITEM, step[1], 0))
         return ir.CHAIN, head, *steps

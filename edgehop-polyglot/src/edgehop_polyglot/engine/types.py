@@ -22,6 +22,8 @@ from edgehop_polyglot.engine.values import (
     as_type,
     join,
     join_types,
+    loosened,
+    loosened_value,
     substitute,
 )
 
@@ -57,6 +59,11 @@ class Types:
         keys = tuple([key for _, named in explained for key in named])
         if path[0] == ir.UNION:
             return join_types(arguments), keys
+        if path[0] == ir.POINTER:
+            target = arguments[0]
+            return target.but(target.arguments, is_pointer=True) if target and target.symbol else target, keys
+        if path[0] == ir.BOUND:
+            return loosened(arguments[0]), keys
         if path[0] == ir.CLASS_OF:
             return Static(arguments[0]), keys
         if path[0].startswith(ir.BUILT_IN):
@@ -209,7 +216,9 @@ class Types:
             for frame, sketch in sketches:
                 evaluator = Evaluator(self._program, self._program.scopes.frame(frame))
                 evaluator.enter(symbol)
-                values.append(evaluator.evaluate(sketch))
+                given = evaluator.evaluate(sketch)
+                is_example = self._program.language.is_dynamic and sketch[0] != ir.TYPED
+                values.append(loosened_value(given) if is_example else given)
         value = values[0] if len(values) == 1 else join(values)
         if isinstance(value, Foreign) and symbol.kind == ir.FIELD:
             return value.kept_in(symbol.key)

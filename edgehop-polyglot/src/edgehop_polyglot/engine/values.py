@@ -15,14 +15,26 @@ _WIDEST_UNION = 6
 
 
 class Type:
-    """A value of some type. One from outside the repository has no symbol, and is known by its last name."""
+    """A value of some type. One from outside the repository has no symbol, and is known by its last name.
 
-    __slots__ = ("arguments", "identity", "key", "name", "symbol")
+    A *loose* type is only our best example: the value may also be of some other, so it must not narrow dispatch.
+    """
 
-    def __init__(self, name: str, symbol: Symbol | None = None, arguments: tuple[Type | None, ...] = ()) -> None:
-        self.name, self.symbol, self.arguments = name, symbol, arguments
+    __slots__ = ("arguments", "identity", "is_loose", "is_pointer", "key", "name", "symbol")
+
+    def __init__(
+        self, name: str, symbol: Symbol | None = None, arguments: tuple[Type | None, ...] = (), is_loose: bool = False
+    ) -> None:
+        self.name, self.symbol, self.arguments, self.is_loose = name, symbol, arguments, is_loose
+        self.is_pointer = False
         self.identity = symbol.scope if symbol else name
         self.key = symbol.key if symbol else name  # tells apart the declarations of one type, too
+
+    def but(self, arguments: tuple[Type | None, ...], is_loose: bool = False, is_pointer: bool = False) -> Type:
+        """The same type, with other arguments or further marks."""
+        copy = Type(self.name, self.symbol, arguments, is_loose or self.is_loose)
+        copy.is_pointer = is_pointer or self.is_pointer
+        return copy
 
     def argument(self, place: int) -> Type | None:
         return self.arguments[place] if -len(self.arguments) <= place < len(self.arguments) else None
@@ -81,12 +93,12 @@ class Closure(Type):
 
 
 class Static(Type):
-    """A type itself, which is its one argument."""
+    """A type itself, which is its one argument. Unless it is named on the spot, it may be a derived one."""
 
     __slots__ = ()
 
-    def __init__(self, type: Type | None) -> None:
-        super().__init__(ir.CLASS_OF, None, (type,))
+    def __init__(self, type: Type | None, is_named: bool = False) -> None:
+        super().__init__(ir.CLASS_OF, None, (type,), not is_named)
 
 
 class Implied(Type):
@@ -127,7 +139,7 @@ class Functions(NamedTuple):
     """The functions that a name may mean."""
 
     candidates: tuple[Member, ...]
-    receiver: Type | None = None
+    receiver: Type | Super | None = None
 
 
 Value: TypeAlias = Type | Super | Module | External | Functions | None
@@ -165,7 +177,30 @@ def substitute(type: Type | None, bindings: Bindings) -> Type | None:
     arguments = tuple([substitute(argument, bindings) for argument in type.arguments])
     if isinstance(type, Union):
         return join_types(arguments)
-    return Static(arguments[0]) if isinstance(type, Static) else Type(type.name, type.symbol, arguments)
+    return Static(arguments[0]) if isinstance(type, Static) else type.but(arguments)
+
+
+def loosened(type: Type | None) -> Type | None:
+    if type is None or type.is_loose:
+        return type
+    if isinstance(type, Static):
+        return Static(type.argument(0))
+    arguments = tuple([loosened(argument) for argument in type.arguments])
+    if isinstance(type, Union):
+        return Union(type.name, None, arguments, True)
+    if isinstance(type, Foreign):
+        copy = Foreign(type.qualified, arguments, type.made_with, type.holder)
+        copy.is_loose = True
+        return copy
+    return type.but(arguments, is_loose=True) if type.__class__ is Type else type
+
+
+def loosened_value(value: Value) -> Value:
+    return loosened(value) if isinstance(value, Type) else value
+
+
+def type_of_receiver(receiver: Type | Super | None) -> Type | None:
+    return receiver.type if isinstance(receiver, Super) else receiver
 
 
 def fingerprint(type: Type | None, depth: int = 3) -> object:
@@ -180,25 +215,30 @@ def fingerprint(type: Type | None, depth: int = 3) -> object:
 def join_types(types: Iterable[Type | None]) -> Type | None:
     """A value that is one of several. What is null or not known adds nothing that could be called."""
     distinct: dict[object, Type] = {}
+    is_loose = False
     for type in types:
+        is_loose |= type is None
         for option in type.arguments if isinstance(type, Union) else (type,):
             if option is not None and option.name != ir.NULL:
                 key = fingerprint(option, 1) if isinstance(option, Static) else option.identity
                 known = distinct.setdefault(key, option)
+                if known is not option:
+                    is_loose |= option.is_loose or fingerprint(known) != fingerprint(option)
                 if isinstance(known, Text) and not (isinstance(option, Text) and option.text == known.text):
                     distinct[key] = Type(known.name)
                 elif option.arguments and not any(known.arguments):
                     distinct[key] = option
-    if len(distinct) == 1:
-        return next(iter(distinct.values()))
-    return Union(ir.UNION, None, tuple(distinct.values())) if 0 < len(distinct) <= _WIDEST_UNION else None
+    if not 0 < len(distinct) <= _WIDEST_UNION:
+        return None
+    options = tuple(distinct.values())
+    joined = options[0] if len(options) == 1 else Union(ir.UNION, None, options)
+    return loosened(joined) if is_loose else joined
 
 
 def join(values: Iterable[Value]) -> Value:
-    known = [value for value in values if value is not None]
-    types = [value for value in known if isinstance(value, Type)]
-    others = [value for value in known if not isinstance(value, Type)]
-    joined = join_types(types)
+    listed = list(values)
+    others = [value for value in listed if value is not None and not isinstance(value, Type)]
+    joined = join_types(map(as_type, listed))
     if others and joined is None:
         return others[0] if all(other == others[0] for other in others) else None
     return joined

@@ -1,6 +1,10 @@
 """What Java and Kotlin have in common."""
 
 TESTS = frozenset(("Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"))
+UNNAMED_USES = (
+    "toString|equals|hashCode|finalize|clone|serialVersionUID|(?:read|write)Object|readObjectNoData|readResolve"
+    "|writeReplace"
+)
 
 
 def split_import(dotted: str, is_wildcard: bool) -> tuple[str, ...]:

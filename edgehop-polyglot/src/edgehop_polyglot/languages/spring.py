@@ -8,8 +8,6 @@ from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.values import Call
 
 _MAPPINGS = {f"{verb.title()}Mapping": verb for verb in http.VERBS} | {"RequestMapping": ""}
-ANNOTATIONS = frozenset((*_MAPPINGS, "FeignClient"))
-VERB_LABEL = "method"  # lowerers give this argument as its source text
 
 
 def report(binder: Binder, symbol: Symbol, annotations: dict[str, Call]) -> None:
@@ -20,7 +18,7 @@ def report(binder: Binder, symbol: Symbol, annotations: dict[str, Call]) -> None
     prefixes = [client.text(None, "path") or ""] if client else _paths(of_type.get("RequestMapping"))
     for name in sorted(annotations.keys() & _MAPPINGS.keys()):
         mapping = annotations[name]
-        listed = [verb for verb in http.VERBS if verb in (mapping.text(None, VERB_LABEL) or "")]
+        listed = [verb for verb in http.VERBS if verb in str(binder.constants.get((name, "method")))]
         for verb in [_MAPPINGS[name]] if _MAPPINGS[name] else listed or ["*"]:
             for template in (_template(http.joined(prefix, path)) for prefix in prefixes for path in _paths(mapping)):
                 if client:

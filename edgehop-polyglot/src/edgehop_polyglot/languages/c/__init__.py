@@ -14,6 +14,8 @@ from edgehop_polyglot.engine.scopes import Found
 from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Type
 from edgehop_polyglot.languages.c.declarations import CONST, CLowerer, definitions_key, includes_key
 
+_ARITHMETIC = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^")
+_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "<=>")
 _SHAPES = """
 unique_ptr shared_ptr optional iterator <T>
   $deref T
@@ -56,6 +58,18 @@ class C(Language):
     }
     never_null = ("int", "double", "bool")
     extensible = True
+    entry_functions = ("main", "wmain", "WinMain", "wWinMain", "DllMain")
+    unnamed_uses = r"~.*|operator\b.*"
+    free_operators = True
+    inherits_implementations = False
+    implicit_calls: ClassVar = {
+        ir.EACH: "begin end",
+        ir.INDEX: "operator[]",
+        ir.DEREF: "operator->",
+        **{sign: f"operator{sign}" for sign in (*_ARITHMETIC, *_COMPARISONS)},
+        **{f"{sign}=": f"operator{sign}=" for sign in _ARITHMETIC},
+        **{ir.PREFIX + sign: f"operator{sign}" for sign in ("-", "+", "~", "++", "--")},
+    }
     shapes = _SHAPES
     protocols: ClassVar = {ir.DEREF: ("operator->",), ir.INDEX: ("operator[]",), ir.CALLED: ("operator()",)}
     passes_through = (ir.DEREF, ir.INDEX, ir.EACH)
@@ -159,6 +173,15 @@ class C(Language):
             found = program.scopes.qualified(program.types.heading(frame.owner), frame.owner.type[0], AS_TYPE)
             return found.scope if isinstance(found, Module) else ""
         return ""
+
+    def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
+        """A quoted name that is no file, unless its folder says that it is a package's."""
+        written = importer.target[0]
+        is_local = written.startswith('"') and ("/" not in written or written.startswith('".'))
+        return is_local and not self._included(program, importer.path, written)
+
+    def spell_import(self, importer: Symbol) -> str:
+        return importer.target[0][1:-1]
 
     def may_convert(self, value: Type, parameter: Type) -> bool:
         return True

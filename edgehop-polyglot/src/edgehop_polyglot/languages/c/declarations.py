@@ -79,11 +79,15 @@ class CLowerer(CExpressionLowerer):
 
     def _macro_body(self, value: Node | None) -> Expr:
         text = self.text(value).replace("\\\n", "\n")
-        if not re.search(r"\w\s*\(", text):
+        self.note_strings(text, self.line(value))
+        if not re.search(r"\b[A-Za-z_]", re.sub(r'"(?:[^"\\]|\\.)*"', "", text)):
             return None
         pasted = re.sub(r"[ \t]*##?[ \t]*", "_", text)
         with self.fragment(f"void f() {{ {pasted}\n; }}", self.line(value)) as root:
-            return None if root.has_error else self.lower_field(first(root), "body")
+            if not root.has_error:
+                return self.lower_field(first(root), "body")
+        names = dict.fromkeys(re.findall(r"\b([A-Za-z_]\w*)\s*\(", text))
+        return effects(*[self.invoke(None, name, self.line(value)) for name in names])
 
     # Namespaces and types.
 
@@ -182,6 +186,8 @@ class CLowerer(CExpressionLowerer):
             members = self.lower(body)
             if self.has_declared(symbol.scope, ir.CONSTRUCTOR):  # copying must not pass for one of those
                 self.implicit(ir.CONSTRUCTOR, None, [Parameter("", ir.named(symbol.name))])
+            elif symbol.bases:
+                members = effects((ir.BASE_CONSTRUCTORS, self.here.line, ()), members)
         lowered = self.end(members)
         return self.end(lowered) if outer else lowered
 
@@ -226,7 +232,17 @@ class CLowerer(CExpressionLowerer):
         type = self.declared_type(self.type_of(field(node, "type")), declared)
         value = declared.value or field(node, "default_value")
         flavor = "field" if self.in_type else "variable"
-        lowered = self.variable(node, declared.name, flavor, type, value, flags=flags, target=(self.here.symbol.scope,))
+        home = self.here.symbol.scope
+        lowered = self.variable(
+            node,
+            declared.name,
+            flavor,
+            type,
+            lambda: self.initializer(type, value),
+            body=value,
+            flags=flags,
+            target=(home,),
+        )
         if not flags and not self.in_type:
             self.entries.setdefault(definitions_key(self.text(declared.name)), []).append(lowered[1])
         return lowered
@@ -273,6 +289,10 @@ class CLowerer(CExpressionLowerer):
         if outer:
             self.extension(node, (tuple(outer), ()), ".".join(outer), type_parameters=template)
         parameters = self.parameters(declared.function)
+        required = [parameter for parameter in parameters if parameter.mode == ir.REQUIRED]
+        converts = len(required) == 1 and not child(node, "explicit_function_specifier")
+        if flavor == "constructor" and not outer and (converts or not required):
+            flags |= ir.IS_IMPLICIT  # for a conversion, a copy, a member or an element
         suffix = f"({','.join([parameter.spelling for parameter in parameters])})"
         suffix += CONST if child(declared.function, "type_qualifier") else ""
         result = first(child(declared.function, "trailing_return_type")) or base
@@ -291,7 +311,11 @@ class CLowerer(CExpressionLowerer):
         )
         if node.type == "function_definition" and (outer or not owner):
             self.entries.setdefault(definitions_key(called), []).append(astuple(self.here.symbol))
-        lowered = self.end(effects(prologue, self.lower(child(node, "field_initializer_list")), self.lower(body)))
+        initializers, bases = child(node, "field_initializer_list"), None
+        named = tuple([type[0][-1] for type in self.types_of(filter(None, map(first, parts(initializers)))) if type])
+        if flavor == "constructor" and body and called not in named:
+            bases = ir.BASE_CONSTRUCTORS, self.here.line, named
+        lowered = self.end(effects(prologue, bases, self.lower(initializers), self.lower(body)))
         return self.end(lowered) if outer else lowered
 
     def _function_flags(self, node: Node, declared: Declarator, is_member: bool) -> int:
@@ -300,6 +324,8 @@ class CLowerer(CExpressionLowerer):
             flags |= ir.IS_STATIC if is_member else ir.IS_PRIVATE
         if self._is_unnamed_namespace:
             flags |= ir.IS_PRIVATE
+        if child(declared.function, "virtual_specifier"):
+            flags |= ir.IS_OVERRIDE
         if child(node, "virtual") or child(declared.function, "virtual_specifier"):
             flags |= ir.IS_VIRTUAL | (ir.IS_ABSTRACT if field(node, "default_value") else 0)
         return flags

@@ -8,8 +8,8 @@ from tree_sitter import Node
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Parameter, block, effects, sequence
-from edgehop_polyglot.engine.syntax import child, field, first, kind, last, parts
+from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
+from edgehop_polyglot.engine.syntax import child, children, field, first, kind, last, parts
 
 RECORDS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
@@ -41,7 +41,10 @@ def declarator(node: Node | None) -> Declarator:
 
 class CExpressionLowerer(Lowerer):
     overloads = True
-    transparent = "parenthesized_expression expression_statement pointer_expression update_expression comma_expression"
+    transparent = "parenthesized_expression expression_statement comma_expression"
+    defines_operators = True
+    string_contents = ("string_content", "raw_string_content", "escape_sequence")
+    string_marks = ("raw_string_delimiter",)
     blocks = "compound_statement for_statement catch_clause"
     ignored = "preproc_call friend_declaration attribute_specifier attribute_declaration static_assert_declaration"
     literals: ClassVar = {
@@ -49,9 +52,7 @@ class CExpressionLowerer(Lowerer):
         "true": "bool",
         "false": "bool",
         "null": ir.NULL,
-        "concatenated_string": "chars",
     }
-    literals |= {"string_literal": "chars", "raw_string_literal": "chars"}
 
     def type_of(self, node: Node | None) -> TypeRef:
         match kind(node):
@@ -80,7 +81,10 @@ class CExpressionLowerer(Lowerer):
         if declared.function and not declared.is_function:
             return ir.function_type([parameter.type for parameter in self.parameters(declared.function)], base)
         # Indexing must tell an array of containers from one of them.
-        return ir.built_in(ir.ARRAY, base) if declared.is_array and base and base[1] else base
+        if declared.is_array and base and base[1]:
+            return ir.built_in(ir.ARRAY, base)
+        is_class = self.language == "cpp" and base and not base[0][0].startswith(ir.BUILT_IN)
+        return ir.named(ir.POINTER, base) if is_class and "*" in declared.marks else base
 
     def parameters(self, function: Node | None) -> list[Parameter]:
         """A parameter's label is its type with no qualifiers, by which a prototype finds its definition."""
@@ -99,7 +103,7 @@ class CExpressionLowerer(Lowerer):
                     mode = ir.OPTIONAL if default else ir.REQUIRED
                     type = self.declared_type(self.type_of(base), declared)
                     label = re.sub(r"\w+::|struct ", "", spelling)
-                    parameters.append(Parameter(name, type, mode, None, label, spelling))
+                    parameters.append(Parameter(name, type, mode, self.lower(default), label, spelling))
         return parameters
 
     def local(self, base: Node | None, written: Node | None, value: Expr = None) -> Expr:
@@ -119,10 +123,38 @@ class CExpressionLowerer(Lowerer):
             value = ir.NEW, type, line, given, None
         elif constructs and not value and kind(declared.value) in ("", "argument_list", "initializer_list"):
             value = ir.NEW, type, line, *self.arguments(declared.value)
-        return self.let(self.text(declared.name), value or self.lower(declared.value), type, line)
+        return self.let(self.text(declared.name), value or self.initializer(type, declared.value), type, line)
+
+    def initializer(self, type: TypeRef, node: Node | None) -> Expr:
+        """The value that a variable starts with: `{.size = 1}` names fields of its type."""
+        if kind(node) != "initializer_list":
+            return self.lower(node)
+        entries = []
+        for item in parts(node):
+            name = first(child(item, "field_designator")) if item.type == "initializer_pair" else None
+            value = field(item, "value") if name else item
+            entries.append((self.text(name), self.line(name), self.initializer(None if name else type, value)))
+        record = ir.RECORD, type, 0, tuple(entries)
+        return record if type else effects(record)
+
+    def on_initializer_list(self, node: Node) -> Expr:
+        return self.initializer(None, node)
+
+    def on_initializer_pair(self, node: Node) -> Expr:
+        return effects(self.member(None, first(child(node, "field_designator"))), self.search(node))
+
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        """`[[name(…)]]` and `__attribute__((name(…)))`, before or after the declarator."""
+        annotations = []
+        for holder in (node, field(node, "declarator")):
+            for group in children(holder, "attribute_declaration", "attribute_specifier"):
+                for item in children(group, "attribute") or parts(first(group)):
+                    name = self.text(field(item, "name") or field(item, "function") or item).strip("_")
+                    annotations.append(Annotation(name, self.line(item), *self.arguments(child(item, "argument_list"))))
+        return annotations
 
     def on_for_range_loop(self, node: Node) -> Expr:
-        each = self.protocol(self.lower_field(node, "right"), ir.EACH)
+        each = self.protocol(self.lower_field(node, "right"), ir.EACH, node)
         return block(self.local(field(node, "type"), field(node, "declarator"), each), self.lower_field(node, "body"))
 
     def on_parameter_declaration(self, node: Node) -> Expr:
@@ -136,7 +168,31 @@ class CExpressionLowerer(Lowerer):
         return (ir.SELF,)
 
     def on_number_literal(self, node: Node) -> Expr:
-        return ir.literal("double" if "." in self.text(node) else "int")
+        return ir.literal("double" if "." in self.text(node) else "int", self.text(node))
+
+    def on_string_literal(self, node: Node) -> Expr:
+        return self.string(node)
+
+    on_raw_string_literal = on_string_literal
+
+    def on_concatenated_string(self, node: Node) -> Expr:
+        return [ir.OPERATOR, ir.CONCAT, *self.lower_all(parts(node))]
+
+    def on_assignment_expression(self, node: Node) -> Expr:
+        sign = self.text(field(node, "operator"))
+        return self.store(self.lower_field(node, "left"), sign, self.lower_field(node, "right"), node)
+
+    def on_update_expression(self, node: Node) -> Expr:
+        return self.unary(kind(field(node, "operator")), node, written_to(self.lower_field(node, "argument"), "both"))
+
+    def on_unary_expression(self, node: Node) -> Expr:
+        sign, operand = kind(field(node, "operator")), self.lower_field(node, "argument")
+        if sign == "!":
+            return self.operator(sign, operand)
+        # Pointers are dropped, so `*p` cannot be told from a call of `operator*`.
+        return operand if sign in "&*" else self.unary(sign, node, operand)
+
+    on_pointer_expression = on_unary_expression
 
     def on_sizeof_expression(self, node: Node) -> Expr:
         return ir.TYPED, ir.built_in("int"), 0, self.search(node)
@@ -156,13 +212,13 @@ class CExpressionLowerer(Lowerer):
     def on_field_expression(self, node: Node) -> Expr:
         target, name = self.lower_field(node, "argument"), field(node, "field")
         if self.language == "cpp" and kind(field(node, "operator")) == "->" and target != (ir.SELF,):
-            target = self.protocol(target, ir.DEREF)
+            target = self.protocol(target, ir.DEREF, node)
         if kind(name) == "qualified_identifier":
             return sequence(target, self.lower(name))
         return self.member(target, field(name, "name") or name)
 
     def on_subscript_expression(self, node: Node) -> Expr:
-        return self.protocol(self.lower_field(node, "argument"), ir.INDEX, self.lower(last(node)))
+        return self.protocol(self.lower_field(node, "argument"), ir.INDEX, node, self.lower(last(node)))
 
     def on_call_expression(self, node: Node) -> Expr:
         function, listed = field(node, "function"), field(node, "arguments")
@@ -186,6 +242,9 @@ class CExpressionLowerer(Lowerer):
         return sequence(self.lower_field(node, "condition"), [ir.OPERATOR, ir.EITHER, *options])
 
     def on_binary_expression(self, node: Node) -> Expr:
+        left, right = field(node, "left"), field(node, "right")
+        if any(kind(operand) == "this" or kind(field(operand, "operator")) == "&" for operand in (left, right)):
+            return self.operator(self.text(field(node, "operator")), self.lower(left), self.lower(right))  # pointers
         return self.binary(node)
 
     def on_lambda_expression(self, node: Node) -> Expr:

@@ -41,6 +41,10 @@ class Go(Language):
     lowerer = GoLowerer
     string = "string"
     shapes = _SHAPES
+    top_types = ("any",)
+    entry_functions = ("main", "init")
+    unnamed_uses = interfaces.STANDARD_METHODS
+    inherits_implementations = False  # `interfaces` finds them all
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
         folders: dict[str, list[str]] = {}
@@ -85,11 +89,42 @@ class Go(Language):
     def overridden(self, binder: Binder, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
         return []  # an embedded type's methods never reach the outer type's
 
+    def lists_subtypes(self, program: Program, type: Type) -> bool:
+        return interfaces.is_found_by_its_types(program, type)
+
+    def outside_bases(self, binder: Binder, member: Symbol, own: Type) -> list[Type]:
+        """A package may ask for any exported method. An embedded type, or one in the signature, is a sign of it."""
+        if member.kind != ir.FUNCTION or not member.name[:1].isupper():
+            return []
+        embedded = binder.members.ancestors(own)[1:]
+        signature = binder.types.signature(member)
+        types = [*embedded, *signature.parameters, signature.result]
+        packages = [type.qualified.rpartition(".")[0] for type in types if isinstance(type, Foreign)]
+        return [Type(f"an interface of {package}") for package in packages if _is_third_party(package)][:1]
+
+    def converted(self, binder: Binder, value: Type, wanted: Foreign) -> None:
+        package = wanted.qualified.rpartition(".")[0]
+        if package and not package.endswith(("/assert", "/require", "/cmp")):
+            for method in interfaces.method_set(binder.program, value).values():
+                if method.symbol.name[:1].isupper():
+                    binder.out.entry_point(method.symbol.key, f"may implement a member of an interface of {package}")
+
+    def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
+        steps = importer.target[0].split("/")
+        if any(re.fullmatch(r"v\d+", step) for step in steps[1:]) and not program.published(f"module {steps[0]}"):
+            steps = steps[: max(p for p, step in enumerate(steps) if re.fullmatch(r"v\d+", step)) + 1]
+            return bool(program.published(f"module {'/'.join(steps)}"))  # each major version is a module
+        return any(program.published(f"module {'/'.join(steps[:end])}") for end in range(1, len(steps) + 1))
+
     def foreign_result(self, name: str, call: Call) -> Value:
         return web.result(name, call)
 
     def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
         web.report(binder, name, receiver, call)
+        if _is_third_party(name.rpartition(".")[0]):
+            for value in call.values:
+                if isinstance(value, Type) and value.symbol:
+                    self.converted(binder, value, receiver or Foreign(name))
 
     def declared(self, binder: Binder, symbol: Symbol, annotations: dict[str, Call]) -> None:
         if symbol.kind == ir.MODULE:
@@ -99,6 +134,10 @@ class Go(Language):
             binder.out.edge("CONTAINS", _package_node(folder), symbol.key)
         elif symbol.kind == ir.TYPE and not symbol.flags & (ir.IS_INTERFACE | ir.IS_ALIAS | ir.IS_HIDDEN):
             interfaces.report(binder, symbol)
+
+
+def _is_third_party(package: str) -> bool:
+    return "/" in package and "." in package.partition("/")[0]
 
 
 def _package(program: Program, folder: str) -> Module | None:

@@ -1,28 +1,51 @@
 """Finds the interfaces that a type satisfies."""
 
-from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine import dispatch, ir
 from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.values import Member, Type, Variable, substitute
-from edgehop_polyglot.languages.go.lowerer import interfaces_key
+from edgehop_polyglot.engine.values import Bindings, Member, Type, Variable, substitute
+from edgehop_polyglot.languages.go.lowerer import embedders_key, interfaces_key
+
+# The standard library calls these through its own interfaces.
+STANDARD_METHODS = (
+    r"String|GoString|Format|Error|Unwrap|Is|As|Timeout|Temporary|Len|Less|Swap|Push|Pop|Set|Scan|Value|LogValue"
+    r"|(?:Marshal|Unmarshal|Append)(?:JSON|Text|Binary|XML|XMLAttr|YAML|TOML)|Gob(?:En|De)code|Lock|Unlock"
+    r"|Read(?:At|From|Byte|Rune|Dir|File|dir)?|Write(?:At|To|Byte|String|Header)?|Close|Seek|Flush|Open|Stat"
+    r"|ServeHTTP|RoundTrip|Header|Hijack|Deadline|Done|Err|Accept|(?:Local|Remote)?Addr|Set(?:Read|Write)?Deadline"
+)
 
 
 def report(binder: Binder, symbol: Symbol) -> None:
     program = binder.program
-    offered = _method_set(program, Type(symbol.name, symbol))
-    for name in offered:
-        for interface in program.scopes.listed(interfaces_key(name)):
-            wanted = _method_set(program, Type(interface.name, interface))
-            if all(name in offered and _satisfies(program, offered[name], method) for name, method in wanted.items()):
-                binder.out.edge("IMPLEMENTS", symbol.key, interface.key, binder.line)
-                for method in wanted.values():
-                    own = offered[method.symbol.name].symbol
-                    if not own.flags & ir.IS_ABSTRACT:
-                        binder.out.edge("METHOD_IMPLEMENTS", own.key, method.symbol.key, source_doc=own.path)
+    offered = method_set(program, Type(symbol.name, symbol))
+    variables = [name for name, _ in symbol.type_parameters]
+    candidates = [interface for name in offered for interface in program.scopes.listed(interfaces_key(name))]
+    for interface in candidates:
+        wanted = method_set(program, Type(interface.name, interface))
+        arguments: Bindings = {}
+        if not wanted or not all(
+            name in offered and _satisfies(program, offered[name], method, arguments) for name, method in wanted.items()
+        ):
+            continue
+        candidates += [e for e in program.scopes.listed(embedders_key(interface.name)) if e not in candidates]
+        constructed = Type(interface.name, interface, tuple([arguments.get(n) for n, _ in interface.type_parameters]))
+        binder.out.edge("IMPLEMENTS", symbol.key, interface.key, binder.line)
+        binder.out.supertypes(symbol.key, [dispatch.type_ref(program, constructed, variables)])
+        for method in wanted.values():
+            own = offered[method.symbol.name].symbol
+            if not own.flags & ir.IS_ABSTRACT:
+                receiver = dispatch.implemented(program, constructed)
+                binder.out.edge("METHOD_IMPLEMENTS", own.key, method.symbol.key, source_doc=own.path, receiver=receiver)
 
 
-def _method_set(program: Program, type: Type) -> dict[str, Member]:
+def is_found_by_its_types(program: Program, type: Type) -> bool:
+    """Whether this is an interface that `report` lists for each type that satisfies it."""
+    ancestors = program.members.ancestors(type)
+    return all(a.symbol and a.symbol.flags & ir.IS_INTERFACE and not a.symbol.flags & ir.IS_HIDDEN for a in ancestors)
+
+
+def method_set(program: Program, type: Type) -> dict[str, Member]:
     def gather() -> dict[str, Member]:
         found: dict[str, Member] = {}
         for ancestor in program.members.ancestors(type):
@@ -33,13 +56,14 @@ def _method_set(program: Program, type: Type) -> dict[str, Member]:
     return program.index.cached(("methods", type.key), gather)
 
 
-def _satisfies(program: Program, method: Member, wanted: Member) -> bool:
+def _satisfies(program: Program, method: Member, wanted: Member, arguments: Bindings) -> bool:
+    """It adds what the interface's type parameters must be."""
     one, other = method.symbol, wanted.symbol
     if not one.name[:1].isupper() and one.path.rpartition("/")[0] != other.path.rpartition("/")[0]:
         return False
     if bool(one.type) != bool(other.type) or [p[2] for p in one.parameters] != [p[2] for p in other.parameters]:
         return False
-    return _same(_shape(program, method), _shape(program, wanted))
+    return _same(_shape(program, method), _shape(program, wanted), arguments)
 
 
 def _shape(program: Program, member: Member) -> Type | None:
@@ -47,9 +71,11 @@ def _shape(program: Program, member: Member) -> Type | None:
     return substitute(Type(ir.FUNCTION_TYPE, None, (*signature.parameters, signature.result)), member.bindings)
 
 
-def _same(one: Type | None, other: Type | None) -> bool:
+def _same(one: Type | None, other: Type | None, arguments: Bindings) -> bool:
+    if isinstance(other, Variable):
+        arguments.setdefault(other.name, one)
     if one is None or other is None or isinstance(one, Variable) or isinstance(other, Variable):
         return True
     if one.identity != other.identity or len(one.arguments) != len(other.arguments):
         return False
-    return all(map(_same, one.arguments, other.arguments))
+    return all(_same(a, b, arguments) for a, b in zip(one.arguments, other.arguments, strict=True))

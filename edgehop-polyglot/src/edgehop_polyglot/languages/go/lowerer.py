@@ -12,17 +12,18 @@ from edgehop import Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Container, Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Parameter, block, effects, sequence
+from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, parts
 
 CHANNEL = "chan"
 _TEST = re.compile(r"(?:Test|Benchmark|Fuzz|Example)(?![a-z])")
 _DECORATED_NAME = re.compile(r"^go-|[-.]go$|\.v\d+$")
+_TAG = re.compile(r'([\w-]+):"((?:[^"\\]|\\.)*)"')
 _ALIASES = {"byte": "uint8", "rune": "int32"}
 
 
 def package_key(folder: str) -> str:
-    return f"package {folder}"
+    return f"folder {folder}"
 
 
 def package_scope(folder: str, name: str) -> str:
@@ -33,6 +34,10 @@ def interfaces_key(method: str) -> str:
     return f"interfaces {method}"
 
 
+def embedders_key(interface_name: str) -> str:
+    return f"embedders {interface_name}"
+
+
 class GoLowerer(Lowerer):
     language = "go"
     tag = "go"
@@ -41,7 +46,13 @@ class GoLowerer(Lowerer):
         "block if_statement for_statement expression_switch_statement expression_case default_case communication_case"
     )
     ignored = "package_clause"
-    literals: ClassVar = {"int_literal": "int", "nil": ir.NULL}
+    literals: ClassVar = {
+        "int_literal": "int",
+        "nil": ir.NULL,
+        "true": "bool",
+        "false": "bool",
+        "float_literal": "float64",
+    }
 
     def __init__(self, unit: Unit, text: str) -> None:
         super().__init__(unit, text)
@@ -110,6 +121,12 @@ class GoLowerer(Lowerer):
         listed = parts(field(node, "type_parameters"))
         return tuple([(self.text(n), (self.type_of(field(p, "type")),)) for p in listed for n in fields(p, "name")])
 
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        """A field's tag: `json:"id"` is `json("id")`."""
+        tag = field(node, "tag")
+        pairs = _TAG.findall(self.text(tag)) if tag else []
+        return [Annotation(name, self.line(tag), [(ir.TEXT, value)], None) for name, value in pairs]
+
     # Declarations.
 
     def on_import_spec(self, node: Node) -> Expr:
@@ -153,10 +170,14 @@ class GoLowerer(Lowerer):
                 members += [self.variable(member, n, "field", type, flags=hidden) for n in fields(member, "name")]
                 if not field(member, "name"):
                     bases.append(type)
+                    self.entries[ir.unlisted_key(type[0][-1])] = True  # if an interface, calls are passed on to it
                     members.append(self.variable(member, None, "field", type, called=type[0][-1], flags=hidden))
         symbol.bases = tuple(bases)
         if methods and name:  # a type that satisfies it has all its methods, so the rarest name will do to find it
             self.entries.setdefault(interfaces_key(max(methods, key=len)), []).append(astuple(symbol))
+        elif is_interface and name:
+            for base in filter(None, bases):
+                self.entries.setdefault(embedders_key(base[0][-1]), []).append(astuple(symbol))
         return self.end(effects(*members))
 
     def on_function_declaration(self, node: Node) -> Expr:
@@ -217,9 +238,10 @@ class GoLowerer(Lowerer):
         lowered = []
         for place, name in enumerate(names):
             if self.text(name) == "_":
-                lowered.append(self.lower(values[place]) if place < len(values) else None)
+                value = self.lower(values[place]) if place < len(values) else None
+                lowered.append((ir.TYPED, type, self.line(name), value))
             elif len(values) == 1 and len(names) > 1:
-                part = lambda place=place: self.step(self.lower(values[0]), (ir.ITEM, place))  # noqa: E731
+                part = lambda place=place: self.step(self.lower(values[0]), (ir.ITEM, place, 0))  # noqa: E731
                 lowered.append(self.variable(node, name, flavor, type, part))
             else:
                 lowered.append(self.variable(node, name, flavor, type, values[place] if place < len(values) else None))
@@ -247,14 +269,19 @@ class GoLowerer(Lowerer):
         if not child(node, ":="):
             return self.search(node)
         return self.unpack(
-            parts(field(node, "left")), self.protocol(self.lower_field(node, "right"), ir.EACH), self._local
+            parts(field(node, "left")), self.protocol(self.lower_field(node, "right"), ir.EACH, node), self._local
         )
 
     def on_assignment_statement(self, node: Node) -> Expr:
         left, right = parts(field(node, "left")), parts(field(node, "right"))
         if len(left) != 1 or len(right) != 1:
-            return self.search(node)
+            return effects(*[written_to(self.lower(target)) for target in left], *self.lower_all(right))
         return self.store(self.lower(left[0]), self.text(field(node, "operator")), self.lower(right[0]))
+
+    def on_inc_statement(self, node: Node) -> Expr:
+        return written_to(self.lower(first(node)), "both")
+
+    on_dec_statement = on_inc_statement
 
     def on_type_switch_statement(self, node: Node) -> Expr:
         initializer = self.lower_field(node, "initializer")
@@ -284,14 +311,17 @@ class GoLowerer(Lowerer):
         return self.call(callee, self.line(listed), self.arguments(listed), type_arguments)
 
     def on_index_expression(self, node: Node) -> Expr:
-        return self.protocol(self.lower_field(node, "operand"), ir.INDEX, self.lower_field(node, "index"))
+        return self.protocol(self.lower_field(node, "operand"), ir.INDEX, node, self.lower_field(node, "index"))
 
     def on_slice_expression(self, node: Node) -> Expr:
         return sequence(*self.lower_all(parts(node)[1:]), self.lower_field(node, "operand"))
 
     def on_unary_expression(self, node: Node) -> Expr:
         operand = self.lower_field(node, "operand")
-        return self.protocol(operand, ir.INDEX) if kind(field(node, "operator")) == "<-" else operand
+        sign = kind(field(node, "operator"))
+        if sign == "<-":
+            return self.protocol(operand, ir.INDEX, node)
+        return operand if sign in "&*" else self.unary(sign, node, operand)
 
     def on_binary_expression(self, node: Node) -> Expr:
         return self.binary(node)
@@ -318,15 +348,19 @@ class GoLowerer(Lowerer):
     def _literal(self, type: TypeRef, body: Node | None) -> Expr:
         is_collection = type is not None and type[0][0].startswith(ir.BUILT_IN)
         element = type[1][-1] if type and is_collection and type[1] else None
-        names, values = [], []
+        entries, keys = [], []
         for item in parts(body):
             key, value = field(item, "key"), first(field(item, "value") or item)
-            if key and not is_collection and kind(first(key)) == "identifier":
-                names.append((self.text(key), self.line(key)))
-            elif key:
-                values.append(self.lower(key))
-            values.append(self._literal(element, value) if kind(value) == "literal_value" else self.lower(value))
-        return ir.RECORD, type, self.line(body), tuple(names), effects(*values)
+            is_field = key and not is_collection and kind(first(key)) == "identifier"
+            keys.append(None if is_field else self.lower(key))
+            lowered = self._literal(element, value) if kind(value) == "literal_value" else self.lower(value)
+            entries.append((self.text(key) if is_field else "", self.line(key), lowered))
+        values = [value for _, _, value in entries]
+        if any(keys) and not any(name for name, _, _ in entries):
+            return ir.TYPED, type, self.line(body), self.mapping(zip(keys, values, strict=True))
+        if is_collection:
+            return ir.TYPED, type, self.line(body), [ir.OPERATOR, ir.ARRAY, *values]
+        return ir.RECORD, type, self.line(body), (*entries, *[("", 0, key) for key in keys if key])
 
     def on_literal_value(self, node: Node) -> Expr:
         return self._literal(None, node)
@@ -338,6 +372,6 @@ class GoLowerer(Lowerer):
         return self.closure(node, self._parameters(field(node, "parameters")), body, self._result(node))
 
     def on_interpreted_string_literal(self, node: Node) -> Expr:
-        return ir.TEXT, self.text(node)[1:-1][:200]
+        return self.text_literal(node, self.text(node)[1:-1])
 
     on_raw_string_literal = on_interpreted_string_literal

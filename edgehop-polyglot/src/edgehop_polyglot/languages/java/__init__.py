@@ -1,14 +1,15 @@
 """Java: packages, overloads by argument types, and the shapes of the JDK's commonest types."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Language, nearest
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.values import Call, Foreign, Type, Value, as_type
-from edgehop_polyglot.languages import spring
+from edgehop_polyglot.engine.values import Call, Foreign, Type, Value, as_type, loosened
+from edgehop_polyglot.languages import jvm, spring
 from edgehop_polyglot.languages.java.jdk import CONVERSIONS, PRIMITIVES, SHAPES
 from edgehop_polyglot.languages.java.lowerer import JavaLowerer
 
@@ -25,6 +26,11 @@ class Java(Language):
     never_null = PRIMITIVES
     shapes = SHAPES
     inherited_overloads = True
+    entry_functions = ("main", "premain", "agentmain")
+    unnamed_uses = jvm.UNNAMED_USES
+    marker_types = ("Serializable", "Cloneable", "RandomAccess", "Enum", "Object")
+    implicit_calls: ClassVar = {ir.EACH: "iterator", ir.ENTER: "close"}
+    iterator_calls: ClassVar = {ir.EACH: "hasNext next"}
 
     def undeclared_is_external(self, name: str, use: int) -> bool:
         return use == AS_VALUE
@@ -36,7 +42,8 @@ class Java(Language):
         return program.members.classes_first(type)
 
     def either(self, values: list[Value]) -> Value:
-        return next((v for v in values if (type := as_type(v)) and type.name != ir.NULL), None)
+        types = [type for type in map(as_type, values) if type and type.name != ir.NULL]
+        return loosened(types[0]) if types else None
 
     def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
         """A missing class of the project's own packages is Kotlin's, or generated: own up to calls on it."""

@@ -5,11 +5,11 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.declaring import Annotations, Lowerer
+from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Parameter, block, effects, sequence
+from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
-from edgehop_polyglot.languages import jvm, spring
+from edgehop_polyglot.languages import jvm
 
 _FLAGS = {"static": ir.IS_STATIC, "abstract": ir.IS_ABSTRACT, "private": ir.IS_PRIVATE}
 _TYPE_FLAVORS = {"annotation_type_declaration": "annotation"}
@@ -19,7 +19,9 @@ class JavaLowerer(Lowerer):
     language = "java"
     tag = "java"
     overloads = True
-    transparent = "parenthesized_expression expression_statement update_expression"
+    transparent = "parenthesized_expression expression_statement"
+    string_contents = ("string_fragment", "multiline_string_fragment", "escape_sequence")
+    _switched: Expr = None  # the subject of the `switch` at hand
     blocks = "block for_statement try_with_resources_statement catch_clause constructor_body switch_rule"
     ignored = (
         "line_comment block_comment package_declaration module_declaration break_statement continue_statement modifiers"
@@ -45,7 +47,9 @@ class JavaLowerer(Lowerer):
                 return outer and ((*outer[0], self.text(last(node))), ())
             case "array_type":
                 return self._dimensioned(self.type_of(field(node, "element")), node)
-            case "annotated_type" | "wildcard":
+            case "wildcard":
+                return ir.named(ir.BOUND, self.type_of(last(node)))
+            case "annotated_type":
                 return self.type_of(last(node))
         return None
 
@@ -66,31 +70,56 @@ class JavaLowerer(Lowerer):
         for written in parts(node):
             if written.type == "formal_parameter":
                 type = self._dimensioned(self.type_of(field(written, "type")), written)
-                parameters.append(Parameter(self.text(field(written, "name")), type, spelling=_spelling(type)))
+                name, annotations = self.text(field(written, "name")), self.annotations_of(written)
+                parameters.append(Parameter(name, type, spelling=_spelling(type), annotations=annotations))
             elif written.type == "spread_parameter":
                 type = next(filter(None, self.types_of(parts(written))), None)
                 name = self.text(field(last(written), "name"))
-                parameters.append(Parameter(name, type, ir.VARIADIC, spelling=f"{_spelling(type)}..."))
+                parameters.append(
+                    Parameter(
+                        name,
+                        type,
+                        ir.VARIADIC,
+                        spelling=f"{_spelling(type)}...",
+                        annotations=self.annotations_of(written),
+                    )
+                )
             elif written.type == "identifier":
                 parameters.append(Parameter(self.text(written)))
         return parameters
 
-    def _modifiers(self, node: Node) -> tuple[int, Annotations]:
-        flags, annotations = 0, []
+    def _modifiers(self, node: Node) -> list[Node]:
         modifiers = node.child(0)
-        for modifier in modifiers.children if modifiers and modifiers.type == "modifiers" else ():
+        return modifiers.children if modifiers and modifiers.type == "modifiers" else []
+
+    def _flags(self, node: Node) -> int:
+        flags = 0
+        for modifier in self._modifiers(node):
             flags |= _FLAGS.get(modifier.type, 0)
             if modifier.is_named and (name := self.text(field(modifier, "name")).rpartition(".")[2]):
                 flags |= ir.IS_TEST if name in jvm.TESTS else 0
-                if name in spring.ANNOTATIONS:
-                    annotations.append((name, self.line(modifier), *self.arguments(field(modifier, "arguments"))))
-        return flags, annotations
+                flags |= ir.IS_OVERRIDE if name == "Override" else 0
+        return flags
+
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        return [
+            self.annotation(
+                modifier, self.type_of(field(modifier, "name")), self.arguments(field(modifier, "arguments"))
+            )
+            for modifier in self._modifiers(node)
+            if modifier.type.endswith("annotation")
+        ]
+
+    def on_annotation(self, node: Node) -> Expr:
+        """One within another, or on a local variable."""
+        return ir.NEW, self.type_of(field(node, "name")), self.line(node), *self.arguments(field(node, "arguments"))
+
+    on_marker_annotation = on_annotation
 
     def argument(self, node: Node) -> tuple[str, Expr]:
         if node.type != "element_value_pair":
             return "", self.lower(node)
-        label, value = self.text(field(node, "key")), field(node, "value")
-        return label, (ir.TEXT, self.text(value)) if label == spring.VERB_LABEL else self.lower(value)
+        return self.text(field(node, "key")), self.lower_field(node, "value")
 
     # Declarations.
 
@@ -102,7 +131,7 @@ class JavaLowerer(Lowerer):
     def on_class_declaration(self, node: Node) -> Expr:
         flavor = _TYPE_FLAVORS.get(node.type, node.type.partition("_")[0])
         name, body = field(node, "name"), field(node, "body")
-        flags, annotations = self._modifiers(node)
+        flags = self._flags(node)
         listed = parts(first(child(node, "super_interfaces", "extends_interfaces")))
         bases = self.types_of([*parts(field(node, "superclass")), *listed])
         symbol = self.begin(
@@ -122,7 +151,9 @@ class JavaLowerer(Lowerer):
         elif flavor == "interface":
             self._describe_function(body)
         components = self._components(node) if flavor == "record" else None
-        return self.end(effects(components, self.lower(body)), annotations)
+        is_default = flavor == "class" and bases and not child(body, "constructor_declaration")
+        constructed = (ir.BASE_CONSTRUCTORS, self.line(name), ()) if is_default else None
+        return self.end(effects(components, constructed, self.lower(body)))
 
     on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
     on_annotation_type_declaration = on_class_declaration
@@ -151,30 +182,32 @@ class JavaLowerer(Lowerer):
         return effects(*lowered)
 
     def on_method_declaration(self, node: Node) -> Expr:
-        flags, annotations = self._modifiers(node)
+        flags = self._flags(node)
         body = field(node, "body")
         is_compact = node.type == "compact_constructor_declaration"
         if body is None and self.here.symbol.flags & ir.IS_INTERFACE:
             flags |= ir.IS_ABSTRACT
         if flags & ir.IS_TEST:
             self.here.symbol.flags |= ir.IS_TEST
-        return self.function(
+        prologue = self.begin_function(
             node,
             field(node, "name"),
             "constructor" if "constructor" in node.type else "method",
             self._parameters(field(node.parent.parent if is_compact and node.parent else node, "parameters")),
-            body,
-            annotations,
+            body=body,
             flags=flags,
             type=self.type_of(field(node, "type")),
             type_parameters=self._type_parameters(node),
         )
+        is_implicit = node.type == "constructor_declaration" and not child(body, "explicit_constructor_invocation")
+        constructed = (ir.BASE_CONSTRUCTORS, self.here.line, ()) if is_implicit else None
+        return self.end(sequence(prologue, constructed, self.lower(body or field(node, "value"))))
 
     on_constructor_declaration = on_compact_constructor_declaration = on_method_declaration
     on_annotation_type_element_declaration = on_method_declaration
 
     def on_field_declaration(self, node: Node) -> Expr:
-        flags, type = self._modifiers(node)[0], self.type_of(field(node, "type"))
+        flags, type = self._flags(node), self.type_of(field(node, "type"))
         return effects(
             *[
                 self.variable(
@@ -205,7 +238,8 @@ class JavaLowerer(Lowerer):
 
     def on_local_variable_declaration(self, node: Node) -> Expr:
         type = self.type_of(field(node, "type"))
-        return effects(*[self._local(declarator, type) for declarator in fields(node, "declarator")])
+        annotations = self.lower_all(modifier for modifier in self._modifiers(node) if modifier.is_named)
+        return effects(*annotations, *[self._local(declarator, type) for declarator in fields(node, "declarator")])
 
     def _local(self, node: Node, type: TypeRef, value: Expr = None) -> Expr:
         name = field(node, "name")
@@ -213,14 +247,19 @@ class JavaLowerer(Lowerer):
         return self.let(self.text(name), value, self._dimensioned(type, node), self.line(name))
 
     def on_resource(self, node: Node) -> Expr:
-        return self._local(node, self.type_of(field(node, "type"))) if field(node, "name") else self.search(node)
+        name = field(node, "name")
+        if name is None:
+            return self.protocol(self.lower(first(node)), ir.ENTER, node)
+        return effects(
+            self._local(node, self.type_of(field(node, "type"))), self.protocol(self.name(name), ir.ENTER, node)
+        )
 
     def on_catch_formal_parameter(self, node: Node) -> Expr:
         caught = self.types_of(parts(child(node, "catch_type")))
         return self._local(node, caught[0] if len(caught) == 1 else ir.named(ir.UNION, *caught))
 
     def on_enhanced_for_statement(self, node: Node) -> Expr:
-        each = self.protocol(self.lower_field(node, "value"), ir.EACH)
+        each = self.protocol(self.lower_field(node, "value"), ir.EACH, node)
         return block(self._local(node, self.type_of(field(node, "type")), each), self.lower_field(node, "body"))
 
     def on_type_pattern(self, node: Node) -> Expr:
@@ -228,8 +267,19 @@ class JavaLowerer(Lowerer):
 
     on_record_pattern_component = on_type_pattern
 
+    def on_switch_expression(self, node: Node) -> Expr:
+        outer = self._switched
+        kept, self._switched = self.keep(self.lower_field(node, "condition"))
+        lowered, self._switched = self.lower_field(node, "body"), outer
+        return effects(kept, lowered)
+
     def on_switch_label(self, node: Node) -> Expr:
-        return effects(*[self.lower(label) for label in parts(node) if label.type != "identifier"])
+        """A name is a member of the subject's enum, or else a constant."""
+        members = [self.member(self._switched, label) for label in children(node, "identifier")]
+        return effects(*members, self.search(node))
+
+    def on_update_expression(self, node: Node) -> Expr:
+        return written_to(self.lower(first(node)), "both")
 
     def on_labeled_statement(self, node: Node) -> Expr:
         return self.lower(last(node))
@@ -288,7 +338,7 @@ class JavaLowerer(Lowerer):
     on_element_value_array_initializer = on_array_initializer
 
     def on_array_access(self, node: Node) -> Expr:
-        return self.protocol(self.lower_field(node, "array"), ir.INDEX, self.lower_field(node, "index"))
+        return self.protocol(self.lower_field(node, "array"), ir.INDEX, node, self.lower_field(node, "index"))
 
     def on_class_literal(self, node: Node) -> Expr:
         return ir.TYPED, ir.built_in("Class", self.type_of(first(node))), self.line(node), None
@@ -309,7 +359,7 @@ class JavaLowerer(Lowerer):
         return self.binary(node)
 
     def on_unary_expression(self, node: Node) -> Expr:
-        return self.lower_field(node, "operand")
+        return self.unary(kind(field(node, "operator")), node, self.lower_field(node, "operand"))
 
     def on_ternary_expression(self, node: Node) -> Expr:
         options = self.lower_field(node, "consequence"), self.lower_field(node, "alternative")
@@ -321,13 +371,13 @@ class JavaLowerer(Lowerer):
         return self.closure(node, parameters, lambda: self.lower_field(node, "body"))
 
     def on_string_literal(self, node: Node) -> Expr:
-        return ir.TEXT, self.text(node).strip('"')[:200]
+        return self.text_literal(node, self.text(node).strip('"'))
 
     def on_decimal_integer_literal(self, node: Node) -> Expr:
-        return ir.literal("long" if self.text(node)[-1:] in "lL" else "int")
+        return ir.literal("long" if self.text(node)[-1:] in "lL" else "int", self.text(node))
 
     def on_decimal_floating_point_literal(self, node: Node) -> Expr:
-        return ir.literal("float" if self.text(node)[-1:] in "fF" else "double")
+        return ir.literal("float" if self.text(node)[-1:] in "fF" else "double", self.text(node))
 
     on_hex_integer_literal = on_octal_integer_literal = on_binary_integer_literal = on_decimal_integer_literal
 

@@ -10,9 +10,11 @@ from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Language, nearest
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.values import Call, Foreign, Type, Value
-from edgehop_polyglot.languages import spring
+from edgehop_polyglot.languages import jvm, spring
 from edgehop_polyglot.languages.kotlin.lowerer import ACTUAL, EXPECT, WHOLE_NUMBER, KotlinLowerer
 
+_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_UNARY = {"+": "unaryPlus", "-": "unaryMinus", "++": "inc", "--": "dec"}
 _SHAPES = """
 global
   listOf listOfNotNull mutableListOf arrayListOf setOf mutableSetOf sequenceOf (T) List<T>
@@ -97,6 +99,24 @@ class Kotlin(Language):
     protocols: ClassVar = {ir.INDEX: ("get",), ir.CALLED: ("invoke",), ir.EACH: ("iterator",)}
     iterators = ("iterator",)
     inherited_overloads = True
+    entry_functions = ("main",)
+    unnamed_uses = jvm.UNNAMED_USES
+    marks_overrides = True
+    implicit_calls: ClassVar = {
+        ir.EACH: "iterator",
+        ir.INDEX: "get",
+        ir.SET_INDEX: "set",
+        ir.DELEGATE: "provideDelegate getValue setValue",
+        **_ARITHMETIC,
+        **{f"{sign}=": f"{name}Assign {name}" for sign, name in _ARITHMETIC.items()},
+        **dict.fromkeys(("<", ">", "<=", ">="), "compareTo"),
+        **dict.fromkeys(("==", "!="), "equals"),
+        **dict.fromkeys(("in", "!in"), "contains"),
+        "..": "rangeTo",
+        "..<": "rangeUntil",
+        **{ir.PREFIX + sign: name for sign, name in _UNARY.items()},
+    }
+    iterator_calls: ClassVar = {ir.EACH: "hasNext next"}
 
     def undeclared_is_external(self, name: str, use: int) -> bool:
         return name[:1].isupper()
@@ -134,10 +154,16 @@ class Kotlin(Language):
                 ]
         return found
 
-    def item(self, access: Access, value: Type, place: int) -> Value:
+    def lists_subtypes(self, program: Program, type: Type) -> bool:
+        """An `actual` type and its `expect` are one, and neither is a base of the other."""
+        return not any(a.symbol and a.symbol.flags & (EXPECT | ACTUAL) for a in program.members.ancestors(type))
+
+    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
         if value.name in ("Pair", "Triple"):
             return value.argument(place)
-        return access.member(value, f"component{place + 1}", 0) if value.symbol else access.protocol(value, ir.EACH)
+        if results := access.call_implicitly(value, f"component{place + 1}", line):
+            return results[0]
+        return None if value.symbol else access.protocol(value, ir.EACH)
 
     def foreign_result(self, name: str, call: Call) -> Value:
         return Foreign(name) if name.rpartition(".")[2][:1].isupper() else None

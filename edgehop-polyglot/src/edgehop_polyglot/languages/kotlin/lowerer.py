@@ -7,20 +7,22 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.declaring import Annotations, Lowerer
+from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Parameter, block, effects, sequence
+from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
 from edgehop_polyglot.engine.syntax import blank, child, children, field, fields, first, kind, last, parts
-from edgehop_polyglot.languages import jvm, spring
+from edgehop_polyglot.languages import jvm
 
 EXPECT, ACTUAL = ir.FIRST_FREE_FLAG, ir.FIRST_FREE_FLAG << 1
 WHOLE_NUMBER = "literal"  # the type of `1`, which fits every kind of integer
 _FLAGS = {"abstract": ir.IS_ABSTRACT, "private": ir.IS_PRIVATE, "expect": EXPECT, "actual": ACTUAL}
+_FLAGS |= {"override": ir.IS_OVERRIDE, "operator": ir.IS_IMPLICIT}
 _TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
 _KEYWORDS = {"true": "Boolean", "false": "Boolean", "null": ir.NULL}
 _CONSTRUCTOR_BELOW = re.compile(
     rb"(\bclass \w+(?:<[^<>\n]*>)?)((?:\n[ \t]*//.*)*\n[ \t]*)((?:@?\w+ ){0,4}constructor\()"
 )
+_SIMPLE_TEMPLATE = re.compile(r"(?<!\\)\$([^\W\d]\w*)")
 _CLOSING_BRACE = re.compile(rb"(?<=[^\s{;]) (?=\})")
 _LONE_ANNOTATION = re.compile(rb"^[ \t]*@(?!Test\b|\w*Mapping\b)[\w:.]+(?:\(.*\))?[ \t]*$", re.MULTILINE)
 
@@ -31,6 +33,8 @@ class KotlinLowerer(Lowerer):
     overloads = True
     infers_results = True
     misreads_postfix = True
+    defines_operators = True
+    operators: ClassVar = {"in": ir.COMPARE, "!in": ir.COMPARE}
     transparent = (
         "annotated_lambda function_body spread_expression annotated_expression labeled_expression property_delegate"
     )
@@ -55,6 +59,8 @@ class KotlinLowerer(Lowerer):
             case "user_type":
                 path = tuple([self.text(name) for name in children(node, "identifier")])
                 return (path, self.types_of(parts(child(node, "type_arguments")))) if path else None
+            case "type_projection" if child(node, "variance_modifier"):
+                return ir.named(ir.BOUND, self._type_in(node))
             case "nullable_type" | "parenthesized_type" | "non_nullable_type" | "type_projection" | "parameter":
                 return self._type_in(node)
             case "function_type":
@@ -79,6 +85,13 @@ class KotlinLowerer(Lowerer):
         listed = parts(child(node, "type_parameters"))
         return tuple([(self.text(child(p, "identifier")), self.types_of(children(p, *_TYPES))) for p in listed])
 
+    def _variances(self, node: Node) -> tuple[tuple[str, str], ...]:
+        listed = parts(child(node, "type_parameters"))
+        marks = [child(child(parameter, "type_parameter_modifiers"), "variance_modifier") for parameter in listed]
+        return tuple(
+            [(self.text(child(p, "identifier")), self.text(m)) for p, m in zip(listed, marks, strict=True) if m]
+        )
+
     def _value_in(self, node: Node | None) -> Node | None:
         """What follows `=`."""
         sign = child(node, "=")
@@ -87,9 +100,11 @@ class KotlinLowerer(Lowerer):
     def _parameters(self, node: Node | None) -> list[Parameter]:
         parameters: list[Parameter] = []
         mode = ir.REQUIRED
+        annotations: list[Annotation] = []
         for part in parts(node):
             if part.type == "parameter_modifiers":
                 mode = ir.VARIADIC if "vararg" in self.text(part) else mode
+                annotations = self._annotations_in(part)
             elif part.type in ("parameter", "class_parameter"):
                 default, written = self._value_in(part), child(part, *_TYPES)
                 mode = (
@@ -97,26 +112,35 @@ class KotlinLowerer(Lowerer):
                 )
                 spelling = self.compact(written) + "..." * (mode == ir.VARIADIC)
                 name = self.text(child(part, "identifier"))
-                parameters.append(Parameter(name, self.type_of(written), mode, self.lower(default), spelling=spelling))
-                mode = ir.REQUIRED
+                annotations += self.annotations_of(part)
+                type = self.type_of(written)
+                parameters.append(Parameter(name, type, mode, self.lower(default), None, spelling, annotations))
+                mode, annotations = ir.REQUIRED, []
             elif parameters:
                 parameters[-1] = parameters[-1]._replace(
                     mode=parameters[-1].mode or ir.OPTIONAL, default=self.lower(part)
                 )
         return parameters
 
-    def _modifiers(self, node: Node) -> tuple[int, Annotations]:
-        flags, annotations = ir.IS_STATIC if self._is_companion and self.in_type else 0, []
+    def _flags(self, node: Node) -> int:
+        flags = ir.IS_STATIC if self._is_companion and self.in_type else 0
         for modifier in parts(child(node, "modifiers")):
             flags |= _FLAGS.get(self.text(modifier), 0)
-            call = child(modifier, "constructor_invocation")
-            if modifier.type == "annotation" and (named := self._type_in(call or modifier)):
-                flags |= ir.IS_TEST if named[0][-1] in jvm.TESTS else 0
-                if named[0][-1] in spring.ANNOTATIONS:
-                    annotations.append(
-                        (named[0][-1], self.line(modifier), *self.arguments(child(call, "value_arguments")))
-                    )
-        return flags, annotations
+            if modifier.type == "annotation":
+                named = self._type_in(child(modifier, "constructor_invocation") or modifier)
+                flags |= ir.IS_TEST if named and named[0][-1] in jvm.TESTS else 0
+        return flags
+
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        return self._annotations_in(child(node, "modifiers"))
+
+    def _annotations_in(self, modifiers: Node | None) -> list[Annotation]:
+        annotations = []
+        for written in children(modifiers, "annotation"):
+            call = child(written, "constructor_invocation")
+            arguments = self.arguments(child(call, "value_arguments"))
+            annotations.append(self.annotation(written, self._type_in(call or written), arguments))
+        return annotations
 
     # Declarations.
 
@@ -129,7 +153,7 @@ class KotlinLowerer(Lowerer):
 
     def on_class_declaration(self, node: Node) -> Expr:
         name, body = field(node, "name"), child(node, "class_body", "enum_class_body")
-        flags, annotations = self._modifiers(node)
+        flags = self._flags(node)
         flavor = "enum" if kind(body) == "enum_class_body" else kind(child(node, "class", "interface", "object"))
         listed = [first(specifier) for specifier in parts(child(node, "delegation_specifiers"))]
         bases = tuple(filter(None, [self.type_of(base) or self._type_in(base) for base in listed]))
@@ -145,13 +169,17 @@ class KotlinLowerer(Lowerer):
             flags=flags | (ir.IS_INTERFACE if flavor == "interface" else 0),
             bases=bases,
             type_parameters=self._type_parameters(node),
+            variances=self._variances(node),
         )
+        for base in listed:
+            if kind(base) == "explicit_delegation" and (delegated := self._type_in(base)):
+                self.entries[ir.unlisted_key(delegated[0][-1])] = True
         if flavor == "enum":
             self.implicit("values", ir.built_in(ir.ARRAY, ir.named(self.text(name))))
         was_companion, self._is_companion = self._is_companion, False
         lowered = effects(self._primary_constructor(node, listed), self.lower(body))
         self._is_companion = was_companion
-        return self.end(lowered, annotations)
+        return self.end(lowered)
 
     on_object_declaration = on_object_literal = on_class_declaration
 
@@ -162,9 +190,11 @@ class KotlinLowerer(Lowerer):
         parameters, lowered = self._parameters(listed), []
         for part, parameter in zip(children(listed, "class_parameter"), parameters, strict=False):
             if child(part, "val", "var"):
-                lowered.append(
-                    self.variable(part, child(part, "identifier"), "property", parameter.type, flags=ir.IS_PROPERTY)
-                )
+                flags = ir.IS_PROPERTY | self._flags(part) & ir.IS_OVERRIDE
+                lowered.append(self.variable(part, child(part, "identifier"), "property", parameter.type, flags=flags))
+                if "data" in self.text(child(node, "modifiers")).split():
+                    key = self.member_key("Property", self.here, parameter.name)
+                    self.implicit(f"component{len(lowered)}", parameter.type, key=key)
             else:
                 lowered.append(self.let(parameter.name, None, parameter.type))
         called = self.here.symbol.name
@@ -200,7 +230,7 @@ class KotlinLowerer(Lowerer):
         receiver = (ir.SELF,) if child(delegation, "this") else (ir.SUPER,)
         arguments = self.arguments(child(delegation, "value_arguments"))
         call = delegation and self.invoke(receiver, ir.CONSTRUCTOR, self.line(delegation), arguments)
-        return self.end(effects(prologue, call, self.lower(body)))
+        return self.end(effects(prologue, call or (ir.BASE_CONSTRUCTORS, self.here.line, ()), self.lower(body)))
 
     def on_enum_entry(self, node: Node) -> Expr:
         own = ir.named(self.here.symbol.name)
@@ -215,7 +245,7 @@ class KotlinLowerer(Lowerer):
         return self.variable(node, child(node, "identifier"), "enum member", own, value)
 
     def on_type_alias(self, node: Node) -> Expr:
-        flags, variables = self._modifiers(node)[0] | ir.IS_ALIAS, self._type_parameters(node)
+        flags, variables = self._flags(node) | ir.IS_ALIAS, self._type_parameters(node)
         self.begin(
             ir.TYPE,
             node,
@@ -236,7 +266,7 @@ class KotlinLowerer(Lowerer):
         if self.in_code and not receiver:
             closure = self.closure(node, parameters, lambda: self.lower(body), self.type_of(result))
             return effects(self.let(self.text(name), None), self.let(self.text(name), closure))
-        flags, annotations = self._modifiers(node)
+        flags = self._flags(node)
         flags |= ir.IS_ABSTRACT if body is None and self.here.symbol.flags & ir.IS_INTERFACE else 0
         self.here.symbol.flags |= flags & ir.IS_TEST
         spellings = [f"this {self.compact(receiver)}"] * bool(receiver) + [p.spelling for p in parameters]
@@ -255,7 +285,7 @@ class KotlinLowerer(Lowerer):
         lowered = self.lower(body)
         if child(body, "="):
             self.results.append(lowered)
-        return self.end(sequence(prologue, lowered), annotations)
+        return self.end(sequence(prologue, lowered))
 
     on_anonymous_function = on_function_declaration
 
@@ -274,7 +304,7 @@ class KotlinLowerer(Lowerer):
             ),
             body=self._value_in(node) or child(node, "getter", "property_delegate"),
             suffix=f"(this {self.compact(receiver)})" if receiver else "",
-            flags=self._modifiers(node)[0] | ir.IS_PROPERTY,
+            flags=self._flags(node) | ir.IS_PROPERTY,
             receiver=self.type_of(receiver),
         )
 
@@ -282,7 +312,12 @@ class KotlinLowerer(Lowerer):
         delegate = first(child(node, "property_delegate"))
         if self.text(first(delegate)) == "lazy" and (closure := self.lower(last(delegate))) and closure[0] == ir.LAMBDA:
             return closure[2]
-        return effects(self.lower(delegate)) if delegate else self.lower(self._value_in(node))
+        if delegate:
+            kept, held = self.keep(self.lower(delegate))
+            reads = self.protocol(held, ir.DELEGATE, delegate, None, None)
+            writes = self.protocol(held, ir.DELEGATE, delegate, None, None, None) if child(node, "var") else None
+            return effects(kept, reads, writes)
+        return self.lower(self._value_in(node))
 
     def on_getter(self, node: Node) -> Expr:
         name = self.text(child(node, "identifier"))
@@ -303,7 +338,9 @@ class KotlinLowerer(Lowerer):
         inner = [part for part in parts(node) if part.type not in ("label", "annotation")]
         if len(inner) < 2:
             return None
-        return block(self._local(inner[0], self.protocol(self.lower(inner[1]), ir.EACH)), *self.lower_all(inner[2:]))
+        return block(
+            self._local(inner[0], self.protocol(self.lower(inner[1]), ir.EACH, node)), *self.lower_all(inner[2:])
+        )
 
     def on_catch_block(self, node: Node) -> Expr:
         return block(self._local(node, None), self.lower(child(node, "block")))
@@ -338,7 +375,7 @@ class KotlinLowerer(Lowerer):
     # Expressions.
 
     def on_identifier(self, node: Node) -> Expr:
-        return ir.literal(_KEYWORDS[name]) if (name := self.text(node)) in _KEYWORDS else self.name(node)
+        return ir.literal(_KEYWORDS[name], name) if (name := self.text(node)) in _KEYWORDS else self.name(node)
 
     def on_this_expression(self, node: Node) -> Expr:
         label = self.text(first(node))
@@ -349,14 +386,16 @@ class KotlinLowerer(Lowerer):
         return None if label else (ir.SELF,)
 
     def on_super_expression(self, node: Node) -> Expr:
-        return self.typed(first(node)) if kind(first(node)) in _TYPES else (ir.SUPER,)
+        return (ir.STATIC, self.type_of(first(node)), self.line(node)) if kind(first(node)) in _TYPES else (ir.SUPER,)
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
         return [ir.CHAIN, self.lower(first(node))]
 
     def on_navigation_expression(self, node: Node) -> Expr:
         target, name = self.lower(first(node)), last(node)
-        if child(node, "::") and self.text(name) != "class":
+        if child(node, "::"):
+            if self.text(name) == "class":
+                return ir.TYPED, ir.built_in("KClass", ir.named(self.text(last(first(node)) or first(node)))), 0, target
             return self.step(target, (ir.REFER, self.text(name), self.line(name)))
         return self.member(target, name)
 
@@ -376,8 +415,6 @@ class KotlinLowerer(Lowerer):
 
     def argument(self, node: Node) -> tuple[str, Expr]:
         label, value = self.text(first(node)) if child(node, "=") else "", last(node)
-        if label == spring.VERB_LABEL and "RequestMethod." in self.text(value):
-            return label, (ir.TEXT, self.text(value))
         return label or (ir.SPREAD if child(node, "*") or kind(value) == "spread_expression" else ""), self.lower(value)
 
     def on_infix_expression(self, node: Node) -> Expr:
@@ -388,11 +425,26 @@ class KotlinLowerer(Lowerer):
         return self.invoke(left, self.text(operands[1]), self.line(operands[1]), ([self.lower(operands[2])], None))
 
     def on_index_expression(self, node: Node) -> Expr:
-        return self.protocol(self.lower(first(node)), ir.INDEX, effects(*self.lower_all(parts(node)[1:])))
+        return self.protocol(self.lower(first(node)), ir.INDEX, node, *self.lower_all(parts(node)[1:]))
 
     def on_unary_expression(self, node: Node) -> Expr:
         operand = self.lower_field(node, "argument")
-        return self.operator("!", operand) if kind(field(node, "operator")) == "!" else operand
+        sign = kind(field(node, "operator"))
+        if sign == "!":
+            return self.operator(sign, operand)
+        if sign in ("++", "--"):
+            return self.unary(sign, node, written_to(operand, "both"))
+        return operand if sign == "!!" else self.unary(sign, node, operand)
+
+    def on_assignment(self, node: Node) -> Expr:
+        sign = self.text(field(node, "operator"))
+        return effects(self.store(self.lower_field(node, "left"), sign, self.lower_field(node, "right"), node))
+
+    def on_in_expression(self, node: Node) -> Expr:
+        left, *others = self.lower_all(parts(node)) or [None]
+        return self.operator(kind(child(node, "in", "!in", "..", "..<")), left, *others, line=self.line(node))
+
+    on_range_expression = on_in_expression
 
     def on_binary_expression(self, node: Node) -> Expr:
         return self.binary(node)
@@ -422,13 +474,30 @@ class KotlinLowerer(Lowerer):
         return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
 
     def on_string_literal(self, node: Node) -> Expr:
-        text = ir.TEXT, re.sub(r"\$(?:\w+|\{[^}]*\})", "{}", self.text(node).strip('"')[:200])
-        return sequence(*self.lower_all(children(node, "interpolation")), text)
+        """The grammar leaves `$name` as text."""
+        pieces: list[Expr] = []
+        text = ""
+        for piece in [*node.named_children, None]:
+            if piece and piece.type != "interpolation":
+                text += self.text(piece)
+                continue
+            for place, part in enumerate(_SIMPLE_TEMPLATE.split(text)):
+                if place % 2:
+                    pieces.append((ir.SELF,) if part == "this" else (ir.NAME, part, self.line(node)))
+                elif part:
+                    pieces.append(self.text_literal(node, part))
+            pieces += [self.sequence(piece)] if piece else []
+            text = ""
+        return (
+            pieces[0]
+            if len(pieces) == 1 and pieces[0] and pieces[0][0] == ir.TEXT
+            else [ir.OPERATOR, ir.CONCAT, *pieces]
+        )
 
     on_multiline_string_literal = on_string_literal
 
     def on_number_literal(self, node: Node) -> Expr:
-        return ir.literal("Long" if self.text(node).endswith("L") else WHOLE_NUMBER)
+        return ir.literal("Long" if self.text(node).endswith("L") else WHOLE_NUMBER, self.text(node))
 
     def on_float_literal(self, node: Node) -> Expr:
-        return ir.literal("Float" if self.text(node)[-1:] in "fF" else "Double")
+        return ir.literal("Float" if self.text(node)[-1:] in "fF" else "Double", self.text(node))

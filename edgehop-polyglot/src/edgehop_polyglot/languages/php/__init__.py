@@ -20,6 +20,12 @@ array <E>
 class Php(Language):
     lowerer = PhpLowerer
     packages = True
+    is_dynamic = True
+    map_type = ir.ARRAY
+    unnamed_uses = r"__\w+"
+    marker_types = ("Exception", "RuntimeException", "InvalidArgumentException", "LogicException", "Stringable")
+    implicit_calls: ClassVar = {ir.EACH: "getIterator", ir.INDEX: "offsetGet", ir.SET_INDEX: "offsetSet"}
+    iterator_calls: ClassVar = {ir.EACH: "rewind valid current key next"}
     string = "string"
     inherits_constructors = True
     shapes = _SHAPES
@@ -30,6 +36,9 @@ class Php(Language):
 
     def ancestors(self, program: Program, type: Type) -> list[Type]:
         return program.members.classes_first(type)
+
+    def spell_import(self, importer: Symbol) -> str:
+        return super().spell_import(importer).replace(".", "\\")
 
     def sees_outer_variables(self, symbol: Symbol) -> bool:
         return False

@@ -9,7 +9,7 @@ from edgehop import Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Parameter, effects, maybe, sequence
+from edgehop_polyglot.engine.lowering import Annotation, Parameter, effects, maybe, sequence, written_to
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
 
 _UNTOLD = frozenset(("mixed", "object", "callable", "iterable", "void", "never", "resource"))
@@ -25,7 +25,9 @@ class PhpLowerer(Lowerer):
     infers_results = True
     transparent = "parenthesized_expression expression_statement clone_expression error_suppression_expression"
     ignored = "attribute_list text_interpolation"
-    literals: ClassVar = {"null": ir.NULL}
+    literals: ClassVar = {"null": ir.NULL, "integer": "int", "float": "float", "boolean": "bool"}
+    operators: ClassVar = {".": ir.CONCAT, ".=": ir.CONCAT}
+    string_contents = ("string_content", "nowdoc_string", "escape_sequence")
 
     def __init__(self, unit: Unit, text: str) -> None:
         super().__init__(unit, text)
@@ -100,6 +102,13 @@ class PhpLowerer(Lowerer):
                 imports.append(self.imports(clause, "", ".".join(path[:-1]), path[-1]))
         return effects(*imports)
 
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        return [
+            self.annotation(written, self.type_of(first(written)), self.arguments(field(written, "parameters")))
+            for group in parts(field(node, "attributes"))
+            for written in parts(group)
+        ]
+
     def _flags(self, node: Node) -> int:
         is_private = self.text(child(node, "visibility_modifier")) == "private"
         return sum({_FLAGS.get(part.type, 0) for part in parts(node)}) | (ir.IS_PRIVATE if is_private else 0)
@@ -152,6 +161,7 @@ class PhpLowerer(Lowerer):
                 self._typed(field(written, "type"), documented.get(name)),
                 ir.VARIADIC if written.type == "variadic_parameter" else ir.OPTIONAL,
                 self.lower_field(written, "default_value"),
+                annotations=self.annotations_of(written),
             )
             for written in parts(field(node, "parameters"))
         ]
@@ -180,6 +190,13 @@ class PhpLowerer(Lowerer):
     def on_assignment_expression(self, node: Node) -> Expr:
         return self._bind(field(node, "left"), self.lower_field(node, "right"))
 
+    def on_augmented_assignment_expression(self, node: Node) -> Expr:
+        sign = self.text(field(node, "operator"))
+        return self.store(self.lower_field(node, "left"), sign, self.lower_field(node, "right"))
+
+    def on_update_expression(self, node: Node) -> Expr:
+        return written_to(self.lower_field(node, "argument"), "both")
+
     def _bind(self, target: Node | None, value: Expr) -> Expr:
         if kind(target) == "variable_name":
             return self.assign(self.text(target), value)
@@ -187,7 +204,7 @@ class PhpLowerer(Lowerer):
             return self.unpack(parts(target), value, self._bind)
         if self.text(field(target, "object")) == "$this" and (owner := self.enclosing_type()):
             self.enrich(owner, "$" + self.text(field(target, "name")), value)
-        return sequence(self.lower(target), value)
+        return sequence(written_to(self.lower(target)), value)
 
     def on_if_statement(self, node: Node) -> Expr:
         arms = [node, *fields(node, "alternative")]
@@ -204,7 +221,7 @@ class PhpLowerer(Lowerer):
             return self.search(node)
         key = self._bind(first(target), None) if target.type == "pair" else None
         each = self._bind(
-            last(target) if target.type == "pair" else target, self.protocol(self.lower(subject), ir.EACH)
+            last(target) if target.type == "pair" else target, self.protocol(self.lower(subject), ir.EACH, node)
         )
         return effects(key, each, maybe(effects(*self.lower_all(rest))))
 
@@ -237,6 +254,8 @@ class PhpLowerer(Lowerer):
         return self.step(target, (ir.MEMBER, f"${self.text(name)}", self.line(name)))
 
     def on_scoped_property_access_expression(self, node: Node) -> Expr:
+        if self.text(last(node)) == "class" and (type := self.type_of(first(node))):
+            return ir.STATIC, type, self.line(node)
         return self.member(self._scope(first(node)), last(node))
 
     def on_member_call_expression(self, node: Node) -> Expr:
@@ -276,7 +295,18 @@ class PhpLowerer(Lowerer):
         return self.text(field(node, "name")), self.lower(last(node))
 
     def on_subscript_expression(self, node: Node) -> Expr:
-        return self.protocol(self.lower(first(node)), ir.INDEX, effects(*self.lower_all(parts(node)[1:])))
+        return self.protocol(self.lower(first(node)), ir.INDEX, node, *self.lower_all(parts(node)[1:]))
+
+    def on_string(self, node: Node) -> Expr:
+        return self.string(field(node, "value") or node)
+
+    on_encapsed_string = on_heredoc = on_nowdoc = on_string
+
+    def on_array_creation_expression(self, node: Node) -> Expr:
+        items = [self.lower_all(parts(item)) or [None] for item in parts(node)]
+        if all(len(item) == 1 for item in items):
+            return [ir.OPERATOR, ir.ARRAY, *[item[0] for item in items]]
+        return self.mapping((item[0] if len(item) > 1 else None, item[-1]) for item in items)
 
     def on_binary_expression(self, node: Node) -> Expr:
         if kind(field(node, "operator")) == "instanceof":
@@ -284,7 +314,8 @@ class PhpLowerer(Lowerer):
         return self.binary(node)
 
     def on_unary_op_expression(self, node: Node) -> Expr:
-        return self.operator(self.text(node.child(0)), self.lower(last(node)))
+        sign, operand = self.text(node.child(0)), self.lower(last(node))
+        return self.unary(sign, node, operand) if sign == "-" else self.operator(sign, operand)
 
     def on_conditional_expression(self, node: Node) -> Expr:
         condition, taken, otherwise = (self.lower_field(node, name) for name in ("condition", "body", "alternative"))

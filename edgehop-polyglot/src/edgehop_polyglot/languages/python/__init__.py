@@ -6,8 +6,11 @@ import sys
 from collections.abc import Iterator
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine.access import Access
 from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Expr, Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, Language
@@ -21,6 +24,10 @@ _BUILTINS = frozenset(dir(builtins))
 _ASIDE = frozenset(("test", "tests", "testdata", "fixtures", "example", "examples", "doc", "docs", "vendor", "_vendor"))
 _PACKAGE_FILE = "__init__.py"
 _DEEPEST_HIERARCHY = 60
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"}
+_ARITHMETIC |= {"@": "matmul", "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift"}
+_OTHER_OPERATORS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "in": "contains", "not in": "contains"}
+_OTHER_OPERATORS |= {f"{ir.PREFIX}-": "neg", f"{ir.PREFIX}+": "pos", f"{ir.PREFIX}~": "invert"}
 
 _SHAPES = """
 global
@@ -61,6 +68,24 @@ ContextVar Queue <T>
 class Python(Language):
     lowerer = PythonLowerer
     types_are_values = True
+    is_dynamic = True
+    map_type = "dict"
+    unnamed_uses = r"__(?!init__)\w+__"
+    marker_types = ("Exception", "ValueError", "RuntimeError", "TypeError", "KeyError", "NamedTuple", "TypedDict")
+    implicit_calls: ClassVar = {
+        ir.EACH: "__iter__",
+        ir.ASYNC_EACH: "__aiter__",
+        ir.ENTER: "__enter__ __exit__",
+        ir.ASYNC_ENTER: "__aenter__ __aexit__",
+        ir.AWAIT: "__await__",
+        ir.INDEX: "__getitem__",
+        ir.SET_INDEX: "__setitem__",
+        ir.DELETE_INDEX: "__delitem__",
+        **{sign: f"__{name}__" for sign, name in (_ARITHMETIC | _OTHER_OPERATORS).items()},
+        **{f"{sign}=": f"__i{name}__ __{name}__" for sign, name in _ARITHMETIC.items()},
+        "!=": "__ne__ __eq__",
+    }
+    iterator_calls: ClassVar = {ir.EACH: "__next__", ir.ASYNC_EACH: "__anext__"}
     static_self = True
     inherits_constructors = True
     string = "str"
@@ -73,7 +98,7 @@ class Python(Language):
         ir.CALLED: ("__call__",),
     }
     iterators = ("__iter__", "__aiter__")
-    passes_through = (ir.ENTER,)
+    passes_through = (ir.ENTER, ir.AWAIT)
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
         """Lists each module by its path less `.py`, and the folders that hold each top-level name."""
@@ -183,6 +208,25 @@ class Python(Language):
 
     def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
         web.report(binder, name, receiver, call)
+
+    def lists_subtypes(self, program: Program, type: Type) -> bool:
+        """A protocol is satisfied unannounced."""
+        return not (type.symbol and type.symbol.flags & ir.IS_INTERFACE)
+
+    def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
+        """A missing module in one of the repository's packages, or a name that a module cannot have."""
+        module = self.module(program, importer)
+        if isinstance(module, External):
+            top = program.scopes.follow(replace(importer, target=(module.name.partition(".")[0],)), AS_CALLEE)
+            return isinstance(top, Module) and bool(top.key)
+        if isinstance(module, Module) and found is None and importer.target[1:]:
+            declared = program.scopes.table(module.scope)
+            return not declared.keys() & {importer.target[1], ir.WILDCARD, "__getattr__"}
+        return module is None
+
+    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
+        access.call_implicitly(value, "__iter__", line)
+        return access.protocol(value, ir.EACH)
 
     def dispatches(self, base: Symbol, owner: Type) -> bool:
         return not base.name.startswith("__") or base.name.endswith("__")

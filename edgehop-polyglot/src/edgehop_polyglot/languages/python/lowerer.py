@@ -10,7 +10,7 @@ from edgehop import Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Container, Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Parameter, effects, maybe, sequence
+from edgehop_polyglot.engine.lowering import NO_ARGUMENTS, Annotation, Parameter, effects, maybe, sequence, written_to
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts, summary
 
 ELLIPSIS = "..."
@@ -29,8 +29,10 @@ class PythonLowerer(Lowerer):
     tag = "py"
     comment_marks = ()
     infers_results = True
-    transparent = "expression_statement parenthesized_expression await"
-    ignored = "global_statement nonlocal_statement future_import_statement pass_statement"
+    defines_operators = True
+    string_marks = ("string_start", "string_end")
+    transparent = "parenthesized_expression"
+    ignored = "nonlocal_statement future_import_statement pass_statement"
     literals: ClassVar = {"integer": "int", "float": "float", "true": "bool", "false": "bool", "none": ir.NULL}
 
     def __init__(self, unit: Unit, text: str) -> None:
@@ -38,6 +40,7 @@ class PythonLowerer(Lowerer):
         self._in_test_file = bool(_TEST_FILE.search(self.path))
         self._annotated: dict[str, TypeRef] = {}  # the variables of the function at hand
         self._instance: tuple[str, Container] | None = None  # what a method calls `self`, and its class
+        self._globals: set[tuple[Container, str]] = set()  # the names that a function says are its module's
         self._methods: dict[Container, set[str]] = {}
 
     def repairs(self, source: bytes) -> Iterator[bytes]:
@@ -114,6 +117,23 @@ class PythonLowerer(Lowerer):
                 expr[-1] = operation, name, line, values, labels, type_arguments
         return effects(*lowered)
 
+    def _annotations(self, decorators: list[Node]) -> list[Annotation]:
+        annotations = []
+        for decorator in decorators:
+            name = self.text(field(decorator, "function") or decorator).rpartition(".")[2]
+            arguments = self.arguments(field(decorator, "arguments")) if decorator.type == "call" else NO_ARGUMENTS
+            annotations.append(Annotation(name if name.isidentifier() else "", self.line(decorator), *arguments))
+        return annotations
+
+    def _metadata(self, type: Node | None) -> Expr:
+        """The values that `Annotated` adds to a type."""
+        if type is None or "Annotated[" not in self.text(type):
+            return None
+        listed = fields(type, "subscript") or parts(last(type))
+        if type.type in ("generic_type", "subscript") and self.text(first(type)).endswith("Annotated"):
+            return effects(*self.lower_all(listed[1:]))
+        return effects(*map(self._metadata, parts(type)))
+
     def on_class_definition(self, node: Node, decorators: list[Node] | None = None) -> Expr:
         name, body = field(node, "name"), field(node, "body")
         listed = parts(field(node, "superclasses"))
@@ -133,6 +153,7 @@ class PythonLowerer(Lowerer):
             bases=tuple([base for base in bases if base[0][-1] not in markers]),
             type_parameters=self._type_parameters(node) or tuple([(v, ()) for v in dict.fromkeys(variables)]),
         ).doc = self._docstring(body)
+        self.here.annotations = self._annotations(decorators or [])
         definitions = [field(member, "definition") or member for member in parts(body)]
         self._methods[self.here] = {self.text(field(d, "name")) for d in definitions if d.type == "function_definition"}
         heading = [self.lower(base) for base in listed if base.type in ("keyword_argument", "call")]
@@ -159,7 +180,8 @@ class PythonLowerer(Lowerer):
         self._instance = (own, self.here) if own and not flags & ir.IS_STATIC else None
         if flags & (ir.IS_TEST | FIXTURE):
             parameters = [
-                p if p.type else p._replace(default=(ir.SPECIAL, p.name, p.name == called)) for p in parameters
+                p if p.type or p.default else p._replace(default=(ir.SPECIAL, p.name, p.name == called))
+                for p in parameters
             ]
         flavor = "method" if self.in_type else "function"
         flavor = "property" if flags & ir.IS_PROPERTY else "constructor" if own and called == "__init__" else flavor
@@ -175,9 +197,11 @@ class PythonLowerer(Lowerer):
             type_parameters=self._type_parameters(node),
             home="" if marks & {"setter", "deleter"} else None,
         )
+        self.here.annotations = self._annotations(decorators)
         self.here.doc = self._docstring(body)
         receiver = self.let(own, (ir.SELF,)) if own else None
-        lowered = effects(self._decorate(decorators, node), receiver, prologue, self.lower(body))
+        metadata = effects(*[self._metadata(field(p, "type")) for p in parts(field(node, "parameters"))])
+        lowered = effects(self._decorate(decorators, node), metadata, receiver, prologue, self.lower(body))
         self._annotated, self._instance = outer
         return self.end(None if "overload" in marks else lowered)
 
@@ -217,11 +241,11 @@ class PythonLowerer(Lowerer):
 
     def on_type_alias_statement(self, node: Node) -> Expr:
         left = first(field(node, "left"))
-        return self._alias(node, first(left) or left, flags=ir.IS_ALIAS, type=self.type_of(field(node, "right")))
+        return self._alias(node, first(left) or left, field(node, "right"))
 
-    def _alias(self, node: Node, name: Node | None, **traits: object) -> Expr:
-        self.begin(ir.TYPE, node, name, "alias", **traits)  # type: ignore[arg-type]
-        return self.end()
+    def _alias(self, node: Node, name: Node | None, value: Node | None) -> Expr:
+        self.begin(ir.TYPE, node, name, "alias", flags=ir.IS_ALIAS, type=self.type_of(value))
+        return self.end(self._metadata(value))
 
     # Assignments.
 
@@ -243,20 +267,30 @@ class PythonLowerer(Lowerer):
         if callee == "TypeVar":
             named = [a for a in parts(field(value, "arguments")) if self.text(field(a, "name")) == "bound"]
             bounds = tuple([self.type_of(field(argument, "value")) for argument in named])
-            return self._alias(node, name, flags=ir.IS_TYPE_VARIABLE | ir.IS_HIDDEN, bases=bounds)
+            self.begin(ir.TYPE, node, name, "alias", flags=ir.IS_TYPE_VARIABLE | ir.IS_HIDDEN, bases=bounds)
+            return self.end()
         if (type and type[0][-1] == "TypeAlias") or (
             kind(value) == "subscript" and _GENERIC_ALIAS.match(self.text(value))
         ):
-            return self._alias(node, name, flags=ir.IS_ALIAS, type=self.type_of(value))
+            return self._alias(node, name, value)
         type = None if type and type[0][-1] in ("Final", "ClassVar") and not type[1] else type
         if self.text(name) in self._methods.get(self.here, ()):  # `f = staticmethod(f)`
             return self.lower(value)
-        return self.variable(node, name, "field" if self.in_type else "variable", type, value)
+        return self.variable(
+            node,
+            name,
+            "field" if self.in_type else "variable",
+            type,
+            lambda: sequence(self._metadata(field(node, "type")), self.lower(value)),
+            body=value,
+        )
 
     def _bind(self, target: Node | None, value: Expr, type: TypeRef = None) -> Expr:
         if target is None:
             return value
         if target.type == "identifier":
+            if (self.here, self.text(target)) in self._globals:
+                return sequence(written_to(self.name(target)), self.assign(self.text(target), value))
             return self.assign(self.text(target), value, self._annotated.get(self.text(target)))
         if target.type in _TARGET_LISTS:
             return self.unpack(parts(target), value, self._bind)
@@ -267,11 +301,31 @@ class PythonLowerer(Lowerer):
             own, owner = self._instance
             if self.text(field(target, "object")) == own and self.text(name) not in self._methods[owner]:
                 declaration = self.attribute(owner, name, self.text(name), type, value)
-        return sequence(declaration, self.lower(target), value)
+        return sequence(declaration, written_to(self.lower(target)), value)
+
+    def on_global_statement(self, node: Node) -> Expr:
+        self._globals.update((self.here, self.text(name)) for name in parts(node))
+        return None
+
+    def on_delete_statement(self, node: Node) -> Expr:
+        lowered = []
+        for target in parts(first(node)) if kind(first(node)) == "expression_list" else parts(node):
+            if target.type == "subscript":
+                indices = self.lower_all(fields(target, "subscript"))
+                lowered.append(self.protocol(self.lower_field(target, "value"), ir.DELETE_INDEX, target, *indices))
+            else:
+                lowered.append(written_to(self.lower(target)))
+        return effects(*lowered)
+
+    def on_expression_statement(self, node: Node) -> Expr:
+        inner = first(node)
+        if inner and inner.type == "string" and node.named_child_count == 1 and not child(inner, "interpolation"):
+            return None  # a docstring is prose
+        return self.sequence(node)
 
     def on_augmented_assignment(self, node: Node) -> Expr:
         sign = self.text(field(node, "operator"))
-        return self.store(self.lower_field(node, "left"), sign, self.lower_field(node, "right"))
+        return self.store(self.lower_field(node, "left"), sign, self.lower_field(node, "right"), node)
 
     def on_named_expression(self, node: Node) -> Expr:
         return self._bind(field(node, "name"), self.lower_field(node, "value"))
@@ -289,16 +343,20 @@ class PythonLowerer(Lowerer):
         ]
 
     def on_for_statement(self, node: Node) -> Expr:
-        each = self._bind(field(node, "left"), self.protocol(self.lower_field(node, "right"), ir.EACH))
+        protocol = ir.ASYNC_EACH if kind(node.child(0)) == "async" else ir.EACH
+        each = self._bind(field(node, "left"), self.protocol(self.lower_field(node, "right"), protocol, node))
         return effects(each, maybe(self.lower_field(node, "body")), self.lower_field(node, "alternative"))
 
     on_for_in_clause = on_for_statement
 
-    def on_with_item(self, node: Node) -> Expr:
-        value = field(node, "value")
-        if kind(value) != "as_pattern":
-            return self.lower(value)
-        return self._bind(field(value, "alias"), self.protocol(self.lower(first(value)), ir.ENTER))
+    def on_with_statement(self, node: Node) -> Expr:
+        protocol = ir.ASYNC_ENTER if kind(node.child(0)) == "async" else ir.ENTER
+        lowered = []
+        for item in parts(child(node, "with_clause")):
+            value = field(item, "value")
+            manager = first(value) if kind(value) == "as_pattern" else value
+            lowered.append(self._bind(field(value, "alias"), self.protocol(self.lower(manager), protocol, item)))
+        return effects(*lowered, self.lower_field(node, "body"))
 
     def on_except_clause(self, node: Node) -> Expr:
         caught = field(node, "value")
@@ -322,7 +380,7 @@ class PythonLowerer(Lowerer):
         )
 
     def on_keyword_pattern(self, node: Node) -> Expr:
-        return effects(*self.lower_all(parts(node)[1:]))
+        return effects(self.member(None, first(node)), *self.lower_all(parts(node)[1:]))
 
     def on_assert_statement(self, node: Node) -> Expr:
         condition, *message = self.lower_all(parts(node)) or [None]
@@ -357,10 +415,22 @@ class PythonLowerer(Lowerer):
 
     def on_subscript(self, node: Node) -> Expr:
         value, indices = self._operand(field(node, "value")), fields(node, "subscript")
-        index = effects(*self.lower_all(indices))
-        return (
-            sequence(index, value) if indices and indices[0].type == "slice" else self.protocol(value, ir.INDEX, index)
-        )
+        if not indices or indices[0].type != "slice":
+            return self.protocol(value, ir.INDEX, node, *self.lower_all(indices))
+        kept, whole = self.keep(value)
+        return sequence(kept, self.protocol(whole, ir.INDEX, node, *self.lower_all(indices)), whole)
+
+    def on_await(self, node: Node) -> Expr:
+        return self.protocol(self.lower(first(node)), ir.AWAIT, node)
+
+    def on_unary_operator(self, node: Node) -> Expr:
+        return self.unary(kind(field(node, "operator")), node, self.lower_field(node, "argument"))
+
+    def on_comparison_operator(self, node: Node) -> Expr:
+        left, *others = self.lower_all(parts(node)) or [None]
+        signs = node.children_by_field_name("operators")
+        operands = [[ir.OPERAND, sign.type, self.line(sign), other] for sign, other in zip(signs, others, strict=False)]
+        return [ir.OPERATOR, ir.COMPARE, left, *operands, *others[len(signs) :]]
 
     def on_call(self, node: Node) -> Expr:
         function, listed = field(node, "function"), field(node, "arguments")
@@ -393,17 +463,10 @@ class PythonLowerer(Lowerer):
         return self.closure(node, self._parameters(field(node, "parameters")), lambda: self.lower_field(node, "body"))
 
     def on_string(self, node: Node) -> Expr:
-        pieces = [
-            (ir.TEXT, self.text(piece)[:200])
-            if piece.type == "string_content"
-            else self.lower_field(piece, "expression")
-            for piece in node.named_children[1:-1]
-        ]
-        return (
-            pieces[0]
-            if len(pieces) == 1 and pieces[0] and pieces[0][0] == ir.TEXT
-            else [ir.OPERATOR, ir.CONCAT, *pieces]
-        )
+        return self.string(node)
+
+    def on_interpolation(self, node: Node) -> Expr:
+        return self.lower_field(node, "expression")
 
     def on_concatenated_string(self, node: Node) -> Expr:
         return [ir.OPERATOR, ir.CONCAT, *self.lower_all(parts(node))]
@@ -430,7 +493,9 @@ class PythonLowerer(Lowerer):
         return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
 
     def on_dictionary(self, node: Node) -> Expr:
-        return ir.TYPED, ir.built_in("dict"), 0, self.search(node)
+        return self.mapping(
+            (self.lower_field(item, "key"), self.lower(field(item, "value") or item)) for item in parts(node)
+        )
 
     def on_list_comprehension(self, node: Node) -> Expr:
         body, *clauses = parts(node) or [node]

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Sequence
+from typing import ClassVar
 
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
@@ -12,6 +13,7 @@ from edgehop_polyglot.engine.scopes import Found
 from edgehop_polyglot.engine.values import Module, Type
 from edgehop_polyglot.languages.ruby.lowerer import RubyLowerer, requires_key
 
+_ARITHMETIC = ("+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^")
 _SHAPES = """
 *
   class () $class<Self>
@@ -29,6 +31,22 @@ class Ruby(Language):
     lowerer = RubyLowerer
     implicit_members = (AS_VALUE, AS_TYPE)
     types_are_values = True
+    is_dynamic = True
+    map_type = "Hash"
+    unnamed_uses = (
+        r"[^\w@<].*|<<|<=?|<=>|to_(?:s|str|a|ary|h|hash|i|int|f|proc|sym|path|io|json)|inspect|hash|eql\?|each|call|coerce"
+        r"|succ|method_missing|respond_to_missing\?|const_missing|inherited|included|extended|prepended|method_added"
+        r"|initialize_(?:copy|dup|clone)|marshal_(?:dump|load)|deconstruct(?:_keys)?"
+    )
+    marker_types = ("StandardError", "RuntimeError", "ArgumentError", "Comparable", "Enumerable", "Object")
+    implicit_calls: ClassVar = {
+        ir.EACH: "each",
+        **{sign: sign for sign in (*_ARITHMETIC, "==", "===", "=~", "<=>")},
+        **{sign: f"{sign} <=>" for sign in ("<", ">", "<=", ">=")},
+        **{f"{sign}=": sign for sign in _ARITHMETIC},
+        **{ir.PREFIX + sign: f"{sign}@" for sign in "+-"},
+        "!=": "!= ==",
+    }
     static_self = True
     calls_go_to_self = True
     inherits_constructors = True
@@ -77,6 +95,12 @@ class Ruby(Language):
                 order[ancestor.identity] = ancestor
                 pending += program.members.bases(ancestor)  # the last included comes first, the superclass last
         return list(order.values())
+
+    def lists_subtypes(self, program: Program, type: Type) -> bool:
+        return False  # a class may be opened again, and an object extended, anywhere
+
+    def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
+        return importer.target[0].startswith("./") and not _required(program, importer.target[0])
 
     def dispatches(self, base: Symbol, owner: Type) -> bool:
         return True

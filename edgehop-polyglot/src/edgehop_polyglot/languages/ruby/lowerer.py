@@ -9,7 +9,7 @@ from tree_sitter import Node
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import NO_ARGUMENTS, Arguments, Parameter, effects, maybe, sequence
+from edgehop_polyglot.engine.lowering import NO_ARGUMENTS, Arguments, Parameter, effects, maybe, sequence, written_to
 from edgehop_polyglot.engine.syntax import children, field, fields, first, kind, last, parts
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:(?:test|spec)_[^/]*|[^/]*_(?:test|spec))\.rb$")
@@ -27,9 +27,11 @@ class RubyLowerer(Lowerer):
     tag = "ruby"
     comment_marks = ("#",)
     infers_results = True
-    transparent = "parenthesized_statements body_statement block_body then else begin"
+    transparent = "parenthesized_statements body_statement block_body then else begin interpolation"
+    defines_operators = True
+    string_contents = ("string_content", "heredoc_content", "escape_sequence")
+    string_marks = ("heredoc_end",)
     literals: ClassVar = {"integer": "Integer", "float": "Float", "nil": ir.NULL, "true": "bool", "false": "bool"}
-    literals |= {"simple_symbol": "Symbol", "string_array": "Array", "symbol_array": "Array"}
     operators: ClassVar = {"||": ir.EITHER}
     _is_singleton = False  # within `class << self`
     _block_depth = 0
@@ -173,8 +175,14 @@ class RubyLowerer(Lowerer):
 
     def on_operator_assignment(self, node: Node) -> Expr:
         left, value = field(node, "left"), self.lower_field(node, "right")
-        if self.text(field(node, "operator")) != "||=":
-            return effects(self.lower(left), value)
+        sign = self.text(field(node, "operator"))
+        if kind(left) in ("call", "element_reference"):
+            return effects(self.lower(left), self._bind(left, value))
+        if sign != "||=":
+            changed = self.operator(sign, written_to(self.lower(left), "both"), value, line=self.line(node))
+            return effects(changed)
+        if kind(left) == "instance_variable":
+            return sequence(self.lower(left), self._bind(left, value))
         is_known = self.text(left) in self.variables
         return self._bind(left, [ir.OPERATOR, ir.EITHER, self.lower(left), value] if is_known else value)
 
@@ -190,9 +198,14 @@ class RubyLowerer(Lowerer):
                 flags = self.here.symbol.flags & ir.IS_STATIC
                 return sequence(
                     self.attribute(owner, target, self.text(target), None, value, flags=flags),
-                    self.lower(target),
+                    written_to(self.lower(target)),
                     value,
                 )
+            case "element_reference":
+                kept, given = self.keep(value)
+                indices = [*self.lower_all(parts(target)[1:]), given]
+                stored = self.invoke(self.lower_field(target, "object"), "[]=", self.line(target), (indices, None))
+                return sequence(kept, stored, given)
             case "call":
                 name = self.text(field(target, "method")) + "="
                 return effects(
@@ -232,7 +245,7 @@ class RubyLowerer(Lowerer):
         return maybe(effects(error, self.lower_field(node, "body")))
 
     def on_for(self, node: Node) -> Expr:
-        each = self.protocol(self.lower(first(field(node, "value"))), ir.EACH)
+        each = self.protocol(self.lower(first(field(node, "value"))), ir.EACH, node)
         return effects(self._bind(field(node, "pattern"), each), self.lower_field(node, "body"))
 
     def on_return(self, node: Node) -> Expr:
@@ -266,6 +279,7 @@ class RubyLowerer(Lowerer):
             return directive
         values, labels = self.arguments(listed)
         if block := field(node, "block"):
+            labels = (*(labels or [""] * len(values)), ir.TRAILING)
             is_foreign = self.text(method) in _TAKES_ANOTHER_SELF or self.text(receiver) in (
                 "Class",
                 "Module",
@@ -276,6 +290,14 @@ class RubyLowerer(Lowerer):
                 (ir.TYPED, ir.built_in(ir.RECEIVER_FUNCTION_TYPE, None, None), 0, closure) if is_foreign else closure
             )
         return self._send(receiver, method, (values, labels))
+
+    def argument(self, node: Node) -> tuple[str, Expr]:
+        key = field(node, "key")
+        if kind(key) in ("hash_key_symbol", "simple_symbol"):
+            return self.text(key).lstrip(":"), self.lower_field(node, "value")
+        if kind(first(node)) == "simple_symbol" and node.type == "block_argument":  # `&:name`
+            return "", effects(self.invoke(None, self.text(first(node))[1:], self.line(node)))
+        return "", self.lower(node)
 
     def _send(self, receiver: Node | None, method: Node | None, arguments: Arguments) -> Expr:
         name, line = self.text(method) or "call", self.line(method or receiver)
@@ -316,6 +338,27 @@ class RubyLowerer(Lowerer):
         return [ir.OPERATOR, ir.TUPLE, *self.lower_all(parts(node))]
 
     def on_string(self, node: Node) -> Expr:
-        return ir.TYPED, ir.built_in("Hash" if node.type == "hash" else "String"), 0, self.search(node)
+        return self.string(node)
 
-    on_hash = on_string
+    on_bare_string = on_bare_symbol = on_delimited_symbol = on_heredoc_body = on_string
+    on_string_array = on_symbol_array = on_array
+
+    def on_simple_symbol(self, node: Node) -> Expr:
+        name = self.text(node).lstrip(":")
+        if node.type == "simple_symbol":  # it may name a method, as a string may
+            self.strings[self.line(node), name] = None
+        return ir.literal("Symbol", name)
+
+    on_hash_key_symbol = on_simple_symbol
+
+    def on_unary(self, node: Node) -> Expr:
+        sign, operand = kind(field(node, "operator")), self.lower_field(node, "operand")
+        return self.unary(sign, node, operand) if sign in ("+", "-") else effects(operand)
+
+    def on_hash(self, node: Node) -> Expr:
+        pairs = [node] if node.type == "pair" else parts(node)
+        return self.mapping(
+            (self.lower_field(p, "key"), self.lower(field(p, "value") if p.type == "pair" else p)) for p in pairs
+        )
+
+    on_pair = on_hash

@@ -13,10 +13,12 @@ from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_TYPE, Language
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Found, Frame
-from edgehop_polyglot.engine.values import Call, External, Member, Module, Type, Value
+from edgehop_polyglot.engine.values import Call, External, Member, Module, Static, Type, Value
 from edgehop_polyglot.languages.rust.lowerer import CRATE_OF, FILE_AT, PARENT_OF, SCOPE, RustLowerer, parent_key, stem
 
 _DEEPEST_MODULE = 64
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "<<": "shl", ">>": "shr"}
+_ARITHMETIC |= {"&": "bitand", "|": "bitor", "^": "bitxor"}
 _SHAPES = """
 global
   Some (T) Option<T>
@@ -75,6 +77,23 @@ class Rust(Language):
     lowerer = RustLowerer
     string = "str"
     extensible = True
+    entry_functions = ("main",)
+    inherits_implementations = False
+    implicit_calls: ClassVar = {
+        ir.EACH: "into_iter",
+        ir.INDEX: "index",
+        ir.SET_INDEX: "index_mut",
+        ir.AWAIT: "into_future poll",
+        **_ARITHMETIC,
+        **{f"{sign}=": f"{name}_assign" for sign, name in _ARITHMETIC.items()},
+        **dict.fromkeys(("==", "!="), "eq"),
+        **dict.fromkeys(("<", ">", "<=", ">="), "partial_cmp"),
+        f"{ir.PREFIX}-": "neg",
+        f"{ir.PREFIX}!": "not",
+        f"{ir.PREFIX}*": "deref",
+    }
+    iterator_calls: ClassVar = {ir.EACH: "next"}
+    passes_through = (ir.AWAIT,)
     derefs_implicitly = True
     shapes = _SHAPES
     protocols: ClassVar = {ir.DEREF: ("Target",), ir.EACH: ("Item",), ir.INDEX: ("Output",)}
@@ -142,8 +161,28 @@ class Rust(Language):
         traits = binder.members.written_bases(block.owner)
         return [(s, trait) for trait in traits for s in binder.scopes.declared(trait.identity, member.name)]
 
-    def item(self, access: Access, value: Type, place: int) -> Value:
-        return access.member(value, str(place), 0) if value.symbol else value.argument(place)
+    def outside_bases(self, binder: Binder, member: Symbol, own: Type) -> list[Type]:
+        block = binder.types.owning_frame(binder.scopes.frame(member.frame))
+        if not (block and block.owner and block.owner.kind == ir.EXTENSION) or member.frame not in (
+            member.key,
+            block.owner.key,
+        ):
+            return []
+        return [trait for trait in binder.members.written_bases(block.owner) if not trait.symbol]
+
+    def names_exactly(self, member: Symbol, type: Static) -> bool:
+        return False  # `Trait::run(x)` runs the `impl` for `x`
+
+    def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
+        """A macro may have made the last name, or be it."""
+        module = program.scopes.walk(self.module(program, importer), importer.target[1:-1], AS_TYPE, importer.path)
+        return module is None and not importer.target[0].startswith("super")
+
+    def spell_import(self, importer: Symbol) -> str:
+        return "::".join(importer.target).removeprefix(f"{FILE_AT}:")
+
+    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
+        return access.member(value, str(place), line) if value.symbol else value.argument(place)
 
 
 def _file(path: str) -> Module:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Parameter, block, effects, sequence
+from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
 
 # How an import's target begins when it is not a name: `<mark>:<place>`.
@@ -32,15 +32,12 @@ class RustLowerer(Lowerer):
     language = "rust"
     tag = "rust"
     transparent = (
-        "parenthesized_expression expression_statement await_expression reference_expression unary_expression "
-        "else_clause unsafe_block async_block"
+        "parenthesized_expression expression_statement reference_expression else_clause unsafe_block async_block"
     )
     blocks = "block while_expression"
-    ignored = (
-        "line_comment block_comment attribute_item inner_attribute_item macro_definition label lifetime "
-        "visibility_modifier"
-    )
-    literals: ClassVar = {"string_literal": "str", "boolean_literal": "bool"}
+    ignored = "line_comment block_comment attribute_item inner_attribute_item label lifetime visibility_modifier"
+    literals: ClassVar = {"boolean_literal": "bool"}
+    defines_operators = True
     _macro_depth = 0
     _folder = ""  # where the files of the module at hand are
 
@@ -94,11 +91,49 @@ class RustLowerer(Lowerer):
                 bounds[name] += self._bounds(predicate)
         return tuple(bounds.items())
 
-    def _attributes(self, node: Node) -> str:
-        text, before = "", node.prev_named_sibling
+    def _attribute_items(self, node: Node) -> list[Node]:
+        items, before = [], node.prev_named_sibling
         while before and (before.type == "attribute_item" or before.is_extra):
-            text, before = text + ("" if before.is_extra else self.compact(before)), before.prev_named_sibling
-        return text
+            items += [] if before.is_extra else [before]
+            before = before.prev_named_sibling
+        return items[::-1]
+
+    def _attributes(self, node: Node) -> str:
+        return "".join([self.compact(item) for item in self._attribute_items(node)])
+
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        annotations = []
+        for attribute in map(first, self._attribute_items(node)):
+            name = self.text(first(attribute)).rpartition("::")[2]
+            if name != "doc":
+                self.note_strings(self.text(attribute), self.line(attribute))
+                pairs = self._attribute_arguments(attribute)
+                labels = tuple([label for label, _ in pairs])
+                values = [value for _, value in pairs]
+                annotations.append(Annotation(name, self.line(attribute), values, labels if any(labels) else None))
+        return annotations
+
+    def _attribute_arguments(self, attribute: Node | None) -> list[tuple[str, Expr]]:
+        """They are mere tokens. Literals, paths and `label = …` are understood."""
+        if value := field(attribute, "value"):
+            return [("", self.lower(value))]
+        listed = field(attribute, "arguments")
+        groups: list[list[Node]] = [[]]
+        for token in listed.children[1:-1] if listed else ():
+            if token.type == ",":
+                groups.append([])
+            else:
+                groups[-1].append(token)
+        pairs: list[tuple[str, Expr]] = []
+        for tokens in filter(None, groups):
+            label = self.text(tokens[0]) if len(tokens) > 2 and tokens[1].type == "=" else ""
+            spelling = "".join([self.text(token) for token in (tokens[2:] if label else tokens)])
+            if tokens[-1].type.endswith("string_literal"):
+                pairs.append((label, self.lower(tokens[-1])))
+            else:
+                is_plain = re.fullmatch(r"-?[\w:.]+", spelling)
+                pairs.append((label, ir.literal("token", spelling.rpartition("::")[2]) if is_plain else None))
+        return pairs
 
     # Items.
 
@@ -207,6 +242,9 @@ class RustLowerer(Lowerer):
         called += f".<{self.compact(trait)}>" if trait else ""
         bases = (self.type_of(trait),) if trait else ()
         symbol = self.extension(node, target, called, bases=bases, type_parameters=self._type_parameters(node)).symbol
+        is_blanket = target and (is_reference or target[0][0] in dict(symbol.type_parameters))
+        for base in filter(None, bases) if is_blanket else ():
+            self.entries[ir.unlisted_key(base[0][-1])] = True
         if not is_reference:  # those only forward to the type's own
             self.register_extension(symbol)
         return self.end(self.lower_field(node, "body"))
@@ -261,13 +299,13 @@ class RustLowerer(Lowerer):
                 items = [item for item in pattern.children if item.is_named or item.type == "_"]
                 return self.unpack(items, value, self._match)
             case "slice_pattern":
-                kept, each = self.keep(self.protocol(value, ir.INDEX))
+                kept, each = self.keep(self.protocol(value, ir.INDEX, None))
                 return effects(kept, *[self._match(item, each) for item in parts(pattern)])
             case "tuple_struct_pattern" if pattern:
                 variant, *items = [item for item in pattern.children if item.is_named or item.type == "_"]
                 if (name := self.text(variant)) in ("Some", "Ok", "Err"):
                     return self._match(
-                        last(pattern) if items else None, self.step(value, (ir.ITEM, int(name == "Err")))
+                        last(pattern) if items else None, self.step(value, (ir.ITEM, int(name == "Err"), 0))
                     )
                 return effects(value, self.unpack(items, self.lower(variant), self._match))
             case "struct_pattern":
@@ -304,7 +342,7 @@ class RustLowerer(Lowerer):
         return sequence(kept, [ir.OPERATOR, ir.EITHER, *arms])
 
     def on_for_expression(self, node: Node) -> Expr:
-        each = self._match(field(node, "pattern"), self.protocol(self.lower_field(node, "value"), ir.EACH))
+        each = self._match(field(node, "pattern"), self.protocol(self.lower_field(node, "value"), ir.EACH, node))
         return block(each, self.lower_field(node, "body"))
 
     # Expressions.
@@ -322,17 +360,46 @@ class RustLowerer(Lowerer):
     def on_field_expression(self, node: Node) -> Expr:
         value, name = self.lower_field(node, "value"), field(node, "field")
         if kind(name) == "integer_literal" and re.fullmatch(r"\d\d?", self.text(name)):
-            return self.step(value, (ir.ITEM, int(self.text(name))))
+            return self.step(value, (ir.ITEM, int(self.text(name)), self.line(name)))
         return self.member(value, name)
 
     def on_try_expression(self, node: Node) -> Expr:
-        return self.step(self.lower(first(node)), (ir.ITEM, 0))
+        return self.step(self.lower(first(node)), (ir.ITEM, 0, 0))
+
+    def on_await_expression(self, node: Node) -> Expr:
+        return self.protocol(self.lower(first(node)), ir.AWAIT, node)
+
+    def on_unary_expression(self, node: Node) -> Expr:
+        return self.unary(kind(node.child(0)), node, self.lower(last(node)))
+
+    def on_binary_expression(self, node: Node) -> Expr:
+        return self.binary(node)
+
+    def on_assignment_expression(self, node: Node) -> Expr:
+        sign = self.text(field(node, "operator")) or "="
+        return effects(self.store(self.lower_field(node, "left"), sign, self.lower_field(node, "right"), node))
+
+    on_compound_assignment_expr = on_assignment_expression
+
+    def on_string_literal(self, node: Node) -> Expr:
+        return self.string(node)
+
+    on_raw_string_literal = on_string_literal
+
+    def on_macro_definition(self, node: Node) -> Expr:
+        return self._unread(self.text(node), self.line(node))
+
+    def _unread(self, tokens: str, line: int) -> Expr:
+        """Own up to the calls in tokens that do not parse."""
+        self.note_strings(tokens, line)
+        calls = re.finditer(r"\b([a-z_]\w*)\(", tokens[:10_000])
+        return effects(*[self.invoke(None, call[1], line + tokens.count("\n", 0, call.start())) for call in calls])
 
     def on_index_expression(self, node: Node) -> Expr:
         value, index = self.lower(first(node)), last(node)
         if kind(index) == "range_expression":
             return sequence(self.lower(index), value)
-        return self.protocol(value, ir.INDEX, self.lower(index))
+        return self.protocol(value, ir.INDEX, node, self.lower(index))
 
     def on_call_expression(self, node: Node) -> Expr:
         function, listed = field(node, "function"), field(node, "arguments")
@@ -343,10 +410,11 @@ class RustLowerer(Lowerer):
         )
 
     def on_struct_expression(self, node: Node) -> Expr:
-        body = field(node, "body")
-        named = [field(item, "field") or first(item) for item in parts(body) if item.type != "base_field_initializer"]
-        names = tuple([(self.text(name), self.line(name)) for name in named if name])
-        return ir.RECORD, self.type_of(field(node, "name")), self.line(node), names, self.lower(body)
+        entries = []
+        for item in parts(field(node, "body")):
+            name = None if item.type == "base_field_initializer" else field(item, "field") or first(item)
+            entries.append((self.text(name), self.line(name), self.lower(last(item))))
+        return ir.RECORD, self.type_of(field(node, "name")), self.line(node), tuple(entries)
 
     def on_closure_expression(self, node: Node) -> Expr:
         listed = field(node, "parameters")
@@ -369,7 +437,8 @@ class RustLowerer(Lowerer):
         """A macro's tokens are read as arguments or as statements, if they parse as either."""
         tokens = last(node)
         text, line = self.text(tokens)[1:-1], self.line(tokens)
-        if not re.search(r"[(.{]|::", text):
+        if not re.search(r"[(.{]|::|\b[A-Z]", text):
+            self.note_strings(text, line)
             return None
         is_list = self.text(field(node, "macro")) == "vec"
         for before, after in (("[", "]"), ("{", "}")) if self._macro_depth < _DEEPEST_MACRO else ():
@@ -380,5 +449,4 @@ class RustLowerer(Lowerer):
                     lowered = self.lower(value) if self.in_code or before == "[" or not value else self.search(value)
                     self._macro_depth -= 1
                     return lowered if is_list else effects(lowered)
-        calls = re.finditer(r"\b([a-z_]\w*)\(", text[:10_000])
-        return effects(*[self.invoke(None, call[1], line + text.count("\n", 0, call.start())) for call in calls])
+        return self._unread(text, line)

@@ -16,6 +16,7 @@ from edgehop_polyglot.languages.swift.lowerer import SwiftLowerer
 
 _TARGET = re.compile(r'\.(?:t|testT|executableT)arget\(\s*name:\s*"([^"]+)"(?=((?:(?!arget\().){0,2000}))', re.DOTALL)
 _CONVENTIONAL = re.compile(r"(?:^|/)(?:Sources|Tests)/([^/]+)/")
+_ARITHMETIC = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^")
 _SHAPES = """
 Sequence Collection <E>
   $each $index E
@@ -47,6 +48,23 @@ class Swift(Language):
     top_types = ("Any", "AnyObject")
     conversions: ClassVar = {"Int": "Double", "Double": "", "Bool": "", "String": ""}
     extensible = True
+    map_type = "Dictionary"
+    entry_functions = ("main",)
+    unnamed_uses = (
+        r"[^\w<].*|<[<=]?|deinit|subscript|callAsFunction|wrappedValue|projectedValue|build[A-Z]\w*|CodingKeys"
+    )
+    marker_types = ("Sendable", "AnyObject", "Equatable", "String", "Int")
+    free_operators = True
+    implicit_calls: ClassVar = {
+        ir.EACH: "makeIterator",
+        ir.INDEX: "subscript",
+        **{sign: sign for sign in (*_ARITHMETIC, "==", "<")},
+        **{f"{sign}=": f"{sign}=" for sign in _ARITHMETIC},
+        **{sign: f"{sign} <" for sign in (">", "<=", ">=")},
+        f"{ir.PREFIX}-": "-",
+        "!=": "!= ==",
+    }
+    iterator_calls: ClassVar = {ir.EACH: "next"}
     may_extend_unseen = True
     shapes = _SHAPES
     protocols: ClassVar = {ir.INDEX: ("subscript",), ir.CALLED: ("callAsFunction",)}

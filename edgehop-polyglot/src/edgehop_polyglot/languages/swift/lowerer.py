@@ -9,13 +9,15 @@ from tree_sitter import Node
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Arguments, Parameter, block, effects, sequence
+from edgehop_polyglot.engine.lowering import Annotation, Arguments, Parameter, block, effects, sequence
 from edgehop_polyglot.engine.syntax import blank, child, children, field, fields, first, kind, last, parts
 
 _FLAGS = {"static": ir.IS_STATIC, "class": ir.IS_STATIC, "private": ir.IS_PRIVATE, "fileprivate": ir.IS_PRIVATE}
+_FLAGS |= {"override": ir.IS_OVERRIDE}
 _UNKNOWN_SYNTAX = re.compile(
     rb"^[ \t]*#(?:if|else|endif|error|warning).*|\bnonisolated\(unsafe\)|\bsending\b(?= [\w(@])", re.MULTILINE
 )
+_DELEGATES = re.compile(r"\b(?:super|self)\s*\.\s*init\b")
 _EMPTY_TUPLE = re.compile(rb"(?:(?<=\()|(?<=: ))\(\)(?=[,)])")
 _TYPE_WRAPPERS = ("optional_type", "existential_type", "opaque_type", "type_annotation", "tuple_type_item")
 
@@ -25,8 +27,11 @@ class SwiftLowerer(Lowerer):
     tag = "swift"
     overloads = True
     misreads_postfix = True
+    defines_operators = True
+    string_contents = ("line_str_text", "multi_line_str_text", "str_escaped_char", "raw_str_part", "raw_str_end_part")
     transparent = (
         "try_expression await_expression statements function_body directly_assignable_expression computed_property"
+        " interpolated_expression"
     )
     blocks = "do_statement computed_getter"
     ignored = "multiline_comment directive modifiers attribute statement_label user_type key_path_expression bang"
@@ -90,6 +95,20 @@ class SwiftLowerer(Lowerer):
         )
         return flags | (ir.IS_TEST if any(word.partition("(")[0] in ("@Test", "@Suite") for word in words) else 0)
 
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        return [self._attribute(written) for written in children(child(node, "modifiers"), "attribute")]
+
+    def _attribute(self, node: Node) -> Annotation:
+        values, labels, label = [], [], ""
+        for part in parts(node)[1:]:
+            if kind(part.next_sibling) == ":":
+                label = self.text(part)
+            else:
+                values.append(self.lower(part))
+                labels.append(label)
+                label = ""
+        return self.annotation(node, self.type_of(first(node)), (values, tuple(labels) if any(labels) else None))
+
     # Declarations.
 
     def on_import_declaration(self, node: Node) -> Expr:
@@ -143,6 +162,9 @@ class SwiftLowerer(Lowerer):
 
     def _parameters(self, node: Node) -> list[Parameter]:
         parameters: list[Parameter] = []
+        is_unnamed = node.type == "subscript_declaration" or (
+            node.type.endswith("function_declaration") and kind(field(node, "name")) != "simple_identifier"
+        )
         for place, part in enumerate(node.children):
             if part.type == "parameter":
                 names, written = (
@@ -151,9 +173,11 @@ class SwiftLowerer(Lowerer):
                 )
                 mode = ir.VARIADIC if child(part, "...") else ir.REQUIRED
                 spelling = f"{names[0]}:{self.compact(written)}"
-                parameters.append(
-                    Parameter(names[-1], self.type_of(written), mode, None, names[0].strip("_"), spelling)
-                )
+                # Only a subscript's or an operator's parameter has no label unless it is given one.
+                label = "" if is_unnamed and len(names) == 1 else names[0].strip("_")
+                before = part.prev_named_sibling
+                annotations = [self._attribute(before)] if before and before.type == "attribute" else []
+                parameters.append(Parameter(names[-1], self.type_of(written), mode, None, label, spelling, annotations))
             elif parameters and part.is_named and node.field_name_for_child(place) == "default_value":
                 parameters[-1] = parameters[-1]._replace(mode=ir.OPTIONAL, default=self.lower(part))
         return parameters
@@ -164,17 +188,20 @@ class SwiftLowerer(Lowerer):
         flags = self._flags(node) | (ir.IS_ABSTRACT if self.here.symbol.flags & ir.IS_INTERFACE else 0)
         if self.here.symbol.flags & ir.IS_TEST and self.text(name).startswith("test") and not parameters:
             flags |= ir.IS_TEST
-        return self.function(
+        prologue = self.begin_function(
             node,
             name,
             "constructor" if node.type == "init_declaration" else "method" if self.in_type else "function",
             parameters,
-            body,
+            body=body,
             distinct=True,
             flags=flags,
             type=self.type_of(self._after(node, "->")),
             type_parameters=self._type_parameters(node),
         )
+        is_implicit = node.type == "init_declaration" and body and not _DELEGATES.search(self.text(body))
+        constructed = (ir.BASE_CONSTRUCTORS, self.here.line, ()) if is_implicit else None
+        return self.end(sequence(prologue, constructed, self.lower(body)))
 
     on_protocol_function_declaration = on_init_declaration = on_function_declaration
     on_deinit_declaration = on_subscript_declaration = on_function_declaration
@@ -227,7 +254,8 @@ class SwiftLowerer(Lowerer):
         if name or (binds and not inner and not child(pattern, ".") and (name := child(pattern, "simple_identifier"))):
             return self.let(self.text(name), value)
         if child(pattern, ".", "simple_identifier"):
-            return effects(value, *[self._match(part, None, binds) for part in inner])
+            named = self.member(None, child(pattern, "simple_identifier")) if child(pattern, ".") else None
+            return effects(value, named, *[self._match(part, None, binds) for part in inner])
         if len(inner) == 1:
             return self._match(inner[0], value, binds)
         return self.unpack(inner, value, lambda part, item: self._match(part, item, binds))
@@ -265,7 +293,7 @@ class SwiftLowerer(Lowerer):
     on_while_statement = on_if_statement
 
     def on_for_statement(self, node: Node) -> Expr:
-        item, each = field(node, "item"), self.protocol(self.lower_field(node, "collection"), ir.EACH)
+        item, each = field(node, "item"), self.protocol(self.lower_field(node, "collection"), ir.EACH, node)
         return block(
             self._match(item, each, True) if item else each,
             *self.lower_all(children(node, "where_clause", "statements")),
@@ -308,7 +336,7 @@ class SwiftLowerer(Lowerer):
         )
         called = self.text(name)
         if re.fullmatch(r"\d\d?", called):
-            return self.step(target, (ir.ITEM, int(called)))
+            return self.step(target, (ir.ITEM, int(called), 0))
         return target if called == "self" else self._select(target, name)
 
     def _select(self, target: Expr, name: Node | None) -> Expr:
@@ -322,6 +350,8 @@ class SwiftLowerer(Lowerer):
         lowered = self.lower(target)
         if sign == ".":
             return _implied(lowered)
+        if sign == "-":
+            return self.unary(sign, node, lowered)
         return self.operator(sign, lowered) if sign == "!" else lowered
 
     def on_postfix_expression(self, node: Node) -> Expr:
@@ -342,7 +372,7 @@ class SwiftLowerer(Lowerer):
         callee = None if self.text(target) == "defer" else self.lower(target)
         arguments = self._suffix(*suffixes)
         if child(child(suffixes[0], "value_arguments"), "["):
-            return self.protocol(callee, ir.INDEX, effects(*arguments[0]))
+            return self.protocol(callee, ir.INDEX, suffixes[0], *arguments[0])
         return self.call(callee, self.line(suffixes[0]), arguments)
 
     def on_constructor_expression(self, node: Node) -> Expr:
@@ -376,12 +406,20 @@ class SwiftLowerer(Lowerer):
         return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
 
     def on_assignment(self, node: Node) -> Expr:
-        return effects(self.lower_field(node, "target"), self.lower_field(node, "result"))
+        sign = self.text(field(node, "operator"))
+        return effects(self.store(self.lower_field(node, "target"), sign, self.lower_field(node, "result"), node))
+
+    def on_dictionary_literal(self, node: Node) -> Expr:
+        return self.mapping(
+            zip(self.lower_all(fields(node, "key")), self.lower_all(fields(node, "value")), strict=False)
+        )
 
     def on_additive_expression(self, node: Node) -> Expr:
         sign = "??" if node.type == "nil_coalescing_expression" else self.text(field(node, "op"))
         return self.operator(
-            sign, *self.lower_all([part for part in parts(node) if part.type != "custom_operator"]) or [None]
+            sign,
+            *self.lower_all([part for part in parts(node) if part.type != "custom_operator"]) or [None],
+            line=self.line(node),
         )
 
     on_multiplicative_expression = on_comparison_expression = on_equality_expression = on_additive_expression
@@ -393,9 +431,9 @@ class SwiftLowerer(Lowerer):
         return [ir.OPERATOR, ir.EITHER, effects(condition), *options]
 
     def on_line_string_literal(self, node: Node) -> Expr:
-        return ir.TYPED, ir.built_in("String"), 0, self.search(node)
+        return self.string(node)
 
-    on_multi_line_string_literal = on_line_string_literal
+    on_multi_line_string_literal = on_raw_string_literal = on_line_string_literal
 
 
 def _implied(expr: Expr) -> Expr:
