@@ -11,7 +11,8 @@ import java.nio.file.*;
 import java.util.*;
 import java.util.regex.Pattern;
 import javax.lang.model.element.*;
-import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.*;
+import javax.lang.model.util.*;
 import javax.tools.*;
 
 public class Truth extends TreePathScanner<Void, Element> {
@@ -19,6 +20,7 @@ public class Truth extends TreePathScanner<Void, Element> {
 
     final Path root;
     final Trees trees;
+    final Types types;
     final Map<Element, String> ids = new HashMap<>();
     final List<Link> links = new ArrayList<>();
     final List<String> nodes = new ArrayList<>(), unresolved = new ArrayList<>();
@@ -29,6 +31,7 @@ public class Truth extends TreePathScanner<Void, Element> {
     Truth(Path root, JavacTask task) {
         this.root = root;
         trees = Trees.instance(task);
+        types = task.getTypes();
     }
 
     Element declare(String kind, String name, Tree tree, Tree before) {
@@ -67,7 +70,40 @@ public class Truth extends TreePathScanner<Void, Element> {
         ExpressionTree callee = tree.getMethodSelect();
         String name = callee instanceof MemberSelectTree select ? select.getIdentifier().toString() : callee.toString();
         if (written.contains(tree)) call(owner, trees.getElement(new TreePath(getCurrentPath(), callee)), name, "invoke", tree.getArguments());
+        else call(owner, trees.getElement(new TreePath(getCurrentPath(), callee)), name, "implicit", List.of());
         return super.visitMethodInvocation(tree, owner);
+    }
+
+    @Override public Void visitTry(TryTree tree, Element owner) {
+        for (Tree resource : tree.getResources()) implicit(owner, typeOf(resource), "close");
+        return super.visitTry(tree, owner);
+    }
+
+    @Override public Void visitEnhancedForLoop(EnhancedForLoopTree tree, Element owner) {
+        ExecutableElement iterator = implicit(owner, typeOf(tree.getExpression()), "iterator");
+        if (iterator != null) for (String name : List.of("hasNext", "next")) implicit(owner, iterator.getReturnType(), name);
+        return super.visitEnhancedForLoop(tree, owner);
+    }
+
+    TypeMirror typeOf(Tree tree) {
+        return trees.getTypeMirror(new TreePath(getCurrentPath(), tree));
+    }
+
+    /** The language calls a method without parameters: the nearest that the type has. */
+    ExecutableElement implicit(Element owner, TypeMirror type, String name) {
+        var pending = new ArrayList<TypeMirror>();
+        if (type != null) pending.add(types.erasure(type));
+        for (int i = 0; i < pending.size(); i++) {
+            if (pending.get(i).getKind() != TypeKind.DECLARED) continue;
+            for (ExecutableElement method : ElementFilter.methodsIn(types.asElement(pending.get(i)).getEnclosedElements())) {
+                if (method.getSimpleName().contentEquals(name) && method.getParameters().isEmpty()) {
+                    call(owner, method, name, "implicit", List.of());
+                    return method;
+                }
+            }
+            pending.addAll(types.directSupertypes(pending.get(i)));
+        }
+        return null;
     }
 
     @Override public Void visitNewClass(NewClassTree tree, Element owner) {

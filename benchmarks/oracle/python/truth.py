@@ -13,6 +13,37 @@ Row = dict[str, Any]
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
+OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.Mod: "mod", ast.BitOr: "or"}
+OPERATORS |= {
+    ast.BitAnd: "and",
+    ast.Eq: "eq",
+    ast.NotEq: "eq",
+    ast.Lt: "lt",
+    ast.LtE: "le",
+    ast.Gt: "gt",
+    ast.GtE: "ge",
+}
+SUBSCRIPTS = {ast.Load: "__getitem__", ast.Store: "__setitem__", ast.Del: "__delitem__"}
+
+
+def special_methods(node: ast.AST) -> list[tuple[ast.expr, tuple[str, ...]]]:
+    """The operands on which a piece of syntax calls methods unnamed, and their names."""
+    match node:
+        case ast.With():
+            return [(item.context_expr, ("__enter__", "__exit__")) for item in node.items]
+        case ast.AsyncWith():
+            return [(item.context_expr, ("__aenter__", "__aexit__")) for item in node.items]
+        case ast.For() | ast.comprehension():
+            return [(node.iter, ("__iter__",))]
+        case ast.Subscript():
+            return [(node.value, (SUBSCRIPTS[type(node.ctx)],))]
+        case ast.Compare(ops=[ast.In() | ast.NotIn()]):
+            return [(node.comparators[0], ("__contains__",))]
+        case ast.BinOp(op=sign) | ast.Compare(ops=[sign]) if type(sign) in OPERATORS:
+            return [(node.left, (f"__{OPERATORS[type(sign)]}__",))]
+    return []
+
+
 class File(ast.NodeVisitor):
     """A file's declarations, and each place that may name a function, with the declaration that it counts for."""
 
@@ -21,6 +52,7 @@ class File(ast.NodeVisitor):
         self.nodes: dict[str, Row] = {}
         self.definitions: dict[int, str] = {}  # by the line of `def` or `class`
         self.sites: list[tuple[str, str, int, int, bool]] = []  # owner, name, line, column, is it called?
+        self.implied: list[tuple[str, tuple[str, ...], int, int]] = []  # owner, special methods, line, column
         self.module = self.owner = self.declare("Namespace", "", Path(path).name, 1, len(self.lines))
         self.prefix, self.in_code = "", False
         self.visit(ast.parse(text))
@@ -77,6 +109,13 @@ class File(ast.NodeVisitor):
             name = node.id if isinstance(node, ast.Name) else node.attr
             self.sites.append((self.owner, name, node.end_lineno, column, called))
 
+    def generic_visit(self, node: ast.AST) -> None:
+        for operand, names in special_methods(node):
+            if operand.end_lineno:
+                column = len(self.lines[operand.end_lineno - 1].encode()[: operand.end_col_offset].decode())
+                self.implied.append((self.owner, names, operand.end_lineno, column))
+        super().generic_visit(node)
+
     visit_AsyncFunctionDef = visit_FunctionDef
     visit_AnnAssign = visit_Assign
     visit_Attribute = visit_Name
@@ -113,9 +152,9 @@ class Oracle:
                 found += [(key, "new") for key in self.special(name)] or [(None, "new")]
         return found
 
-    def special(self, name: Any) -> list[str | None]:
-        """The `__init__` of a class or the `__call__` of an instance. Jedi's public API does not walk bases."""
-        wanted = "__init__" if name.type == "class" else "__call__"
+    def special(self, name: Any, wanted: str = "") -> list[str | None]:
+        """By default, a class's `__init__` or an instance's `__call__`. Jedi's public API does not walk bases."""
+        wanted = wanted or ("__init__" if name.type == "class" else "__call__")
         for value in name._name.infer():
             for scope in value.get_filters(is_instance=True) if name.type == "class" else value.get_filters():
                 if found := scope.get(wanted):
@@ -140,6 +179,16 @@ class Oracle:
                     for key, via in targets
                     if key and key.startswith("Method:")
                 ]
+            for owner, names, line, column in file.implied:
+                for name in self.functions.intersection(names):
+                    try:
+                        objects = [found for found in script.infer(line, column) if found.type == "instance"]
+                        keys = [key for found in objects for key in self.special(found, name)]
+                    except Exception:
+                        keys = []
+                    if not keys:
+                        unresolved.append({"source": owner, "name": name})
+                    edges += [{"type": "CALLS", "source": owner, "target": k, "via": "implicit"} for k in keys if k]
         nodes = [node for file in self.files.values() for node in file.nodes.values()]
         return {"nodes": nodes, "edges": edges, "unresolved": unresolved}
 
