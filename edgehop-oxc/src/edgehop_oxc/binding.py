@@ -1,15 +1,16 @@
 """Writes a file's nodes, and turns its sites into edges."""
 
-from collections.abc import Callable, Iterable
+import typing
+from collections.abc import Callable, Iterable, Sequence
 from posixpath import basename
 from typing import Any, NamedTuple
 
-from edgehop import Fragment, Index, Node
-from edgehop_oxc import keys
+from edgehop import Fragment, Index, Node, Receiver
+from edgehop_oxc import attributes, dispatch, entry_points, keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Body, Declared, Lines
 from edgehop_oxc.boundaries.facts import report_facts
-from edgehop_oxc.checker import generics, hierarchy, members, symbols, targets
+from edgehop_oxc.checker import calls, generics, hierarchy, members, symbols, targets
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.targets import Target
 from edgehop_oxc.checker.types import (
@@ -28,18 +29,24 @@ from edgehop_oxc.checker.types import (
     alternatives,
 )
 from edgehop_oxc.project.paths import is_among_tests, is_named_as_test
+from edgehop_oxc.project.resolution import is_missing
 
 _TEST_FUNCTIONS = frozenset(("describe", "it", "test", "suite"))
+_ACCESS: dict[int, typing.Literal["read", "write", "both"]] = {r.WRITTEN: "write", r.FILLED: "write", r.UPDATED: "both"}
+_FALLBACKS = {r.ASYNC_ITERATOR: r.ITERATOR, "[Symbol.asyncDispose]": "[Symbol.dispose]"}
+_COMPUTED_KEYS = 200  # members that one `a[key]` may mean
 _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 
 
 class Link(NamedTuple):
-    """An edge from whichever node a site is in. With no type, the call is unbound and the target is its name."""
+    """An edge from whichever node a site is in. The target of an unbound one is its name."""
 
-    type: str | None
+    type: str
     target: str
     trust: str = "extracted"
     rule: str | None = None
+    receiver: Receiver | None = None
+    is_bound: bool = True
 
 
 def bind(path: str, summary: Any, index: Index, out: Fragment) -> None:
@@ -50,6 +57,8 @@ def bind(path: str, summary: Any, index: Index, out: Fragment) -> None:
         table = Table(path, body.rows, is_body=True)
         _write_nodes(path, body, lines, out)
         _Binder(checker, table, out).bind(body, lines)
+        attributes.report(checker, table, body, out)
+        entry_points.report(checker, table, body, out)
         report_facts(checker, table, body, lines, out)
         table.release()
 
@@ -123,19 +132,28 @@ class _Binder:
             r.EXTENDED: lambda row: self._supertype("INHERITS", row),
             r.IMPLEMENTED: lambda row: self._supertype("IMPLEMENTS", row),
             r.IMPORTED: self._imported,
-            r.CONFORMED: self._conformed,
+            r.WRITTEN: self._written,
+            r.UPDATED: self._written,
+            r.FILLED: self._filled,
+            r.IMPLIED: self._implied,
+            r.COMPUTED_KEY: self._computed_key,
         }
 
     def bind(self, body: Body, lines: Lines) -> None:
         ch, rows, out = self._ch, body.rows, self._out
         known: dict[tuple[int, int], list[Link]] = {}
+        types = dispatch.Hierarchy(ch, self._table, out)
         for role, owner, row, offset in body.sites:
             if role == r.SUBCLASSED:
-                self._overrides(*rows[row][2:])
+                types.declare(rows[row][2], rows[row][3:], lines.at(offset))
+                continue
+            if role == r.CONFORMED:
+                types.conform(owner, row)
                 continue
             if role >= r.SPELLED:
                 continue
-            if role <= r.CONSTRUCTED:
+            if role in (r.INVOKED, r.CONSTRUCTED):
+                types.convert_arguments(row)
                 row = rows[row][2]
             links = known.get((role, row))
             if links is None:
@@ -147,11 +165,14 @@ class _Binder:
                 except RecursionError:
                     links = known[role, row] = []
                     out.problem(f"the type at line {lines.at(offset)} depends on too long a chain of others")
-            for type, target, trust, rule in links:
-                if type is None:
-                    out.unbound(owner, target, lines.at(offset))
-                elif target != owner or role <= r.RENDERED:  # only a call or a tag leads to its own node
-                    out.edge(type, owner, target, lines.at(offset), trust, rule)
+            for type, target, trust, rule, receiver, is_bound in links:
+                if not is_bound:
+                    out.unbound(owner, target, lines.at(offset), type)
+                elif target != owner or role in (r.INVOKED, r.CONSTRUCTED, r.RENDERED):  # only these are recursion
+                    access = _ACCESS.get(role, "read") if type == "USES" else "read"
+                    out.edge(type, owner, target, lines.at(offset), trust, rule, receiver=receiver, access=access)
+        for value, expected in body.conversions:
+            types.convert(value, expected)
 
     def _assumed(self, row: int, links: list[Link]) -> list[Link]:
         """Mark what rests on a package's shape. A name may be certain though its type is not, as a signal's is."""
@@ -159,7 +180,9 @@ class _Binder:
         named = {target.id for target in targets.named(self._ch, self._table, row)}
         certain = named if self._ch.assumptions == assumptions else ()
         return [
-            link if link.rule or link.target in certain else link._replace(trust="inferred", rule="package-shape")
+            link
+            if link.rule or not link.is_bound or link.target in certain
+            else link._replace(trust="inferred", rule="package-shape")
             for link in links
         ]
 
@@ -181,7 +204,10 @@ class _Binder:
             found = own
         if self._table.rows[row][0] == r.GLOBAL and keys.is_selected(self._table.rows[row][1]):
             return [Link(type, target.id, "inferred", "selector") for target in found]
-        return [Link(type, target.id) for target in found]
+        return [Link(type, target.id, receiver=self._receiver(row, target)) for target in found]
+
+    def _receiver(self, index: int, target: Target) -> Receiver | None:
+        return dispatch.receiver(self._ch, self._table, index, target)
 
     def _may_be_hidden(self, index: int) -> bool:
         """`Object.assign(unknown, { a: f }).a` is f, unless the part that we cannot see has a say."""
@@ -202,18 +228,82 @@ class _Binder:
         found = self._values(row)
         if found and found[0].is_computed:
             return self._links("CALLS", row, found)
-        return self._uses(row, found) if found else []
+        return self._uses(row, found) if found else self._unbound_access(row)
+
+    def _written(self, row: int) -> list[Link]:
+        return self._read(row)
+
+    def _unbound_access(self, index: int) -> list[Link]:
+        row = self._table.rows[index]
+        if row[0] != r.GET or row[1] in ("call", "apply", "bind", "prototype"):
+            return []
+        owner = generics.apparent(self._ch, self._ch.type_at(self._table, row[2]))
+        parts = [
+            each for part in alternatives(owner) for each in (part.parts if isinstance(part, Intersection) else (part,))
+        ]
+        if (ANY in parts or OBJECT in parts) and not members.declarations_of(self._ch, owner, row[1]):
+            return [Link("USES", row[1], is_bound=False)]
+        return []
+
+    def _filled(self, row: int) -> list[Link]:
+        """Of a union, only the alternatives count that the literal's tags allow."""
+        ch, table = self._ch, self._table
+        _, _, slot, literal = table.rows[row]
+        _, name, expected = table.rows[slot]
+        fitting = dispatch.fitting(ch, table, ch.type_at(table, expected), literal)
+        found = [target for part in fitting for target in targets.member(ch, part, name)]
+        return [Link("USES", target.id) for target in dict.fromkeys(found) if not target.is_method]
+
+    def _implied(self, row: int) -> list[Link]:
+        ch = self._ch
+        _, name, value = self._table.rows[row]
+        type = ch.type_at(self._table, value)
+        if isinstance(type, (Primitive, Literal, ArrayOf)):
+            return []
+        if name == "toString" and targets.member(ch, type, "[Symbol.toPrimitive]"):
+            name = "[Symbol.toPrimitive]"
+        if name in _FALLBACKS and not targets.member(ch, type, name):
+            name = _FALLBACKS[name]
+        found = targets.member(ch, type, name)
+        links = [Link("CALLS", each.id, rule="implicit", receiver=self._receiver(row, each)) for each in found]
+        if found and name in (r.ITERATOR, r.ASYNC_ITERATOR):
+            for signature in calls.signatures(ch, members.property_type(ch, type, name) or ANY):
+                steps = (targets.member(ch, calls.result(ch, signature), step) for step in ("next", "return"))
+                links += [Link("CALLS", each.id, rule="implicit") for step in steps for each in step]
+        return links
+
+    def _computed_key(self, index: int) -> list[Link]:
+        """`a[key]` may be any member that the key's type allows."""
+        ch, table = self._ch, self._table
+        _, _, owner, key = row = table.rows[index]
+        type = ch.type_at(table, owner)
+        if isinstance(type, (Primitive, Literal, ArrayOf)) or symbols.constant_key(ch, table, row):
+            return []
+        allowed = alternatives(generics.apparent(ch, ch.type_at(table, key)))
+        names = [str(each.value) for each in allowed if isinstance(each, Literal)]
+        return self._any_of(type, names if len(names) == len(allowed) else members.names(ch, type))
+
+    def _any_of(self, type: Type, names: Sequence[str]) -> list[Link]:
+        found = (
+            target
+            for name in names[:_COMPUTED_KEYS]
+            if name not in r.SIGNATURES
+            for target in targets.member(self._ch, type, name)
+        )
+        return [Link("USES", target.id, "ambiguous", "computed-key") for target in found]
 
     def _uses(self, row: int, found: list[Target]) -> list[Link]:
         return self._links("USES", row, [target for target in found if not target.is_method]) if found else []
 
     def _passed(self, row: int) -> list[Link]:
         found = self._values(row)
-        return (
-            (self._links("CALLS", row, (target for target in found if target.is_method)) + self._uses(row, found))
-            if found
-            else []
-        )
+        if not found:
+            return self._unbound_access(row)
+        links = self._links("CALLS", row, (target for target in found if target.is_method)) + self._uses(row, found)
+        if found[0].op == r.ENUM:  # as in `Object.values(Stage)`
+            enum = self._ch.type_at(self._table, row)
+            links += self._any_of(enum, members.names(self._ch, enum))
+        return links
 
     def _invoked(self, row: int) -> list[Link]:
         found = self._values(row)
@@ -224,7 +314,7 @@ class _Binder:
         return links + (self._links("CALLS", row, called) or self._indirect("CALLS", row))
 
     def _constructed(self, row: int) -> list[Link]:
-        type, links = self._ch.type_at(self._table, row), self._read(row)
+        type, links = self._ch.type_at(self._table, row), self._uses(row, self._values(row))
         called = [target for target in self._values(row) if target.is_method]
         called += targets.member(self._ch, type, r.CONSTRUCTOR)
         if not called and not hierarchy.class_of(type):
@@ -263,7 +353,7 @@ class _Binder:
             is_open = row[1] not in ("call", "apply", "bind") and any(map(_may_be_ours, receivers))
         else:
             is_open = row[0] == r.SYMBOL and ch.type_at(table, index) is not PACKAGE and not self._is_parameter(row)
-        return [Link(None, row[1])] if is_open else []
+        return [Link("CALLS", row[1], is_bound=False)] if is_open else []
 
     def _is_parameter(self, symbol: r.Row) -> bool:
         """Whoever passes a function has the edge to it."""
@@ -271,7 +361,9 @@ class _Binder:
         return all(row[0] == r.VARIABLE and row[1][2] == r.FORMAL for row in declared)
 
     def _types(self, type: str, row: int) -> list[Link]:
-        return self._links(type, row, (t for t in targets.named(self._ch, self._table, row) if t.is_type))
+        return self._links(
+            type, row, (t for t in targets.named(self._ch, self._table, row) if t.is_type or t.is_enum_member)
+        )
 
     def _supertype(self, type: str, row: int) -> list[Link]:
         named = targets.named(self._ch, self._table, row)
@@ -282,51 +374,12 @@ class _Binder:
 
     def _imported(self, row: int) -> list[Link]:
         module = symbols.module_of(self._ch, self._table.path, *self._table.rows[row][1])
+        specifier = self._table.rows[row][1][0]
+        if module is None and is_missing(self._ch.index, self._table.path, specifier):
+            return [Link("IMPORTS", specifier, is_bound=False)]
         module = module and symbols.implementation(self._ch, module)
         node_id = module and module[0].rows[module[1]][1][0]
         return [Link("IMPORTS", node_id)] if node_id else []
-
-    def _conformed(self, row: int) -> list[Link]:
-        _, name, expected = self._table.rows[row]
-        wanted = self._ch.type_at(self._table, expected)
-        return [Link("METHOD_IMPLEMENTS", target.id) for target in self._interface_methods(wanted, name)]
-
-    def _interface_methods(self, type: Type, name: str) -> list[Target]:
-        interfaces = [
-            part
-            for part in alternatives(type)
-            if not isinstance(part, Shape) or part.table.rows[part.row][0] != r.OBJECT
-        ]
-        return [target for part in interfaces for target in self._methods(part, name)]
-
-    def _methods(self, type: Type, name: str) -> list[Target]:
-        return [target for target in targets.member(self._ch, type, name) if target.is_method]
-
-    def _overrides(self, declaration: int, *interfaces: int) -> None:
-        ch, table = self._ch, self._table
-        static = ch.type_at(table, declaration)
-        instance = hierarchy.made_by(ch, static)
-        if not isinstance(static, Shape) or not isinstance(instance, Instance):
-            return
-        *_, instance_members, _, static_members = table.rows[declaration]
-        sides = (
-            (instance, instance_members, hierarchy.bases(ch, instance)),
-            (static, static_members, (hierarchy.base_class(ch, static),)),
-        )
-        for own, listed, bases in sides:
-            for name in members.entry_names(ch, table, listed):
-                for base in bases if name != r.CONSTRUCTOR else ():
-                    if hierarchy.is_class(base) or own is static or not isinstance(base, Instance):
-                        self._connect("OVERRIDES", own, base, name)
-        for interface in (ch.type_at(table, row) for row in interfaces):
-            for name in members.names(ch, interface):
-                self._connect("METHOD_IMPLEMENTS", instance, interface, name)
-
-    def _connect(self, type: str, own: Type, other: Type, name: str) -> None:
-        for method in self._methods(own, name):
-            for target in self._methods(other, name):
-                if target.id != method.id:
-                    self._out.edge(type, method.id, target.id)
 
 
 def _is_typed_slot(declaration: r.Row) -> bool:

@@ -35,6 +35,8 @@ class Body(NamedTuple):
     callbacks: dict[int, tuple[int, int]]  # the extents of functions that are passed as arguments, by row
     decorators: list[tuple[str, int, int]]  # the decorated node, the row and the offset
     globals: list[tuple[str, int]]  # the names that it gives to every script, with their rows
+    conversions: list[tuple[int, int]]  # a value, and the type that it is given as
+    hooks: list[tuple[str, str]]  # the nodes that a framework calls, and why
 
     @property
     def id(self) -> str:

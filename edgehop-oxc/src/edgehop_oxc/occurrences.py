@@ -12,7 +12,7 @@ from edgehop_oxc.summary import lower
 
 _TYPE_ROLES = frozenset((r.BODY_TYPE, r.SIGNATURE_TYPE, r.IMPLEMENTED))
 _ANY_MEANING = frozenset((r.SPELLED, r.EXPORTED, r.EXTENDED))
-_NAMELESS = frozenset((r.IMPORTED, r.SUBCLASSED, r.CONFORMED))
+_NAMELESS = frozenset((r.IMPORTED, r.SUBCLASSED, r.CONFORMED, r.FILLED, r.IMPLIED, r.COMPUTED_KEY))
 
 
 def occurrences(path: str, text: str, index: Index, name: str) -> list[Occurrence]:
@@ -51,14 +51,14 @@ def _meant(checker: Checker, table: Table, role: int, row: int) -> list[targets.
     mirrored = tuple(ref for declaration in declarations for ref in _mirrored(checker, *declaration))
     found = targets.targets(checker, declarations + mirrored, through_objects=False)
     if role in _TYPE_ROLES:
-        return [target for target in found if target.is_type]
+        return [target for target in found if target.is_type or target.is_enum_member]
     return [target for target in found if target.is_value or role in _ANY_MEANING]
 
 
 def _mirrored(checker: Checker, table: Table, index: int) -> tuple[Ref, ...]:
     """In `{ save: App["save"] }`, the property must keep the name of App's, or an App would no longer fit the type."""
     row = table.rows[index]
-    if row[0] != r.VARIABLE or row[1][0] or row[1][2] not in (r.FIELD, r.OPTIONAL):
+    if row[0] != r.VARIABLE or row[1][2] not in (r.FIELD, r.OPTIONAL):
         return ()
     annotation, name = table.rows[row[2]], row[1][1]
     if annotation[0] != r.INDEX or table.rows[annotation[3]] != (r.LITERAL, name):

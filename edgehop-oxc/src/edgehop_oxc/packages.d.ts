@@ -20,8 +20,12 @@ declare module "react" {
   type FunctionComponent<P = {}> = FC<P>;
   type PropsWithChildren<P = {}> = P;
   function memo<T>(component: T, compare?: any): T;
-  class Component<P = any, S = any> { props: P; state: S }
-  class PureComponent<P = any, S = any> { props: P; state: S }
+  class Component<P = any, S = any> {
+    props: P;
+    state: S;
+    setState(next: S | ((previous: S, props: P) => S), done?: any): void;
+  }
+  class PureComponent<P = any, S = any> extends Component<P, S> {}
 }
 
 declare module "@angular/core" {

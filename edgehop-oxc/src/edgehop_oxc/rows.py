@@ -35,6 +35,7 @@ TYPE_PARAMETER: Final = 18  # (None, key); constraint, default
 # Expressions.
 LITERAL: Final = 20  # a string or an integer; also a literal type
 PRIMITIVE: Final = 21  # name; also a type
+SCALAR: Final = 19  # the text of a boolean, or of a number that is too large to be an index
 GET: Final = 22  # name; object
 INDEX: Final = 23  # `[name]` if the index may be a constant; object, index. Also an indexed access type
 CALL: Final = 24  # for a router, the node that makes it; callee, type arguments, arguments
@@ -92,6 +93,8 @@ CALL_SIGNATURE: Final = "()"
 CONSTRUCTOR: Final = "new()"
 SIGNATURES: Final = (CALL_SIGNATURE, CONSTRUCTOR)
 INDEX_SIGNATURE: Final = "[]"
+ITERATOR: Final = "[Symbol.iterator]"
+ASYNC_ITERATOR: Final = "[Symbol.asyncIterator]"
 THIS: Final = "this"  # the key of the type parameter that stands for the receiver
 
 # The flags of a function.
@@ -107,6 +110,7 @@ PICKED: Final = "picked"  # out of an object, by a pattern
 FORMAL: Final = "parameter"
 FIELD: Final = "field"  # of a class, an object or a type
 OPTIONAL: Final = "optional"  # `a?: T` in a type
+ENUM_MEMBER: Final = "enum member"
 FORWARD: Final = "forward"  # another name for its value: `export default f`, `exports.f = f`
 ASSIGNED: Final = "assigned"  # `a.b = value`
 HELD: Final = "held"  # `{ f }`, `{ g: f }`
@@ -133,6 +137,11 @@ IMPLEMENTED: Final = 8
 IMPORTED: Final = 9  # row: an IMPORT
 SUBCLASSED: Final = 10  # row: LIST of a class, then the types that it implements
 CONFORMED: Final = 11  # the node is a method of an object literal; row: GET on the type that the literal must have
+WRITTEN: Final = -1  # the target of an assignment
+UPDATED: Final = -2  # `a += 1`, `a++`
+FILLED: Final = -3  # a key of an object literal, or a JSX attribute; row: LIST of GET on the expected type, the literal
+IMPLIED: Final = -4  # the language calls a member unnamed; row: GET
+COMPUTED_KEY: Final = -5  # row: an INDEX
 # Only for renaming:
 SPELLED: Final = 12  # any other mention
 SHORTHAND_KEY: Final = 13  # `{ a }`, as the property

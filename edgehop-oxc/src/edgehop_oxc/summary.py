@@ -9,40 +9,52 @@ from typing import TYPE_CHECKING, Any
 from edgehop import Summary
 from edgehop_oxc import keys
 from edgehop_oxc.body import Lines
-from edgehop_oxc.project.paths import PAGES, may_be_template
+from edgehop_oxc.project.paths import COMPONENTS, PAGES, may_be_template
 
 if TYPE_CHECKING:
     from edgehop_oxc.lowering.state import Lowering
 
 _LIBRARIES = ("library.d.ts", keys.PACKAGES)
+# `onclick="save()"` is code that is not bound, so it counts as a string.
+_HANDLER = re.compile(rb"""\s(?:on[a-z]++\s*+=\s*+|href=(?=.javascript:))("[^"@][^"]*+"|'[^'@][^']*+')""")
 _SCRIPT_ELEMENT = re.compile(r"<script", re.IGNORECASE)
 
 
 def summarize(path: str, text: str) -> Summary:
     """Each entry's value is a list, since one file may declare a global several times."""
     source = text.encode(errors="replace")
+    lines, strings = Lines(packed := Lines.pack(source)), dict[int, str]()
+    if path.lower().endswith(PAGES + COMPONENTS):
+        strings = {found.start(1): found[1][1:-1].decode() for found in _HANDLER.finditer(source)}
     if path.lower().endswith(PAGES) and not _SCRIPT_ELEMENT.search(text) and not may_be_template(path, source):
-        return Summary()
+        return Summary(literals=_literals(strings, lines))
     from edgehop_oxc.lowering.publishing import publish
 
     scripts, error = lower(path, source)
     summary = Summary()
     for cx in scripts:
+        strings |= cx.strings
+        summary.unparsed += [(lines.at(start), lines.at(max(start, end - 1))) for start, end in cx.unparsed]
         for key, value in publish(cx, path):
             summary.entries.setdefault(key, []).append(value)
+    summary.literals = _literals(strings, lines)
     if error is not None:
         line = source.count(b"\n", 0, error) + 1
         summary.problem = f"syntax error at line {line}"
     if bodies := [_body(cx) for cx in scripts if not cx.is_typings]:
-        summary.body = (Lines.pack(source), bodies)
+        summary.body = (packed, bodies)
     return summary
+
+
+def _literals(strings: dict[int, str], lines: Lines) -> list[tuple[int, str]]:
+    return [(lines.at(offset), text) for offset, text in sorted(strings.items()) if text]
 
 
 def lower(path: str, source: bytes, *, every_name: bool = False) -> tuple[list[Lowering], int | None]:
     """The file's scripts, and the offset of the first syntax error."""
     from edgehop_oxc.lowering import angular, classes, recovery, statements, templates  # noqa: F401 (registers rules)
     from edgehop_oxc.lowering.outline import Outline
-    from edgehop_oxc.lowering.parsing import first_error, parse
+    from edgehop_oxc.lowering.parsing import broken_parts, first_error, parse
     from edgehop_oxc.lowering.scripts import find_scripts
     from edgehop_oxc.lowering.state import Lowering
 
@@ -56,6 +68,7 @@ def lower(path: str, source: bytes, *, every_name: bool = False) -> tuple[list[L
         elif script.is_component:
             templates.lower_template(cx, source, is_vue=path.lower().endswith(".vue"))
         cx.finish_names()
+        cx.unparsed = [(part.start_byte, part.end_byte) for part in broken_parts(parsed.root)]
         lowered.append(cx)
         if error is None:
             error = first_error(parsed.root)
@@ -88,4 +101,6 @@ def _body(cx: Lowering) -> tuple[Any, ...]:
         cx.extents,
         cx.decorators,
         global_names,
+        list(dict.fromkeys(cx.conversions)),
+        cx.hooks,
     )

@@ -195,7 +195,10 @@ def _constructed(ch: Checker, call: Call, type: Type) -> Type:
 
 @evaluates(r.ARGUMENT)
 def _argument(ch: Checker, table: Table, index: int, row: Row) -> Type:
-    position, written = row[1], table.rows[row[2]]
+    return expected_argument(ch, table, table.rows[row[2]], row[1])
+
+
+def expected_argument(ch: Checker, table: Table, written: Row, position: int) -> Type:
     call, expected = Call(ch, table, written), []
     for part in alternatives(generics.apparent(ch, ch.type_at(table, written[2]))):
         if overloads := (signatures if written[0] == r.CALL else _constructors)(ch, part):

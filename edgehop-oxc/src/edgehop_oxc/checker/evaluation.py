@@ -47,6 +47,11 @@ def _primitive(ch: Checker, table: Table, index: int, row: Row) -> Type:
     return PRIMITIVES.get(row[1], ANY)
 
 
+@evaluates(r.SCALAR, cheap=True)
+def _scalar(ch: Checker, table: Table, index: int, row: Row) -> Type:
+    return BOOLEAN if row[1] in ("true", "false") else NUMBER
+
+
 @evaluates(r.LITERAL, cheap=True)
 def _literal(ch: Checker, table: Table, index: int, row: Row) -> Type:
     return Literal(row[1])
@@ -108,7 +113,7 @@ def _variable(ch: Checker, table: Table, index: int, row: Row) -> Type:
     _, (_, _, sort), annotation, value = row
     ch.assumptions += table.is_shape
     type = ch.type_at(table, annotation or value)
-    if annotation or sort in (r.CONST, r.FORWARD, r.PICKED, r.HELD):
+    if annotation or sort in (r.CONST, r.FORWARD, r.PICKED, r.HELD, r.ENUM_MEMBER):
         return type
     return type if table.rows[value][0] in (r.CONSTANT, r.CAST, r.PARAMETER, r.DEFAULTED) else widened(type)
 
@@ -287,7 +292,8 @@ def _named(ch: Checker, declarations: tuple[Ref, ...], arguments: tuple[Type, ..
         return generics.instantiate(ch, table, value, generics.with_defaults(ch, table, parameters, arguments))
     for table, index in by_op.get(r.ENUM, ()):
         return union(ch.type_at(table, member) for member in table.rows[table.rows[index][2]][2:])
-    if r.LITERAL in by_op or r.MODULE in by_op:  # a member of an enum; `import("m")`
+    is_enum_member = any(table.rows[index][1][2] == r.ENUM_MEMBER for table, index in by_op.get(r.VARIABLE, ()))
+    if is_enum_member or r.MODULE in by_op:  # the latter is `import("m")`
         return value_type(ch, declarations)
     return hierarchy.made_by(ch, value_type(ch, declarations)) if r.NAMESPACE in by_op else ANY
 

@@ -65,6 +65,13 @@ def _fits_structure(ch: Checker, source: Type, target: Type, depth: int) -> bool
     return depth > 0 or all(_fits_member(ch, source, target, name) for name in wanted)
 
 
+def has_members_of(ch: Checker, source: Type, target: Type) -> bool:
+    """Whether it has the target's shape, even if that is a class."""
+    return all(
+        _fits_member(ch, source, target, name) for name in members.names(ch, target) if name != r.INDEX_SIGNATURE
+    )
+
+
 def _fits_member(ch: Checker, source: Type, target: Type, name: str) -> bool:
     if name in r.SIGNATURES:
         return is_callable(ch, source)

@@ -32,7 +32,7 @@ def declarations(ch: Checker, table: Table, index: int) -> tuple[Ref, ...]:
             return declarations(ch, table, row[2])
         return tuple(ref for child in row[2:] for ref in declarations(ch, table, child))
     if op == r.IMPORT:
-        return ch.once(("import", table.path, row[1]), (), _imported, table.path, *row[1])
+        return ch.once(("import", table.path, row[1]), (), imported, table.path, *row[1])
     if op == r.VARIABLE:
         if row[1][2] == r.FORWARD and row[1][0] is None and table.rows[row[3]][0] in NAMES:
             return ch.once(("forward", table, index), (), declarations, table, row[3])
@@ -154,7 +154,7 @@ def implementation(ch: Checker, module: Ref) -> Ref:
     return (tables[-1], 1) if tables else module
 
 
-def _imported(ch: Checker, importer: str, specifier: str, name: str) -> tuple[Ref, ...]:
+def imported(ch: Checker, importer: str, specifier: str, name: str) -> tuple[Ref, ...]:
     module = module_of(ch, importer, specifier, name)
     if module is None:
         return ()

@@ -19,6 +19,7 @@ class Target(NamedTuple):
     is_variable: bool  # of a module, as against a field
     path: str
     is_computed: bool = False  # reading it calls it
+    is_enum_member: bool = False
 
     def is_named(self, name: str) -> bool:
         return self.id.partition(" @")[0].endswith((f"#{name}", f".{name}"))
@@ -43,7 +44,9 @@ def targets(ch: Checker, declarations: tuple[Ref, ...], *, through_objects: bool
         row = table.rows[index]
         if row[0] in _WITH_NODES and (node_id := row[1][0]):
             sort = row[1][2] if row[0] == r.VARIABLE else None
-            found.setdefault(node_id, Target(node_id, row[0], sort in _VARIABLES, table.path, sort == r.COMPUTED))
+            is_variable = sort in _VARIABLES or (sort == r.FORWARD and node_id.startswith("Field:"))
+            target = Target(node_id, row[0], is_variable, table.path, sort == r.COMPUTED, sort == r.ENUM_MEMBER)
+            found.setdefault(node_id, target)
     return list(found.values())
 
 

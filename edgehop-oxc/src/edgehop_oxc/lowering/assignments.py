@@ -18,7 +18,7 @@ def _assignment(cx: Lowering, node: Node, expected: int) -> int:
         return 0
     operator = node.child_by_field_name("operator")
     if operator and operator.type not in ("||=", "??="):
-        target = expressions.reference(cx, left, r.READ)
+        target = expressions.reference(cx, left, r.UPDATED)
         value = expressions.reference(cx, right, r.READ)
         if operator.type == "+=" and cx.origins.get(target, target) in cx.names:
             flow.assign(cx, target, cx.intern((r.CONCAT, False, target, value)))
@@ -29,7 +29,7 @@ def _assignment(cx: Lowering, node: Node, expected: int) -> int:
         return value
     if left.type in _ACCESSES and (key := _key_of(left)):
         return _assign_property(cx, node, left, key, right)
-    target = expressions.reference(cx, left, r.READ)
+    target = expressions.reference(cx, left, r.UPDATED if operator else r.WRITTEN)
     target = cx.origins.get(target, target)
     name = cx.names.get(target)
     value = variables.held_value(
@@ -46,14 +46,15 @@ def _assignment(cx: Lowering, node: Node, expected: int) -> int:
 def _assign_element(cx: Lowering, target: Node, element: Node, value: int, default: Node | None) -> None:
     cx.expression(default)
     if target.type == "shorthand_property_identifier_pattern":
-        row = expressions.variable(cx, target, r.SHORTHAND_VALUE if cx.every_name else r.READ)
+        row = expressions.variable(cx, target, r.SHORTHAND_VALUE if cx.every_name else r.WRITTEN)
     else:
-        row = expressions.reference(cx, target, r.READ)
+        row = expressions.reference(cx, target, r.WRITTEN)
     flow.assign(cx, row, value)
 
 
 def _assign_property(cx: Lowering, node: Node, left: Node, key: Node, right: Node) -> int:
-    target = expressions.reference(cx, left, r.READ)
+    is_plain = node.type == "assignment_expression"
+    target = expressions.reference(cx, left, r.WRITTEN if is_plain else r.UPDATED)
     inner, spelling = unwrap(right), property_name(key)
     owner = left.child_by_field_name("object")
     holds_code = variables.holder_kind(inner) is not None
@@ -63,9 +64,12 @@ def _assign_property(cx: Lowering, node: Node, left: Node, key: Node, right: Nod
     if holds_code and member and container and not container.is_container:
         _spare_original(cx, target, is_first=not member.declarations)
 
-    prefix, cx.prefix = cx.prefix, _prefix(cx, owner) if holds_code or inner.type == "object" else cx.prefix
-    is_plain = node.type == "assignment_expression"
-    node_id = variables.declare_holder(cx, node, key, spelling, inner) if is_plain else None
+    is_export = cx.module_object in (member, container)
+    is_wrapped = is_export and variables.wraps_function(inner)
+    prefix = cx.prefix
+    if holds_code or is_wrapped or inner.type == "object":
+        cx.prefix = _prefix(cx, owner)
+    node_id = variables.declare_holder(cx, node, key, spelling, inner, is_export=is_export) if is_plain else None
     annotation = jsdoc.tags_before(cx, node.start_byte).type("type") if cx.has_jsdoc else 0
     receiver = _receiver(cx, container, member) if inner.type == "function_expression" else None
     expected = annotation or (0 if member and container and container.is_container else cx.origins.get(target, target))
@@ -75,7 +79,6 @@ def _assign_property(cx: Lowering, node: Node, left: Node, key: Node, right: Nod
     if member is None:
         flow.assign(cx, target, value)
         return value
-    is_export = cx.module_object in (member, container)
     cx.is_module = cx.is_module or is_export
     if is_export:
         modules.demote_mention(cx, value)

@@ -90,8 +90,7 @@ def _class(cx: Lowering, node: Node, node_id: str | None, identity: str) -> int:
             cx.published[tables[-1]] = keys.class_members(identity, static=side.name is static)
     payload = (cx.linked(node_id), identity)
     cx.rows[row] = (r.CLASS, payload, generics, own_generics, cx.listing(base), tables[0], 0, tables[1])
-    if base or interfaces:
-        cx.site(r.SUBCLASSED, cx.listing([row, *interfaces]), node)
+    cx.site(r.SUBCLASSED, cx.listing([row, *interfaces]), node.child_by_field_name("name") or node)
     return row
 
 
@@ -196,6 +195,7 @@ def _interface(cx: Lowering, node: Node) -> None:
         type_syntax.declare_this(cx, row)
         members = type_syntax.type_members(cx, node.child_by_field_name("body") or node, r.SIGNATURE_TYPE)
         cx.rows[row] = (r.INTERFACE, (cx.linked(node_id), node_id), generics, own_generics, cx.listing(bases), members)
+        cx.site(r.SUBCLASSED, cx.listing([row]), node)
     name.declarations.append(row)
 
 
@@ -214,9 +214,12 @@ def _enum(cx: Lowering, node: Node) -> None:
     members: dict[str, int] = {}
     with _Declaring(cx, node_id, name.text):
         for member in parts(node.child_by_field_name("body") or node):
-            spelling = property_name(member.child_by_field_name("name") or member)
+            key = member.child_by_field_name("name") or member
+            spelling, cx.statement_start, cx.owner = property_name(key), member.start_byte, node_id
+            cx.owner = cx.declare_node("Field", "enum member", key, member, spelling)
             value = cx.expression(member.child_by_field_name("value"))
-            is_text = cx.rows[value][0] == r.LITERAL and isinstance(cx.rows[value][1], str)
-            members[spelling] = value if is_text else cx.intern((r.LITERAL, 1000 + len(members)))
-            cx.declare(spelling)
+            if cx.rows[value][0] != r.LITERAL or not isinstance(cx.rows[value][1], str):
+                value = cx.intern((r.LITERAL, 1000 + len(members)))  # all that matters is that it is distinct
+            members[spelling] = cx.add((r.VARIABLE, (cx.linked(cx.owner), spelling, r.ENUM_MEMBER), 0, value))
+            cx.declare(spelling, linked=True).declarations.append(members[spelling])
     name.declarations.append(cx.add((r.ENUM, (cx.linked(node_id),), cx.members(members))))

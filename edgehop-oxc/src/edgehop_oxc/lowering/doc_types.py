@@ -30,8 +30,10 @@ def lower(cx: Lowering, written: bytes, offset: int, depth: int = 0) -> int:
     source = UNREADABLE_IMPORT.sub(lambda found: _import(cx, found[0]), _DICTIONARY.sub(b"Record", source))
     alias = first_part(parse_plainly(_PREAMBLE + source, TYPESCRIPT))
     mark, start, declared = len(cx.sites), cx.statement_start, len(cx.outline.nodes)
+    strings, cx.strings = cx.strings, {}
     row = cx.type(alias and alias.child_by_field_name("value"), r.BODY_TYPE)
     relocate(cx, mark, offset - len(_PREAMBLE))
+    cx.strings = strings
     while len(cx.outline.nodes) > declared:
         cx.outline.nodes.popitem()
     cx.close_scope(scope)

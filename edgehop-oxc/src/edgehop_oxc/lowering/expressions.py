@@ -61,7 +61,7 @@ def _member(cx: Lowering, node: Node, role: int | None) -> int:
 
 def get(cx: Lowering, owner: int, name: str, offset: int, role: int | None) -> int:
     row = path = cx.intern((r.GET, name, owner))
-    if role is not None and owner:
+    if role is not None:
         cx.sites.append((role, cx.owner, row, offset))
     if owner in cx.origins:
         path = cx.origins[row] = cx.intern((r.GET, name, cx.origins[owner]))
@@ -76,8 +76,12 @@ def _subscript(cx: Lowering, node: Node, role: int | None) -> int:
     index = reference(cx, key, r.READ)
     name = cx.names.get(index)
     if key is None or name is None or not name.is_linked:
-        return cx.intern((r.INDEX, None, owner, index))
+        row = cx.intern((r.INDEX, None, owner, index))
+        if key and key.type != "number":
+            cx.site(r.COMPUTED_KEY, row, key)
+        return row
     row = cx.intern((r.INDEX, f"[{name.text}]", owner, index))
+    cx.site(r.COMPUTED_KEY, row, key)
     if role is not None:
         cx.sites.append((role, cx.owner, row, key.start_byte))
     return row
@@ -118,21 +122,22 @@ def _super(cx: Lowering, node: Node, expected: int) -> int:
 
 @lowers_expression("string")
 def _string(cx: Lowering, node: Node, expected: int) -> int:
-    if node.end_byte - node.start_byte > _LONGEST_STRING:
-        return cx.primitive("string")
-    return cx.intern((r.LITERAL, text(node)[1:-1]))
+    content = text(node)[1:-1]
+    cx.strings[node.start_byte] = content
+    return cx.primitive("string") if len(content) > _LONGEST_STRING else cx.intern((r.LITERAL, content))
 
 
 @lowers_expression("template_string")
 def _template(cx: Lowering, node: Node, expected: int) -> int:
-    pieces = []
+    pieces, is_tagged = [], (node.parent or node).type == "call_expression"
     for piece in node.named_children:
         if piece.type == "template_substitution":
             pieces.append(reference(cx, first_part(piece), r.READ))
-        elif piece.end_byte - piece.start_byte > _LONGEST_STRING:
-            pieces.append(0)
+            if not is_tagged:
+                cx.imply("toString", pieces[-1], piece)
         else:
-            pieces.append(cx.intern((r.LITERAL, text(piece))))
+            content = cx.strings[piece.start_byte] = text(piece)
+            pieces.append(0 if len(content) > _LONGEST_STRING else cx.intern((r.LITERAL, content)))
     if len(pieces) == 1 and cx.rows[pieces[0]][0] == r.LITERAL:
         return pieces[0]
     return cx.intern((r.CONCAT, True, *pieces))
@@ -141,12 +146,12 @@ def _template(cx: Lowering, node: Node, expected: int) -> int:
 @lowers_expression("number")
 def _number(cx: Lowering, node: Node, expected: int) -> int:
     digits = node.text or b""
-    return cx.intern((r.LITERAL, int(digits)) if len(digits) < 3 and digits.isdigit() else (r.PRIMITIVE, "number"))
+    return cx.intern((r.LITERAL, int(digits)) if len(digits) < 3 and digits.isdigit() else (r.SCALAR, text(node)))
 
 
 @lowers_expression("true", "false")
 def _boolean(cx: Lowering, node: Node, expected: int) -> int:
-    return cx.primitive("boolean")
+    return cx.intern((r.SCALAR, node.type))
 
 
 @lowers_expression("null", "undefined")
@@ -194,25 +199,34 @@ def _sequence(cx: Lowering, node: Node, expected: int) -> int:
 
 @lowers_expression("await_expression")
 def _await(cx: Lowering, node: Node, expected: int) -> int:
-    return cx.intern((r.AWAIT, None, cx.expression(first_part(node))))
+    value = cx.expression(first_part(node))
+    cx.imply("then", value, node)
+    return cx.intern((r.AWAIT, None, value))
 
 
 @lowers_expression("yield_expression")
 def _yield(cx: Lowering, node: Node, expected: int) -> int:
     value = cx.expression(first_part(node))
     delegates = node.child_count > 1 and node.children[1].type == "*"
+    if delegates:
+        cx.imply(r.ITERATOR, value, node)
     cx.function.yields.append(cx.intern((r.ELEMENT, None, value)) if delegates else value)
     return 0
 
 
 @lowers_expression("spread_element")
 def _spread(cx: Lowering, node: Node, expected: int) -> int:
-    return cx.intern((r.SPREAD, None, reference(cx, first_part(node), r.READ)))
+    iterable = reference(cx, first_part(node), r.READ)
+    cx.imply(r.ITERATOR, iterable, node)
+    return cx.intern((r.SPREAD, None, iterable))
 
 
 @lowers_expression("unary_expression", "update_expression")
 def _unary(cx: Lowering, node: Node, expected: int) -> int:
-    return _apply_unary(cx, node, reference(cx, node.child_by_field_name("argument"), r.READ))
+    role = r.UPDATED if node.type == "update_expression" else r.READ
+    if node.children[0].type == "delete":
+        role = r.WRITTEN
+    return _apply_unary(cx, node, reference(cx, node.child_by_field_name("argument"), role))
 
 
 def _apply_unary(cx: Lowering, node: Node, operand: int) -> int:
@@ -254,10 +268,16 @@ def _binary(cx: Lowering, node: Node, expected: int) -> int:
         return _logical(cx, operator, operands, expected)
     values = [reference(cx, operand, r.READ) for operand in operands]
     if operator == "+":
+        if any(operand.type == "string" for operand in operands):
+            for operand, value in zip(operands, values, strict=True):
+                if operand.type != "string":
+                    cx.imply("toString", value, operand)
         return cx.intern((r.CONCAT, False, *values))
     if operator in _EQUALITY:
         equals = cx.intern((r.EQUALS, None, *values[-2:]))
         return equals if _EQUALITY[operator] else cx.intern((r.NOT, None, equals))
+    if operator == "instanceof":
+        cx.imply("[Symbol.hasInstance]", values[-1], node)
     if operator in ("instanceof", "in"):
         return cx.intern((r.HAS if operator == "in" else r.INSTANCEOF, None, *values[-2:]))
     return cx.primitive("boolean" if operator in _COMPARISONS else "number")
@@ -283,7 +303,9 @@ def _call(cx: Lowering, node: Node, expected: int) -> int:
     if kind == "member_expression" and callee.end_byte - callee.start_byte > _LONG_CHAIN:
         _lower_chain(cx, callee)
     if kind == "await_expression":  # the grammar reads `await f<T>()` as `(await f)<T>()`
-        return cx.intern((r.AWAIT, None, _invoke(cx, node, first_part(callee), r.CALL)))
+        promise = _invoke(cx, node, first_part(callee), r.CALL)
+        cx.imply("then", promise, node)
+        return cx.intern((r.AWAIT, None, promise))
     if kind == "unary_expression":
         return _apply_unary(cx, callee, _invoke(cx, node, callee.child_by_field_name("argument"), r.CALL))
     is_import = kind == "import" or (kind == "identifier" and cx.has_require and callee.text == b"require")

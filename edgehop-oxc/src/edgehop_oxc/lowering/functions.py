@@ -11,6 +11,7 @@ from edgehop_oxc.lowering import assignments, jsdoc, kinds, literals, relays, st
 from edgehop_oxc.lowering.parsing import first_part, parts, property_name, text
 from edgehop_oxc.lowering.state import Function, Lowering, Name, Receiver, lowers_expression, lowers_statement
 
+_TYPE_BODIES = ("interface_body", "object_type")
 _PARAMETER_MODIFIERS = frozenset(("accessibility_modifier", "readonly", "override_modifier"))
 
 
@@ -99,7 +100,7 @@ def method(
     if node_id is None:
         flavor = "property" if accessor else "constructor" if fields is not None else "method"
         node_id = cx.declare_node("Property" if accessor else "Method", flavor, key, node, name)
-        is_abstract = node.type == "abstract_method_signature" or (node.parent or node).type == "interface_body"
+        is_abstract = node.type == "abstract_method_signature" or (node.parent or node).type in _TYPE_BODIES
         cx.outline.nodes[node_id].is_abstract = is_abstract
     if accessor or node.type != "method_definition":
         siblings[name] = node_id

@@ -5,12 +5,13 @@ import re
 from tree_sitter import Node
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering import expressions, functions, kinds, modules, variables, vue_options
+from edgehop_oxc.lowering import expressions, functions, modules, variables, vue_options
 from edgehop_oxc.lowering.parsing import first_part, property_name, text, unwrap
 from edgehop_oxc.lowering.state import Lowering, Receiver, lowers_expression
 
 _INTRINSIC_TAG = re.compile(r"[a-z][^.]*$|.*[-:]")
-_PLAIN_VALUES = frozenset(("string", "number", "true", "false", "null", "member_expression", "call_expression"))
+_TAGS = ("jsx_opening_element", "jsx_closing_element")
+_PLAIN_VALUES = frozenset(("string", "number", "true", "false", "null"))
 
 
 @lowers_expression("array")
@@ -39,16 +40,19 @@ def _object(cx: Lowering, node: Node, expected: int) -> int:
         kind = entry.type
         if kind == "pair":
             names.append(name := property_name(key := entry.children[0]))
-            values.append(_pair(cx, entry, key, name, expected, receiver, is_named))
+            slot = _slot(cx, expected, name, key, row)
+            values.append(_pair(cx, entry, name, slot, receiver, is_named=is_named, is_export=is_exports))
         elif kind == "shorthand_property_identifier":
             names.append(name := text(entry))
-            values.append(_shorthand(cx, entry, name, expected))
+            values.append(_shorthand(cx, entry, name, expected, row))
         elif kind == "method_definition" and (named := entry.child_by_field_name("name")):
             key = named
             name, cx.statement_start = property_name(key), entry.start_byte
-            slot = _slot(cx, expected, name, key)
+            slot = _slot(cx, expected, name, key, row)
             method = functions.method(cx, entry, key, accessors, receiver, expected=slot)
             _conform(cx, method, slot, key)
+            if instance and section in (None, "watch") and (node_id := cx.rows[method][1][0]):
+                cx.hooks.append((node_id, "is an option of a Vue component"))
             if name not in accessors or functions.accessor_kind(entry) == "get":
                 names.append(name)
                 values.append(vue_options.as_computed(cx, name, method) if section == "computed" else method)
@@ -63,17 +67,20 @@ def _object(cx: Lowering, node: Node, expected: int) -> int:
     return row
 
 
-def _pair(cx: Lowering, pair: Node, key: Node, name: str, expected: int, receiver: Receiver, is_named: bool) -> int:
-    value = pair.children[-1]
+def _pair(
+    cx: Lowering, pair: Node, name: str, slot: int, receiver: Receiver, *, is_named: bool, is_export: bool
+) -> int:
+    key, value = pair.children[0], pair.children[-1]
     if value.type in _PLAIN_VALUES and name[:1] != "[" and not cx.every_name:
         return cx.expression(value)
-    inner, slot = unwrap(value), _slot(cx, expected, name, key)
+    inner = unwrap(value)
     cx.statement_start = pair.start_byte
-    node_id = variables.declare_holder(cx, pair, key, name, inner) if is_named else None
+    node_id = variables.declare_holder(cx, pair, key, name, inner, is_export=is_export) if is_named else None
     computed_key(cx, key, node_id)
     row = variables.held_value(cx, value, name, node_id, slot, binds=is_named, receiver=receiver)
     if node_id:
-        row = cx.add((r.VARIABLE, (cx.linked(node_id), name, r.FIELD), 0, row))
+        sort = r.CONST if node_id.startswith("Field:") else r.FIELD
+        row = cx.add((r.VARIABLE, (cx.linked(node_id), name, sort), 0, row))
         _conform(cx, row, slot, key)
     elif inner.type == "identifier":
         row = cx.add((r.VARIABLE, (None, name, r.HELD), 0, row))
@@ -87,18 +94,20 @@ def computed_key(cx: Lowering, key: Node, node_id: str | None) -> None:
         cx.owner = outer
 
 
-def _shorthand(cx: Lowering, node: Node, name: str, expected: int) -> int:
-    if cx.every_name and expected:
-        cx.site(r.SHORTHAND_KEY, cx.intern((r.GET, name, expected)), node)
+def _shorthand(cx: Lowering, node: Node, name: str, expected: int, literal: int) -> int:
+    slot = _slot(cx, expected, name, node, literal, r.SHORTHAND_KEY)
     value = expressions.variable(cx, node, r.SHORTHAND_VALUE if cx.every_name else r.PASSED)
+    if slot:
+        cx.conversions.append((value, slot))
     return cx.intern((r.VARIABLE, (None, name, r.HELD), 0, value))
 
 
-def _slot(cx: Lowering, expected: int, name: str, key: Node) -> int:
+def _slot(cx: Lowering, expected: int, name: str, key: Node, literal: int = 0, role: int = r.SPELLED) -> int:
     """The row of the property that a key fills in the expected type."""
     slot = expected and cx.intern((r.GET, name, expected))
     if slot:
-        cx.spelled(slot, key)
+        cx.spelled(slot, key, role)
+        cx.site(r.FILLED, cx.listing([slot, literal]), key)
     return slot
 
 
@@ -110,7 +119,7 @@ def _conform(cx: Lowering, declaration: int, slot: int, key: Node) -> None:
 
 @lowers_expression("jsx_element")
 def _element(cx: Lowering, node: Node, expected: int) -> int:
-    component = 0
+    component, has_children = 0, False
     for child in node.named_children:
         kind = child.type
         if kind == "jsx_opening_element":
@@ -122,6 +131,10 @@ def _element(cx: Lowering, node: Node, expected: int) -> int:
             _attribute_value(cx, child, component, "children")
         elif kind != "jsx_text":
             cx.expression(child)
+        if component and not has_children and kind not in _TAGS and (kind != "jsx_text" or text(child).strip()):
+            has_children = True
+            slot = cx.intern((r.GET, "children", cx.intern((r.ATTRIBUTES, None, component))))
+            cx.sites.append((r.FILLED, cx.owner, cx.listing([slot, 0]), child.start_byte))
     return cx.primitive("object")
 
 
@@ -144,9 +157,9 @@ def _tag(cx: Lowering, node: Node) -> int:
         kind = attribute.type
         if kind == "jsx_attribute":
             key, *value = attribute.named_children
-            if cx.every_name and component:
+            if component:
                 _slot(cx, cx.intern((r.ATTRIBUTES, None, component)), text(key), key)
-            if value and value[-1].type != "string":
+            if value:
                 _attribute_value(cx, value[-1], component, text(key))
         elif kind == "jsx_expression":
             cx.expression(first_part(attribute))
@@ -155,6 +168,6 @@ def _tag(cx: Lowering, node: Node) -> int:
 
 def _attribute_value(cx: Lowering, node: Node, component: int, name: str) -> None:
     value, expected = first_part(node) if node.type == "jsx_expression" else node, 0
-    if value and component and value.type in kinds.CONTEXTUAL:
+    if value and component:
         expected = cx.intern((r.GET, name, cx.intern((r.ATTRIBUTES, None, component))))
     cx.expression(value, expected)

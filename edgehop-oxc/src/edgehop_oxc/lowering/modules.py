@@ -145,7 +145,9 @@ def _exported_value(cx: Lowering, node: Node, keyword: Node, value: Node | None)
     if inner.type == "member_expression":
         return _forward(cx, "default", expressions.reference(cx, inner, r.READ))
     vue_options.note_default_export(cx, inner)
-    node_id = variables.declare_holder(cx, node, keyword, "default", inner) if keyword.type == "default" else None
+    node_id = None
+    if keyword.type == "default":  # a component's file is the node of what it exports
+        node_id = variables.declare_holder(cx, node, keyword, "default", inner, is_export=not cx.script.is_component)
     return _forward(cx, "default", variables.held_value(cx, value, "default", node_id, 0, binds=False), node_id)
 
 

@@ -133,6 +133,13 @@ def first_error(node: Node) -> int | None:
     return node.start_byte
 
 
+def broken_parts(root: Node) -> list[Node]:
+    """The outermost statements that hold an error."""
+    if not root.has_error:
+        return []
+    return [root] if root.is_error else [child for child in root.children if child.has_error]
+
+
 def text(node: Node) -> str:
     return (node.text or b"").decode()
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from edgehop_oxc.lowering import razor
 from edgehop_oxc.lowering.parsing import JAVASCRIPT, TSX, TYPESCRIPT, blank
 from edgehop_oxc.project.paths import COMPONENTS, PAGES, may_be_template
 
@@ -10,8 +11,6 @@ _OPENING = re.compile(rb"""<!--|@\*|<script(?=[\s>])((?:[^<>"']|"[^"]{0,2000}"|'
 _CLOSING = re.compile(rb"</script\s*>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(rb"""(?<![\w-])(type|lang)\s*=\s*["']?([^"'\s>]*)""", re.IGNORECASE)
 _SCRIPT_TYPE = re.compile(rb"|module|(text|application)/((java|ecma|type)script|babel|jsx)")
-_RAZOR_COMMENT = re.compile(rb"@\*.*?(?:\*@|\Z)", re.DOTALL)
-_RAZOR_EXPRESSION = re.compile(rb"@(?=[\w(])")
 
 
 class Script(NamedTuple):
@@ -39,7 +38,7 @@ def find_scripts(path: str, source: bytes) -> list[Script]:
     for number, (start, end, attributes) in enumerate(elements):
         code = source[start:end]
         if is_razor:
-            code = _RAZOR_EXPRESSION.sub(b"_", _RAZOR_COMMENT.sub(lambda comment: blank(comment[0]), code))
+            code = razor.mask(code)
         is_module = attributes.get(b"type") == b"module"
         scripts.append(Script(f"{path}#{number}", b" " * start + code, _dialect(attributes), start, end, is_module))
     return scripts

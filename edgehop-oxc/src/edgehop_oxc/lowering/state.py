@@ -41,6 +41,8 @@ lowers_expression = _registrar(EXPRESSIONS)
 lowers_type = _registrar(TYPES)
 lowers_statement = _registrar(STATEMENTS)
 
+_CONVERTIBLE = frozenset(("identifier", "member_expression", "new_expression", "call_expression", "this"))
+
 VALUE, TYPE = 1, 2  # the meanings of a name
 
 
@@ -96,6 +98,10 @@ class Lowering:
         self.sites: list[tuple[int, str, int, int]] = []
         self.extents: dict[int, tuple[int, int]] = {}  # of the functions passed as arguments
         self.decorators: list[tuple[str, int, int]] = []  # the node, the call and its offset
+        self.conversions: list[tuple[int, int]] = []  # a value, and the type that it is given as
+        self.strings: dict[int, str] = {}  # the text of each literal, by its offset
+        self.unparsed: list[tuple[int, int]] = []  # the extents of the statements that hold a syntax error
+        self.hooks: list[tuple[str, str]] = []  # the nodes that a framework calls, and why
         self.published: dict[int, str] = {}  # rows that are entries of their own, once another entry needs them
         self.roots: list[tuple[str, int]] = []  # rows that are entries in any case
         self._interned: dict[Row, int] = {}
@@ -139,7 +145,18 @@ class Lowering:
         self.assigned: list[int] = []  # the references assigned so far
 
     def expression(self, node: Node | None, expected: int = 0) -> int:
-        return EXPRESSIONS.get(node.type, within)(self, node, expected) if node else 0
+        if node is None:
+            return 0
+        kind = node.type
+        value = EXPRESSIONS.get(kind, within)(self, node, expected)
+        if expected and kind in _CONVERTIBLE:
+            self.conversions.append((value, expected))
+        return value
+
+    def imply(self, member: str, value: int, node: Node) -> None:
+        """Note that the language calls a member of the value here, without naming it."""
+        if value:
+            self.site(r.IMPLIED, self.intern((r.GET, member, value)), node)
 
     def type(self, node: Node | None, role: int) -> int:
         rule = TYPES.get(node.type) if node else None

@@ -181,7 +181,7 @@ def _switch(cx: Lowering, node: Node) -> None:
         labels.append(expressions.reference(cx, case.child_by_field_name("value"), r.READ))
         if body := case.children_by_field_name("body"):
             if 0 not in labels:
-                by_truth = cx.rows[subject] == (r.PRIMITIVE, "boolean")
+                by_truth = cx.rows[subject] == (r.SCALAR, "true")
                 test = (r.OR, None, *labels) if by_truth else (r.EQUALS, None, subject, cx.either(labels))
                 cx.narrowed = flow.assume(cx, before, cx.intern(test), True)
             labels = [] if _run(cx, body) else labels[-8:]
@@ -214,7 +214,10 @@ def _for_each(cx: Lowering, node: Node) -> None:
     field = node.child_by_field_name
     source, operator, pattern = expressions.reference(cx, field("right"), r.READ), field("operator"), field("left")
     each = cx.primitive("string") if operator and operator.type == "in" else cx.intern((r.ELEMENT, None, source))
-    if node.children[1].type == "await":
+    is_async = node.children[1].type == "await"
+    if operator and operator.type == "of":
+        cx.imply(r.ASYNC_ITERATOR if is_async else r.ITERATOR, source, operator)
+    if is_async:
         each = cx.intern((r.AWAIT, None, each))
     scope, before, mark = cx.open_scope(), cx.narrowed, len(cx.assigned)
     if pattern and field("kind"):
@@ -222,7 +225,7 @@ def _for_each(cx: Lowering, node: Node) -> None:
             cx.declare(text(name))
         variables.declare_pattern(cx, pattern, each)
     else:
-        flow.assign(cx, expressions.reference(cx, pattern, r.READ), each)
+        flow.assign(cx, expressions.reference(cx, pattern, r.WRITTEN), each)
     _nested(cx, field("body"))
     flow.merge(cx, before, mark, [before, cx.narrowed])
     cx.close_scope(scope)

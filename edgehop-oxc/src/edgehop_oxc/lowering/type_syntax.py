@@ -66,7 +66,7 @@ def _named(cx: Lowering, node: Node, role: int, argument_role: int) -> int:
     generic = node.child_by_field_name("name") or node
     name, written = _qualified_name(cx, generic, role), parts(node.child_by_field_name("type_arguments") or generic)
     arguments = [cx.type(argument, argument_role) for argument in written]
-    if cx.every_name and generic.text in _KEYED_BY_NAME and len(written) == 2:
+    if generic.text in _KEYED_BY_NAME and len(written) == 2:
         _spell_keys(cx, arguments[0], written[1])
     return cx.intern((r.TYPE_NAME, None, name, *arguments))
 
@@ -97,7 +97,8 @@ def _qualified_name(cx: Lowering, node: Node, role: int) -> int:
 def _spell_keys(cx: Lowering, owner: int, node: Node) -> None:
     """The strings in `T["a"]` and `Pick<T, "a" | "b">` name members."""
     if node.type == "string":
-        cx.spelled(cx.intern((r.GET, property_name(node), owner)), node)
+        cx.site(r.READ, cx.intern((r.GET, property_name(node), owner)), node)
+        cx.strings.pop(node.start_byte, None)  # it is bound, and so no sign of another use
     elif node.type in ("literal_type", "union_type"):
         for part in parts(node):
             _spell_keys(cx, owner, part)
@@ -250,15 +251,15 @@ def type_members(cx: Lowering, body: Node, role: int) -> int:
         kind, key = member.type, member.child_by_field_name("name")
         cx.statement_start = member.start_byte
         if kind == "property_signature" and key:
-            name = property_name(key)
-            literals.computed_key(cx, key, None)
-            sort = r.OPTIONAL if cx.script.source.startswith(b"?", key.end_byte) else r.FIELD
-            row = cx.intern((r.VARIABLE, (None, name, sort), cx.type(member.child_by_field_name("type"), role), 0))
-            cx.spelled(row, key)
+            name, row = property_name(key), _property(cx, member, key, role)
         elif kind == "method_signature" and key:
             name = property_name(key)
             if body.type == "interface_body" or functions.accessor_kind(member):
                 row = functions.method(cx, member, key, siblings, Receiver())
+            elif role == r.SIGNATURE_TYPE:
+                mark = len(cx.sites)
+                row = functions.method(cx, member, key, siblings, Receiver())
+                _share_sites(cx, mark, siblings[name])
             else:
                 row = functions.function(cx, member, role, receiver=Receiver())
         elif kind in ("call_signature", "construct_signature"):
@@ -270,6 +271,30 @@ def type_members(cx: Lowering, body: Node, role: int) -> int:
             continue
         members.setdefault(name, []).append(row)
     return cx.members({n: rows[0] if len(rows) == 1 else cx.add((r.SYMBOL, n, *rows)) for n, rows in members.items()})
+
+
+def _property(cx: Lowering, member: Node, key: Node, role: int) -> int:
+    """It is a node where its type is part of a declaration, and not of a cast or a local in some body."""
+    name, node_id, outer, mark = property_name(key), None, (cx.owner, cx.prefix), len(cx.sites)
+    if role == r.SIGNATURE_TYPE:
+        node_id = cx.declare_node("Field", "property", key, member, name)
+        cx.outline.nodes[node_id].is_abstract = True
+        cx.owner, cx.prefix = node_id, f"{cx.prefix}{name}."
+    literals.computed_key(cx, key, None)
+    annotation = cx.type(member.child_by_field_name("type"), role)
+    cx.owner, cx.prefix = outer
+    if node_id:
+        _share_sites(cx, mark, node_id)
+    sort = r.OPTIONAL if cx.script.source.startswith(b"?", key.end_byte) else r.FIELD
+    row = cx.intern((r.VARIABLE, (cx.linked(node_id), name, sort), annotation, 0))
+    cx.spelled(row, key)
+    return row
+
+
+def _share_sites(cx: Lowering, mark: int, member: str) -> None:
+    """A type's definition names all that its members do."""
+    named = (site for site in cx.sites[mark:] if site[1] == member and site[0] < r.SPELLED)
+    cx.sites += [(role, cx.owner, row, offset) for role, _, row, offset in named]
 
 
 def index_signature(cx: Lowering, node: Node, role: int) -> int:

@@ -72,8 +72,19 @@ def holder_kind(value: Node | None) -> str | None:
     return "Method" if kind in kinds.FUNCTION_VALUES else "NamedType" if kind == "class" else None
 
 
-def declare_holder(cx: Lowering, holder: Node, key: Node, name: str, value: Node | None) -> str | None:
-    """Declare the node of `name = value` if the value is a function or a class."""
+def wraps_function(value: Node) -> bool:
+    """Whether it is a call that is given a function written in place, as in `guard(handler(async () => {}))`."""
+    arguments = value.child_by_field_name("arguments") if value.type == "call_expression" else None
+    given = map(unwrap, arguments.named_children) if arguments else ()
+    return any(each.type in kinds.FUNCTION_VALUES or wraps_function(each) for each in given)
+
+
+def declare_holder(
+    cx: Lowering, holder: Node, key: Node, name: str, value: Node | None, *, is_export: bool = False
+) -> str | None:
+    """Declare the node of `name = value` if the value is a function or a class, or an export that wraps a function."""
+    if is_export and value and wraps_function(value):
+        return cx.declare_node("Field", "constant", key, holder, name)
     kind = holder_kind(value)
     return kind and cx.declare_node(kind, "function" if kind == "Method" else "class", key, holder, name)
 
@@ -104,18 +115,30 @@ def held_value(
 @lowers_statement(*kinds.VARIABLE_DECLARATIONS)
 def _declaration(cx: Lowering, node: Node) -> None:
     keyword = node.children[0].type
+    disposal = _disposal(cx, node)
     sort, start = r.LET if keyword in ("let", "var") else r.CONST, cx.statement_start
     for declarator in declarators(node):
         pattern, value = _sides(declarator)
         cx.statement_start = start
         if pattern.type == "identifier":
             _variable(cx, declarator, pattern, value, sort, keyword)
+            if disposal:
+                cx.imply(disposal, cx.values[text(pattern)].row, pattern)
         else:
             annotation = cx.type(declarator.child_by_field_name("type"), r.BODY_TYPE)
             row = cx.expression(value, annotation)
             is_import = _is_required(value and unwrap(value))
             declare_pattern(cx, pattern, annotation or row, as_nodes=cx.at_top and not is_import)
         start = declarator.end_byte + 1
+
+
+def _disposal(cx: Lowering, declaration: Node) -> str | None:
+    """The member that `using` calls. Parsing may have masked the keywords, so this reads the file's own text."""
+    source, start = cx.script.source, declaration.start_byte
+    if not source.startswith((b"using", b"await"), start):
+        return None
+    is_async = source.startswith(b"await", start) or source.endswith(b"await ", 0, start)
+    return "[Symbol.asyncDispose]" if is_async else "[Symbol.dispose]"
 
 
 def _variable(cx: Lowering, declarator: Node, key: Node, value: Node | None, sort: str, keyword: str) -> None:
@@ -155,9 +178,11 @@ def annotation_of(cx: Lowering, written: Node | None, node_id: str | None) -> in
     """The declared type of the variable or field that is being declared."""
     if written is None:
         return jsdoc.tags_before(cx, cx.statement_start).type("type") if cx.has_jsdoc else 0
-    outer, cx.owner = cx.owner, node_id or cx.owner
+    outer = cx.owner, cx.prefix, cx.statement_start
+    if node_id:
+        cx.owner, cx.prefix = node_id, f"{cx.prefix}{cx.outline.nodes[node_id].name}."
     row = cx.type(written, r.SIGNATURE_TYPE if node_id else r.BODY_TYPE)
-    cx.owner = outer
+    cx.owner, cx.prefix, cx.statement_start = outer
     return row or cx.primitive("any")
 
 
@@ -199,6 +224,7 @@ def destructure(
             _destructure_property(cx, entry, value, bind)
     elif kind == "array_pattern":
         cx.expression(default, value)
+        cx.imply(r.ITERATOR, value, pattern)
         position = 0
         for entry in pattern.children:
             if entry.type == ",":

@@ -3,7 +3,7 @@
 from posixpath import basename, dirname
 from typing import Any
 
-from edgehop import Plan, SourceTree, Unit
+from edgehop import Plan, Project, SourceTree, Unit
 from edgehop_oxc import keys
 from edgehop_oxc.project.configs import Configs
 from edgehop_oxc.project.documents import Documents
@@ -41,10 +41,15 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
     if "" not in configs and (outer := _config_above(tree)):
         configs[""] = outer
     reader = Configs(documents, packages)
+    projects = []
     for folder, path in manifests.items():
         own = [configs[folder], *reader.references(configs[folder])] if folder in configs else []
         outputs = [pair for config in own for pair in reader.outputs(config)]
-        entries[keys.manifest(folder)] = tuple(read_manifest(documents.read(path), folder, outputs, packages))
+        manifest = read_manifest(documents.read(path), folder, outputs, packages)
+        entries[keys.manifest(folder)] = tuple(manifest)
+        name = package_name(documents.read(path))
+        # What it publishes is told exactly, by entry points.
+        projects.append(Project(name if name and packages[name] == folder else path, folder))
     for folder, file in {dirname(path): path for path in sources}.items():  # one file speaks for its folder
         above = _above(folder, configs)
         governing = reader.governing(above, file) if above else None
@@ -56,7 +61,7 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
         aliased = [target for targets in reader.options(config).paths.values() for target in targets]
         places = (*aliased, *reader.references(config))
         entries[keys.projects_used(config)] = sorted({each for at in places for each in _above(at, configs)[:1]})
-    return Plan([Unit(path) for path in sources], entries, documents.problems)
+    return Plan([Unit(path) for path in sources], entries, documents.problems, projects)
 
 
 def _config_above(tree: SourceTree) -> str | None:

@@ -1,6 +1,8 @@
 """From an import's specifier to a file of the repository, as TypeScript's `bundler` resolution goes."""
 
+import re
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from edgehop import Index
@@ -18,6 +20,10 @@ _SOURCES_OF = {
     **dict.fromkeys((".mjs", ".mts", ".d.mts"), (".mts", ".d.mts", ".mjs")),
     **dict.fromkeys((".cjs", ".cts", ".d.cts"), (".cts", ".d.cts", ".cjs")),
 }
+_ASSET = re.compile(
+    r"[?!]|\.(s?css|sass|less|styl|json5?|ya?ml|toml|xml|csv|txt|mdx?|html?|hbs|ejs|pug|graphql|gql|sql|wasm|node|glsl"
+    r"|svg|png|jpe?g|gif|webp|avif|ico|bmp|woff2?|ttf|otf|eot|mp[34]|wav|ogg|webm|pdf)$"
+)
 _NODE_MODULES = frozenset(
     (
         *("assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto", "dgram"),
@@ -57,6 +63,31 @@ def is_installed(index: Index, importer: str, specifier: str) -> bool:
     if name.startswith((".", "@/", "~", "#", "$")) or not name or index.get(keys.package(name)):
         return False
     return _place(index, _folder_of(importer)).home is None or bool(index.get(keys.dependency(name)))
+
+
+def is_missing(index: Index, importer: str, specifier: str) -> bool:
+    """Whether a specifier that leads to no file should have: it is no asset, and no package that is known."""
+    if _ASSET.search(specifier) or is_installed(index, importer, specifier):
+        return False
+    typings = "@types/" + split_package(specifier)[0].removeprefix("@").replace("/", "__")
+    return not index.get(keys.dependency(typings))
+
+
+def is_public_entry(index: Index, path: str) -> bool:
+    """Whether other repositories can import a file, by its package's name or by a subpath that this exports."""
+    home = package_of(index, path)
+    manifest = _manifest(index, home)
+    if home is None or manifest is None or not manifest.is_public:
+        return False
+    if path in index.cached(("entries", home), _entries, index, home, manifest):
+        return True
+    patterns = (target for entries in manifest.exports.values() for _, _, target in entries if "*" in target)
+    return any(fnmatchcase(split_suffix(path)[0], split_suffix(pattern)[0]) for pattern in patterns)
+
+
+def _entries(index: Index, home: str, manifest: Manifest) -> set[str | None]:
+    search = _Search(index, home, required=False)
+    return {next(filter(None, search.subpath(manifest.exports, subpath, None)), None) for subpath in manifest.exports}
 
 
 def project_of(index: Index, path: str) -> str | None:
@@ -115,7 +146,7 @@ class _Search:
             yield self._load(join(base, specifier))
         own = _manifest(self._index, self._home)
         if specifier.startswith("#"):
-            yield from self._subpath(own.imports, specifier, own) if own else ()
+            yield from self.subpath(own.imports, specifier, own) if own else ()
         elif specifier.startswith("/"):  # in a browser, from the site's root, which is some folder above
             folder = self._folder
             while folder:
@@ -141,10 +172,10 @@ class _Search:
         if home is None:
             return
         if manifest := _manifest(self._index, home):
-            yield from self._subpath(manifest.exports, f"./{subpath}" if subpath else ".", None)
+            yield from self.subpath(manifest.exports, f"./{subpath}" if subpath else ".", None)
         yield from (self._load(join(home, each)) for each in (*unbuilt(subpath), subpath, f"src/{subpath}"))
 
-    def _subpath(self, patterns: Entries, specifier: str, own: Manifest | None) -> Iterator[str | None]:
+    def subpath(self, patterns: Entries, specifier: str, own: Manifest | None) -> Iterator[str | None]:
         if match := best_match(patterns, specifier):
             for rank, _, target in self._in_order(patterns[match[0]]):
                 filled = target.replace("*", match[1])

@@ -1,0 +1,218 @@
+"""Which members stand in for which, and what a site knows of the object that it calls.
+
+Queries narrow dispatch by a type's bases. TypeScript is structural, so the written ones are not enough:
+
+    class Disk { save() {} }
+    function keep(store: Store) { store.save(); }
+    keep(new Disk());
+
+The last line converts a Disk to a Store. That makes Store a base of Disk, and `Disk.save` an implementation.
+"""
+
+from collections.abc import Sequence
+
+from edgehop import EXACT, SELF, Fragment, Receiver, TypeParameter, TypeRef
+from edgehop_oxc import rows as r
+from edgehop_oxc.checker import calls, generics, hierarchy, members, relations, targets
+from edgehop_oxc.checker.context import Checker
+from edgehop_oxc.checker.targets import Target
+from edgehop_oxc.checker.types import (
+    ANY,
+    ArrayOf,
+    Instance,
+    Intersection,
+    Literal,
+    Shape,
+    Table,
+    Type,
+    Variable,
+    alternatives,
+    is_unknown,
+)
+
+_DEPTH = 3  # of type arguments
+_MAY_BE_INSTANCE = frozenset((r.SYMBOL, r.GET, r.NEW, r.CALL, r.NARROWED, r.TYPE_PARAMETER, r.AWAIT, r.EITHER))
+
+
+def node_of(type: Type) -> str | None:
+    """The node of the class or interface that a type is an instance of."""
+    if not isinstance(type, Instance):
+        return None
+    table, index = type.declarations[0]
+    node_id: str | None = table.rows[index][1][0]
+    return node_id
+
+
+def _own_arguments(type: Instance) -> tuple[Type, ...]:
+    table, index = type.declarations[0]
+    count = len(table.rows[table.rows[index][3]]) - 2
+    return type.arguments[-count:] if count else ()
+
+
+def type_ref(type: Type, parameters: Sequence[str] = (), depth: int = 0) -> TypeRef:
+    """Only a class or an interface is named: any other type may fit whatever has its shape."""
+    if isinstance(type, Variable) and type.key in parameters:
+        return TypeRef(parameter=parameters.index(type.key))
+    node_id = node_of(type)
+    if not isinstance(type, Instance) or node_id is None or depth > _DEPTH:
+        return TypeRef()
+    return TypeRef(node_id, tuple(type_ref(each, parameters, depth + 1) for each in _own_arguments(type)))
+
+
+def receiver(ch: Checker, table: Table, access: int, target: Target) -> Receiver | None:
+    """What a member is reached through, if that says more than the member's own type does."""
+    row = table.rows[access]
+    if row[0] != r.GET:
+        return None
+    if table.rows[row[2]][0] == r.BASE:
+        return EXACT
+    if table.rows[row[2]][0] == r.TYPE_PARAMETER:  # as a value, that is `this`
+        return SELF
+    type = generics.apparent(ch, ch.type_at(table, row[2]))
+    if not isinstance(type, Instance) or not (named := type_ref(type)).name:
+        return None
+    is_own = target.id.partition(":")[2].startswith(named.name.partition(":")[2] + ".")
+    return None if is_own and not any(argument.name for argument in named.arguments) else Receiver(named)
+
+
+def fitting(ch: Checker, table: Table, expected: Type, literal: int) -> Sequence[Type]:
+    """The alternatives of the expected type that an object literal's tags, such as `kind: "a"`, allow."""
+    parts = alternatives(generics.apparent(ch, expected))
+    row = table.rows[literal]
+    if len(parts) < 2 or row[0] != r.OBJECT:
+        return parts
+    for name, value in zip(row[1], row[3:], strict=True):
+        if name and table.rows[value][0] in (r.LITERAL, r.GET, r.CONSTANT):
+            tag = ch.type_at(table, value)
+            if isinstance(tag, Literal):
+                parts = tuple(part for part in parts if _allows(ch, part, name, tag)) or parts
+    return parts
+
+
+def _allows(ch: Checker, type: Type, name: str, tag: Literal) -> bool:
+    allowed = alternatives(members.property_type(ch, type, name) or ANY)
+    return tag in allowed or not all(isinstance(each, Literal) for each in allowed)
+
+
+class Hierarchy:
+    """Writes the bases of a script's types, and the edges between their members."""
+
+    def __init__(self, checker: Checker, table: Table, out: Fragment) -> None:
+        self._ch, self._table, self._out = checker, table, out
+        self._converted: set[tuple[Type, Type]] = set()
+
+    def declare(self, declaration: int, implemented: Sequence[int], line: int) -> None:
+        """Report a class or an interface."""
+        ch, table = self._ch, self._table
+        row = table.rows[declaration]
+        instance = hierarchy.instance(ch, ((table, declaration),), generics.in_scope(ch, table, row[3]))
+        if not isinstance(instance, Instance):
+            return
+        bases, interfaces = hierarchy.bases(ch, instance), [ch.type_at(table, each) for each in implemented]
+        if node_id := node_of(instance):
+            self._supertypes(node_id, generics.keys_of(table, row[3]), (*bases, *interfaces))
+        for name in members.entry_names(ch, table, row[5]):
+            for base in bases:
+                if row[0] == r.INTERFACE or hierarchy.is_class(base) or not isinstance(base, Instance):
+                    self._connect("OVERRIDES", instance, base, name)
+        for interface in interfaces:
+            for name in members.names(ch, interface):
+                self._connect("METHOD_IMPLEMENTS", instance, interface, name)
+        static = ch.type_at(table, declaration)
+        if isinstance(static, Shape):
+            self._statics(static, node_id, line)
+
+    def _statics(self, static: Shape, node_id: str | None, line: int) -> None:
+        ch = self._ch
+        base, names = (
+            hierarchy.base_class(ch, static),
+            members.entry_names(ch, self._table, self._table.rows[static.row][-1]),
+        )
+        for name in names:
+            if name != r.CONSTRUCTOR:
+                self._connect("OVERRIDES", static, base, name)
+        if node_id and r.CONSTRUCTOR not in names:  # the one that the language supplies calls the base's
+            for inherited in targets.member(ch, base, r.CONSTRUCTOR):
+                self._out.edge("CALLS", node_id, inherited.id, line, rule="implicit")
+
+    def _supertypes(self, node_id: str, parameters: list[str], bases: Sequence[Type]) -> None:
+        parts = (part for base in bases for part in (base.parts if isinstance(base, Intersection) else (base,)))
+        named = [ref for part in parts if (ref := type_ref(part, parameters)).name]
+        # Methods compare their parameters both ways.
+        self._out.supertypes(node_id, named, [TypeParameter(key.partition(" ")[0], "both") for key in parameters])
+
+    def _connect(self, type: str, own: Type, other: Type, name: str, rule: str | None = None) -> None:
+        for target in targets.member(self._ch, other, name) if name not in r.SIGNATURES else ():
+            for member in targets.member(self._ch, own, name):
+                if target.id != member.id:
+                    through = _through(other) if type == "METHOD_IMPLEMENTS" else None
+                    trust = "inferred" if rule else "extracted"
+                    self._out.edge(type, member.id, target.id, 0, trust, rule, receiver=through)
+
+    def conform(self, method: str, slot: int) -> None:
+        """Report a method of an object literal that must have some type. The slot is its name on that type."""
+        _, name, expected = self._table.rows[slot]
+        wanted = self._ch.type_at(self._table, expected)
+        for part in alternatives(wanted):
+            if isinstance(part, Shape) and part.table.rows[part.row][0] == r.OBJECT:
+                continue
+            for target in targets.member(self._ch, part, name):
+                if target.id != method:
+                    self._out.edge("METHOD_IMPLEMENTS", method, target.id, receiver=_through(part))
+        if any(map(is_unknown, alternatives(wanted))):
+            self._out.entry_point(method, "is in an object that is handed to code of no known type")
+
+    def convert_arguments(self, call: int) -> None:
+        ch, table = self._ch, self._table
+        for position, argument in enumerate(table.rows[call][4:]):
+            if table.rows[argument][0] in _MAY_BE_INSTANCE and (sources := self._instances(argument)):
+                self._convert_each(sources, calls.expected_argument(ch, table, table.rows[call], position))
+
+    def convert(self, value: int, expected: int) -> None:
+        if sources := self._instances(value):
+            self._convert_each(sources, self._ch.type_at(self._table, expected))
+
+    def _instances(self, value: int) -> list[Type]:
+        type = generics.apparent(self._ch, self._ch.type_at(self._table, value))
+        return [part for part in alternatives(type) if node_of(part.element if isinstance(part, ArrayOf) else part)]
+
+    def _convert_each(self, sources: list[Type], expected: Type) -> None:
+        wanted = alternatives(generics.apparent(self._ch, expected))
+        for source in sources:
+            if source not in wanted:
+                related = [each for each in wanted if self._as_base(source, each)]
+                for target in related or wanted:
+                    self._convert(source, target, 0)
+
+    def _as_base(self, source: Type, target: Type) -> Instance | None:
+        return hierarchy.as_base(self._ch, source, hierarchy.identity(target)) if isinstance(target, Instance) else None
+
+    def _convert(self, source: Type, target: Type, depth: int) -> None:
+        if source == target or depth > _DEPTH or (source, target) in self._converted:
+            return
+        self._converted.add((source, target))
+        if isinstance(source, ArrayOf) and isinstance(target, ArrayOf):
+            self._convert(source.element, target.element, depth)
+        elif isinstance(target, Instance) and (base := self._as_base(source, target)):
+            for given, wanted in zip(base.arguments, target.arguments, strict=False):
+                self._convert(given, wanted, depth + 1)
+        elif (node_id := node_of(source)) and not self._as_base(target, source):  # the reverse is a downcast
+            self._adopt(node_id, source, target, is_argument=depth > 0)
+
+    def _adopt(self, node_id: str, source: Type, target: Type, *, is_argument: bool) -> None:
+        """Make a type the base of another that has its shape."""
+        ch = self._ch
+        if not relations.has_members_of(ch, source, target):
+            return
+        wanted = {name: targets.member(ch, target, name) for name in members.names(ch, target)}
+        if not hierarchy.is_class(source):  # an interface's properties run no code
+            wanted = {name: found for name, found in wanted.items() if any(each.is_method for each in found)}
+        for name in wanted:
+            self._connect("METHOD_IMPLEMENTS", source, target, name, "structural")
+        if node_of(target) and (wanted or is_argument):
+            self._out.supertypes(node_id, [type_ref(target)])
+
+
+def _through(interface: Type) -> Receiver | None:
+    named = type_ref(interface)
+    return Receiver(named) if named.name else None

@@ -1,0 +1,126 @@
+"""The nodes that a package or the runtime may use, though nothing in the repository names them."""
+
+import re
+
+from edgehop import Fragment
+from edgehop_oxc import rows as r
+from edgehop_oxc.body import Body, Declared
+from edgehop_oxc.checker import hierarchy, members, symbols, targets
+from edgehop_oxc.checker.context import Checker
+from edgehop_oxc.checker.types import Instance, Intersection, Ref, Shape, Table, Type, alternatives, is_unknown
+from edgehop_oxc.project.resolution import is_public_entry
+
+_PROTOCOL = re.compile(r"toString|toJSON|valueOf|then|handleEvent|\[Symbol\..*|\[.*inspect.*")
+_LIFECYCLE = re.compile(
+    r"render|state|(UNSAFE_)?component(Did|Will)[A-Z]\w*|shouldComponentUpdate|getSnapshotBeforeUpdate"  # React
+    r"|getDerivedStateFrom\w+|defaultProps|propTypes|displayName|contextTypes?|childContextTypes|getChildContext"
+    r"|ng(On|Do|After)[A-Z]\w*"  # Angular
+    r"|onModule(Init|Destroy)|(on|before)Application(Bootstrap|Shutdown)"  # NestJS
+    r"|(connected|disconnected|adopted|attributeChanged|form[A-Z]\w+)Callback|observedAttributes|formAssociated"
+)
+# Interfaces that ask for one of the hooks above and no more.
+_HOOK_INTERFACE = re.compile(r"On(Init|Destroy|Changes|Module\w+|Application\w+)|DoCheck|After(View|Content)\w+")
+_PRIVATE = re.compile(r"private\b|(static |async |get |set |readonly )*#")
+_OVERRIDE = re.compile(r"(\w+ )*override ")
+_ANCESTORS = 32
+
+
+def report(ch: Checker, table: Table, body: Body, out: Fragment) -> None:
+    for node_id, reason in body.hooks:
+        out.entry_point(node_id, reason)
+    members_of: dict[str, list[Declared]] = {}
+    for node in map(Declared._make, body.nodes):
+        members_of.setdefault(node.container, []).append(node)
+        if (
+            node.flavor != "function"
+            and node.id.startswith(("Method:", "Property:"))
+            and _PROTOCOL.fullmatch(node.name)
+        ):
+            out.entry_point(node.id, "may be called by the runtime")
+    decorated = _decorated(ch, table, body, out)
+    for role, owner, listing, _ in body.sites:
+        if role == r.SUBCLASSED and table.rows[table.rows[listing][2]][0] == r.CLASS:
+            _class(ch, table, listing, members_of.get(owner, []), owner in decorated, out)
+    if body.label == table.path and is_public_entry(ch.index, table.path):
+        for node_id in _public(ch, table.path):
+            out.entry_point(node_id, "is public in its package")
+
+
+def _decorated(ch: Checker, table: Table, body: Body, out: Fragment) -> set[str]:
+    """A decorator is handed what it decorates, and may register it anywhere. Gives the nodes that have one."""
+    for node_id, index, _ in body.decorators:
+        callee = table.rows[table.rows[index][2]] if table.rows[index][0] == r.CALL else None
+        if callee and callee[0] in (r.SYMBOL, r.GLOBAL, r.GET):
+            out.entry_point(node_id, f"has the decorator @{callee[1]}")
+    return {node_id for node_id, _, _ in body.decorators}
+
+
+def _class(ch: Checker, table: Table, listing: int, own: list[Declared], is_decorated: bool, out: Fragment) -> None:
+    _, _, declaration, *implemented = table.rows[listing]
+    instance = hierarchy.made_by(ch, ch.type_at(table, declaration))
+    ancestors = _ancestors(ch, [instance])
+    interfaces = [row for row in implemented if not _HOOK_INTERFACE.fullmatch(_name(table, row))]
+    has_unknown_base = any(map(is_unknown, ancestors))
+    is_open = has_unknown_base or any(map(is_unknown, _ancestors(ch, [ch.type_at(table, at) for at in interfaces])))
+    foreign = [each for each in ancestors if isinstance(each, Instance) and not each.declarations[0][0].path]
+    for node in own:
+        signature = node.signature or ""
+        if node.flavor == "constructor":
+            if is_decorated or has_unknown_base or foreign:
+                out.entry_point(node.id, "may be constructed by a framework")
+        elif _LIFECYCLE.fullmatch(node.name) and (is_decorated or is_open or foreign or implemented):
+            out.entry_point(node.id, "is a lifecycle hook")
+        elif any(members.slots(ch, base, node.name) for base in foreign) or (foreign and _OVERRIDE.match(signature)):
+            out.entry_point(node.id, "overrides a member of a package's type")
+        elif is_open and not _PRIVATE.match(signature):
+            out.entry_point(node.id, "may override a member of a package's type")
+
+
+def _name(table: Table, type: int) -> str:
+    row = table.rows[type]
+    return str(table.rows[row[2]][1]) if row[0] == r.TYPE_NAME else ""
+
+
+def _ancestors(ch: Checker, types: list[Type]) -> list[Type]:
+    """The types, and all that they derive from."""
+    found = list(types)
+    for type in found:
+        if len(found) > _ANCESTORS:
+            break
+        if isinstance(type, Instance):
+            found += [base for base in hierarchy.bases(ch, type) if base not in found]
+        elif isinstance(type, Intersection):
+            found += [part for part in type.parts if part not in found]
+    return found
+
+
+def _public(ch: Checker, path: str) -> dict[str, None]:
+    """The nodes that a module exports, and the members of those."""
+    found: dict[str, None] = {}
+    pending: list[tuple[Ref, ...]] = [symbols.imported(ch, path, "", r.REQUIRED)]
+    seen: set[Type] = set()
+    for declarations in pending:
+        found |= dict.fromkeys(target.id for target in targets.targets(ch, declarations))
+        for type in _exposed(ch, symbols.with_originals(ch, declarations)):
+            if type not in seen:
+                seen.add(type)
+                pending += [members.declarations_of(ch, type, name) for name in members.names(ch, type)]
+    return found
+
+
+def _exposed(ch: Checker, declarations: tuple[Ref, ...]) -> list[Type]:
+    """The types whose members come with a name. What a function returns is not followed."""
+    found: list[Type] = []
+    for table, index in declarations:
+        row = table.rows[index]
+        if not table.path or row[0] == r.FUNCTION:
+            continue
+        if row[0] in (r.CLASS, r.INTERFACE):
+            found.append(hierarchy.instance(ch, ((table, index),), ()))
+        type = ch.type_at(table, row[-1] if row[0] == r.ALIAS else index)
+        for part in alternatives(type):
+            found += part.parts if isinstance(part, Intersection) else (part,)
+    # With no type arguments, one that expands for ever is seen once.
+    return [each for each in found if isinstance(each, Shape) and not each.arguments] + [
+        Instance(each.declarations, ()) for each in found if isinstance(each, Instance) and each.declarations[0][0].path
+    ]
