@@ -12,7 +12,7 @@ Row = dict[str, Any]
 Edge = tuple[str, str, str]
 TYPE_KINDS = {"namedtype", "class", "interface", "struct", "record", "enum", "type", "type_alias", "component"}
 FILE_KINDS = {"namespace", "file", "module"}
-OPTIONAL_VIA = {"operator", "generated", "value"}  # never wrong to have, never counted as missed
+OPTIONAL_VIA = {"operator", "generated", "value", "structural"}  # never wrong to have, never counted as missed
 
 
 class Truth:
@@ -94,6 +94,8 @@ def judge(data: Row, graph: Row, lenient: bool) -> tuple[Row, dict[str, set[Edge
             expected[edge["type"]].add(row)
             if edge["type"] == "CALLS" or edge.get("via") == "attribute":
                 expected[f"{edge['type']}/{edge['via']}"].add(row)
+            elif edge["type"] == "USES" and truth.nodes[edge["target"]].get("typeMember"):
+                expected["USES/typeMember"].add(row)
     unbound = {(key(truth.nodes[u["source"]]), u["name"]) for u in data["unresolved"] if u["source"] in truth.nodes}
     excused = other_conventions(allowed) if lenient else set()
     unknown_uses = {(key(truth.nodes[u["source"]]), u["name"]) for u in data.get("unknownUses", [])}
