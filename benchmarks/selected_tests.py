@@ -148,7 +148,9 @@ def main() -> int:
         failed += len(failing)
         selected += len(failing) - len(missed)
         verdict = "certain" if answer.certain else "not certain"
-        print(f"{function.name}: {len(failing)} fail, {len(missed)} left out, {verdict}", *sorted(missed)[:2], flush=True)
+        print(
+            f"{function.name}: {len(failing)} fail, {len(missed)} left out, {verdict}", *sorted(missed)[:2], flush=True
+        )
         if tried == options.count:
             break
     print(f"{tried} functions broken; {started} of {printed} printed commands ran; {certain} answers were certain")

@@ -189,3 +189,127 @@ def test_changes_inside_a_submodule_are_followed(project, tmp_path, tmp_path_fac
     write(tmp_path, {"lib/Cart.cs": EDITED})
     changes = queries.detect_changes()
     assert (refs(changes.changed), refs(changes.affected)) == (["Cart.Add"], ["Till.Sell"])
+
+
+def leads(answer):
+    return [(lead.kind, lead.source_doc) for lead in answer.leads]
+
+
+def test_a_new_braced_method_leaves_the_one_above_it_unchanged(project, tmp_path):
+    def cart(first, *names):
+        methods = "\n".join(f"    void {name}()\n    {{\n        Run();\n    }}\n" for name in names)
+        return f"class Cart\n{{\n    int size = {first};\n\n{methods}}}\n"
+
+    queries = project({"Cart.cs": cart(1, "A", "B")})
+    for names in ("ABN", "ANB", "BNA"):
+        write(tmp_path, {"Cart.cs": cart(2, *names)})
+        assert summary(queries.detect_changes()) == (["Cart.size"], ["Cart.N"], [])
+
+
+def test_enum_members_that_change_places_are_changed_and_a_long_attribute_is_its_members(project, tmp_path):
+    code = "enum Size\n{\n    S,\n    M,\n    L,\n}\n"
+    code += 'class Cart\n{\n    [Obsolete(\n        "old")]\n    void Add() { }\n}\n'
+    queries = project({"Cart.cs": code})
+    write(tmp_path, {"Cart.cs": code.replace("S,\n    M", "M,\n    S").replace("old", "older")})
+    assert summary(queries.detect_changes()) == (["Size.M", "Size.S", "Cart.Add"], [], [])
+
+
+LINKS = {
+    "App.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"><PropertyGroup><ImplicitUsings>enable</ImplicitUsings>'
+    "</PropertyGroup></Project>",
+    "Paths.cs": 'public static class Paths { public const string Items = "/items"; }\n',
+    "Program.cs": "var app = WebApplication.Create();\n"
+    'app.MapGet(Paths.Items, () => 1);\napp.MapGet("/by", () => 2);\n',
+    "Client.cs": """using System.Net.Http;
+public class Client(HttpClient http)
+{
+    public void All() => http.GetAsync("/items");
+    public void Both()
+    {
+        http.GetAsync("/items");
+        http.GetAsync("/by");
+    }
+}
+""",
+    "ClientTests.cs": "public class ClientTests { [Xunit.Fact] public void Asks(Client c) => c.Both(); }\n",
+    "Bridge.cs": 'using Microsoft.JSInterop;\npublic static class Bridge\n{\n    [JSInvokable("Ping")]\n'
+    "    public static void Answer() { }\n}\n",
+    "ping.js": 'export function ping() { DotNet.invokeMethodAsync("App", "Ping"); }\n',
+    "Messages.cs": "public record Paid : MediatR.INotification;\npublic record Sent : MediatR.INotification;\n",
+    "Mailer.cs": """public class Mailer : MediatR.INotificationHandler<Paid>
+{
+    public void Handle(Paid note, System.Threading.CancellationToken token) { }
+}
+""",
+    "Till.cs": "using MediatR;\npublic class Till(IMediator bus)\n"
+    "{\n    public void Pay() => bus.Publish(new Paid());\n}\n",
+}
+
+
+def test_a_changed_route_name_or_message_type_names_who_used_the_old_one(project, tmp_path):
+    queries = project(LINKS)
+
+    def broken_by(old, new, *paths):
+        write(tmp_path, LINKS | {path: LINKS[path].replace(old, new) for path in paths})
+        answer = queries.detect_changes()
+        assert (answer.risk.level == "high") == bool(answer.broken)
+        return answer, [(hit.ref, *hit.site.lines) for hit in answer.broken]
+
+    answer, broken = broken_by('"/by"', '"/byids"', "Program.cs")
+    assert (broken, refs(answer.tests)) == ([("Client.Both", 8)], ["ClientTests.Asks"])
+    assert any("GET /by " in lead.reason for lead in answer.leads)
+    assert broken_by("/items", "/goods", "Paths.cs")[1] == [("Client.All", 4), ("Client.Both", 7)]
+    assert broken_by('"/by"', '"/byids"', "Client.cs")[1] == [("Client.Both", 8)]
+    assert broken_by('"/by"', '"/byids"', "Program.cs", "Client.cs")[1] == []
+    assert broken_by("Ping", "Pong", "Bridge.cs")[1] == [("ping", 1)]
+    assert broken_by("Paid", "Sent", "Mailer.cs")[1] == [("Till.Pay", 4)]
+    answer, _ = broken_by("Paid", "Sent", "Till.cs")
+    assert [hit.former_target.ref for hit in answer.broken] == ["Mailer.Handle"]
+
+
+def test_an_import_that_gives_a_name_another_meaning_changes_its_users(project, tmp_path):
+    code = 'import { tax } from "./uk";\nexport function total() { return tax(); }\nexport function other() {}\n'
+    tax = "export function tax() {}\n"
+    test = 'import { total } from "./cart";\nit("adds", () => total());\n'
+    queries = project({"cart.ts": code, "uk.ts": tax, "us.ts": tax, "cart.test.ts": test})
+    write(tmp_path, {"cart.ts": code.replace("./uk", "./us")})
+    answer = queries.detect_changes()
+    assert (refs(answer.changed), answer.run.files) == (["total"], ["cart.test.ts"])
+    assert ("outside", "cart.ts") in leads(answer)
+
+
+def test_a_plain_edit_is_certain_and_a_file_that_no_extractor_reads_is_a_lead(project, tmp_path):
+    queries = project(FILES)
+    write(tmp_path, {"Cart.cs": EDITED, "README.md": "# Shop\n"})
+    answer = queries.detect_changes()
+    assert (answer.certain, answer.risk.level, answer.other_files) == (True, "low", ["README.md"])
+    write(tmp_path, {"Cart.cs": CART, "prices.json": "{}"})
+    answer = queries.detect_changes()
+    assert (answer.certain, answer.risk.certain, answer.risk.level) == (False, False, "medium")
+    assert leads(answer) == [("changed file", "prices.json")]
+
+
+def test_a_selection_that_passes_an_unbound_call_or_is_cut_is_not_certain(project, tmp_path):
+    chain = "".join(f"export function f{n}() {{ return f{n - 1}(); }}\n" for n in range(1, 40))
+    till = "export function add() { return 1; }\nexport class Till { sell() { return add(); } }\n"
+    files = {
+        "chain.ts": f"function f0() {{ return 1; }}\n{chain}",
+        "till.ts": till,
+        "till.test.ts": 'it("sells", (anything: any) => anything.sell());\n',
+    }
+    queries = project(files)
+    write(tmp_path, {"till.ts": till.replace("1", "2")})
+    assert ("unbound", "till.test.ts") in leads(queries.detect_changes())
+    write(tmp_path, files | {"chain.ts": files["chain.ts"].replace("return 1", "return 2")})
+    assert [lead.kind for lead in queries.detect_changes().leads] == ["depth"]
+
+
+def test_code_that_runs_on_loading_selects_every_test_that_imports_it(project, tmp_path, monkeypatch):
+    monkeypatch.delenv("EDGEHOP_EXTRACTORS")
+    tools = "def rate():\n    return 1\ndef mark(f):\n    return f\ndef idle():\n    return 0\n"
+    cart = "from tools import rate, mark, idle\nRATE = rate()\n@mark\ndef add(): ...\ndef drop(): idle()\n"
+    files = {"test_cart.py": "import cart\ndef test_loads(): ...\n", "test_apart.py": "def test_apart(): ...\n"}
+    queries = project(files | {"tools.py": tools, "cart.py": cart})
+    for old, expected in (("return 1", ["test_loads"]), ("return f", ["test_loads"]), ("return 0", [])):
+        write(tmp_path, {"tools.py": tools.replace(old, "raise OSError")})
+        assert refs(queries.detect_changes().tests) == expected

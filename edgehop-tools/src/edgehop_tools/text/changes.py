@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from edgehop.queries import Broken, Changes
-from edgehop_tools.text.parts import described, doubts, place, reached, section, symbol
+from edgehop_tools.text.parts import described, doubts, leads, place, reached, risk_line, section, symbol
 
 
 def changes(answer: Changes) -> Iterator[str]:
     since = f"since {answer.base}" if answer.base else "before the first commit"
     if answer.risk:
-        yield f"Changes {since}. Risk {answer.risk.level}: {'; '.join(answer.risk.reasons)}."
+        yield f"Changes {since}. {risk_line(answer.risk)}"
     else:
         yield f"No symbol has changed {since}."
     lists = {
@@ -27,6 +27,7 @@ def changes(answer: Changes) -> Iterator[str]:
         yield from section(title, lines, answer.totals.get(name, 0))
         for hit in answer.deleted if name == "deleted" else ():
             yield from section(f"Former callers of {hit.ref}", map(symbol, hit.former_callers))
+    yield from leads(answer.leads, answer.total_leads)
     if answer.run:
         yield from section("Run", answer.run.commands)
         yield from section("Run too, with their own runner", answer.run.without_command)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from edgehop.queries.answers import Answer, Data, Hit, Reached, Site
+from edgehop.queries.answers import Assessed, Data, Hit, Reached, Site
 from edgehop.queries.arguments import About, Depth
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.impact import Risk
@@ -36,7 +36,7 @@ class ToRun(Data):
     without_command: list[str] = []  # the files of the tests whose runner is not known
 
 
-class Changes(Answer):
+class Changes(Assessed):
     base: str | None  # the commit compared with; None before the first
     changed: list[Changed]
     added: list[Hit]

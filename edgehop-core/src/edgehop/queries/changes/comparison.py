@@ -21,6 +21,7 @@ _IMPORT: Final = re.compile(
     r"""^import\b[^;'"(]*['"].*$|^(?:import|from \S+ import) \([^)]*\)|^(?:import|from|use|#include) .*$""",
     re.MULTILINE,
 )
+_PROJECT_WIDE: Final = re.compile(r"global using |\[(?:assembly|module):")
 _PREAMBLE_MARKS: Final = ("[", "@", "/", "*", "#[")  # of attributes, decorators and comments
 _LONGEST_ATTRIBUTE: Final = 100  # lines
 _MAX_COMPARED_PAIRS: Final = 4_000_000  # of lines; past it, all between the first and the last difference counts
@@ -37,7 +38,7 @@ class Comparison(Struct):
     outside: dict[str, int] = {}  # the source files with an edit in no symbol, and the line of the first
     unread: list[str] = []  # the changed files that declare no symbol
     unavailable: list[str] = []  # those whose former content git does not have
-    moved: list[str] = []  # source files that came or went, whatever became of their symbols
+    came_or_went: list[str] = []  # new and deleted source files, whose imports concern only their own symbols
 
     def current_id(self, former_id: str) -> str:
         """What a node of the old graph is called in the new one."""
@@ -77,10 +78,12 @@ def compare(before: Reading | None, after: Reading, paths: Collection[str]) -> C
         for id_ in _reordered(old_nodes[path], new_nodes[path]):
             touched.setdefault(id_, [])
         outside = touched.pop(_OUTSIDE, None)
-        if not old_text or not new_text:
-            result.moved += [path] if outside is not None else []
-        elif outside is not None:
+        if outside is None:
+            continue
+        if (old_text and new_text) or any(map(_PROJECT_WIDE.match, (*old_text, *new_text))):
             result.outside[path] = min(outside, default=1)
+        else:
+            result.came_or_went.append(path)
     kept = [
         id_ for id_ in touched.keys() & old.keys() & new.keys() if not _only_moved(before, old[id_], after, new[id_])
     ]

@@ -1,6 +1,6 @@
 """What an edit does to the edges of code that it did not touch."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from edgehop.model import Edge, Node
 from edgehop.queries.changes.comparison import Comparison, in_order
 from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.traversal import CROSS_TIER_TYPES, IMPACT_TYPES
 
 
 class LostLink(Struct):
@@ -21,10 +20,10 @@ class LostLink(Struct):
 
 def lost_links(before: Reading, after: Reading, found: Comparison) -> list[LostLink]:
     """Over the whole graph, since a route may be made of a constant or a prefix that is far from its handler."""
-    now = {(edge.type, edge.source, edge.target): edge for edge in after.graph.all_edges(CROSS_TIER_TYPES)}
+    now = {(edge.type, edge.source, edge.target): edge for edge in after.graph.all_edges(after.roles.crossing)}
     edited = {node.id for node in found.changed}
     lost = []
-    for edge in sorted(before.graph.all_edges(CROSS_TIER_TYPES), key=lambda edge: (edge.source, edge.target)):
+    for edge in sorted(before.graph.all_edges(after.roles.crossing), key=lambda edge: (edge.source, edge.target)):
         source_id, target_id = found.current_id(edge.source), found.current_id(edge.target)
         kept = now.get((edge.type, source_id, target_id))
         if kept and kept.trust == "ambiguous" and edge.trust != "ambiguous":
@@ -52,16 +51,6 @@ def _newly_unbound(before: Reading, after: Reading, edge: Edge, source: Node) ->
     return tuple(sorted({line for row in rows if row.name not in known for line in row.lines}))
 
 
-def lost_routes(before: Reading, after: Reading, found: Comparison) -> Iterator[tuple[str, Node]]:
-    """The routes that are served no more, each with what served it."""
-    served = {(node.assembly, route) for node in after.snapshot.all_nodes() for route in node.routes}
-    for node in before.snapshot.all_nodes():
-        for route in node.routes:
-            if (node.assembly, route) not in served and node.source_doc not in found.unavailable:
-                served.add((node.assembly, route))
-                yield route, node
-
-
 def rebound(before: Reading, after: Reading, found: Comparison) -> list[Node]:
     """The symbols whose text is as it was, but whose names mean other symbols since their file's imports changed."""
     edited = {node.id for node in (*found.changed, *found.added)}
@@ -72,5 +61,5 @@ def rebound(before: Reading, after: Reading, found: Comparison) -> list[Node]:
 
 
 def _targets(reading: Reading, ids: Collection[str]) -> dict[str, set[str]]:
-    edges = reading.snapshot.edges(ids, "out", frozenset(IMPACT_TYPES - CROSS_TIER_TYPES))
+    edges = reading.snapshot.edges(ids, "out", reading.roles.dependencies - reading.roles.crossing)
     return {id_: {edge.target for edge in edges[id_]} for id_ in ids}

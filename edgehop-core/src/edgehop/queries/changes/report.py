@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING, Final, TypeVar
 from edgehop import git
 from edgehop.errors import EdgeHopError
 from edgehop.model import Node
-from edgehop.queries.changes import Broken, Changed, Changes, Deleted, links
+from edgehop.queries.answers import Lead
+from edgehop.queries.changes import Broken, Changed, Changes, Deleted, doubts, links
 from edgehop.queries.changes.commands import to_run
 from edgehop.queries.changes.comparison import Comparison, compare, in_order
-from edgehop.queries.engine import caveats
+from edgehop.queries.changes.selection import TEST_DEPTH, modules_of, select_tests
 from edgehop.queries.engine.reading import Reading, plural, site_of
-from edgehop.queries.engine.traversal import DISPATCH_TYPES, IMPACT_TYPES, Step, walk
-from edgehop.queries.impact import Risk, affected, with_members
+from edgehop.queries.engine.roles import DISPATCH_TYPES
+from edgehop.queries.engine.traversal import walk
+from edgehop.queries.impact import Risk, affected, judged, with_members
+from edgehop.queries.leads import assess, note_unbound_towards
 from edgehop.queries.routes import Route
 from edgehop.sources.differences import changed_paths
 from edgehop.sources.revision import STAGED
@@ -28,7 +31,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_TEST_DEPTH: Final = 10  # a test that is far away must still be run
 _SHORT_COMMIT: Final = 12
 
 
@@ -41,6 +43,7 @@ def report(reading: Reading, staged: bool, base: str | None, depth: int, limit: 
     answer = Changes(commit and commit[:_SHORT_COMMIT], [], [], [])
     paths = _changed_paths(reading, commit, staged)
     if not paths:
+        answer.certain = True
         return answer
     with ExitStack() as views:
         before = Reading(repo, views.enter_context(repo.view_revision(commit))) if commit else None
@@ -85,11 +88,22 @@ class _Report:
         self._before, self._after, self._found, self._answer, self._limit = before, after, found, answer, limit
 
     def fill(self, depth: int) -> None:
-        after, found, answer = self._after, self._found, self._answer
+        before, after, found, answer = self._before, self._after, self._found, self._answer
         lost = []
-        if self._before:
-            found.changed = in_order([*found.changed, *links.rebound(self._before, after, found)])
-            lost = links.lost_links(self._before, after, found)
+        if before:
+            found.changed = in_order([*found.changed, *links.rebound(before, after, found)])
+            lost = links.lost_links(before, after, found)
+        self._list_differences(lost)
+        leads = list(doubts.of_files(found))
+        if found.changed or found.added or found.deleted or lost:
+            leads = self._follow(depth, lost, leads)
+        elif leads:
+            answer.risk = Risk("low", ["no symbol has changed", "no test was selected"])
+        assess(after, answer, leads)
+        answer.risk = answer.risk and judged(answer.risk, leads)
+
+    def _list_differences(self, lost: Sequence[links.LostLink]) -> None:
+        after, found, answer = self._after, self._found, self._answer
         former = {node.id: id_ for id_, node in found.successors.items()}
         answer.changed = [
             Changed(*after.hit_fields(node), was=self._former_name(former.get(node.id)))
@@ -98,57 +112,53 @@ class _Report:
         answer.added = after.hits(self._cut("added", found.added))
         answer.deleted = [self._deleted(node) for node in self._cut("deleted", found.deleted)]
         answer.broken = [self._broken(link) for link in self._cut("broken", lost)]
-        other_files = sorted([*found.outside, *found.unread, *found.moved])
-        answer.other_files = self._cut("otherFiles", other_files)
-        if other_files:
-            after.note(f"Changes outside any symbol, in {plural(len(other_files), 'file')}, were not followed.")
-        if found.changed or found.added or found.deleted or lost:
-            self._follow(depth, lost)
+        answer.other_files = self._cut("otherFiles", sorted([*found.outside, *found.unread, *found.came_or_went]))
 
-    def _follow(self, depth: int, lost: Sequence[links.LostLink]) -> None:
+    def _follow(self, depth: int, lost: Sequence[links.LostLink], file_leads: Sequence[Lead]) -> list[Lead]:
+        """Lists what the symbols reach, and returns all the leads."""
         after, found, answer = self._after, self._found, self._answer
         types = [node for node in found.changed if node.kind == "NamedType"]
-        edited = {node.id: node for node in (*found.changed, *found.added, *with_members(after, types))}
-        # What relied on a symbol that is gone has no edge to it now, so it is a start in its own right.
-        orphans = {node.id: node for node in self._former_users([n.id for n in found.deleted] + [*found.successors])}
-        orphans |= {link.source.id: link.source for link in lost}
-        reach = affected(after, list(edited.values()), "upstream", depth, lines=found.lines)
-        known = {step.id for step in reach.reached}
-        starts = [*edited.values(), *(node for id_, node in orphans.items() if id_ not in edited and id_ not in known)]
+        edited = list(dict.fromkeys([*found.changed, *found.added, *with_members(after, types)]))
+        # What relied on a symbol or a link that is gone has no edge to it now, so it is a start in its own right.
+        bereft = self._former_users([node.id for node in found.deleted])
+        orphans = dict.fromkeys([*bereft, *self._former_users([*found.successors]), *(link.source for link in lost)])
+        reach = affected(after, edited, "upstream", depth, lines=found.lines)
+        known = {node.id for node in edited} | {step.id for step in reach.reached}
+        starts = [*edited, *(node for node in orphans if node.id not in known)]
         if len(starts) > len(edited):
             reach = affected(after, starts, "upstream", depth, lines=found.lines)
-        steps: list[Step] = [step for step in reach.reached if not after.snapshot.node(step.id).is_test]
-        tests = self._tests(starts)
-        answer.risk = reach.risk
-        if len(tests) > len(reach.tests):
-            answer.risk = Risk(reach.risk.level, [*reach.risk.reasons[:-1], f"{plural(len(tests), 'test')} to run"])
-        if broken := len({node.id for node in self._former_users([n.id for n in found.deleted])} - edited.keys()):
-            answer.risk = Risk("high", [f"{plural(broken, 'unedited symbol')} used what is gone", *answer.risk.reasons])
-        if sites := sum(len(link.edge.lines) or 1 for link in lost if link.edge.trust != "ambiguous"):
-            reason = f"{plural(sites, 'call')} across tiers no longer {'arrives' if sites == 1 else 'arrive'}"
-            answer.risk = Risk("high", [reason, *answer.risk.reasons])
+        # A module that imports what is gone no longer loads.
+        unloadable = modules_of(after, [node for node in bereft if node not in edited])
+        selection = select_tests(after, [*starts, *unloadable], found.lines)
+
+        steps = [step for step in reach.reached if not after.snapshot.node(step.id).is_test]
+        answer.risk = _risk(reach.risk, len(selection.tests), len({*bereft} - {*edited}), lost)
         answer.affected = after.all_reached(self._cut("affected", steps))
         answer.routes = [Route(route, after.hit(node)) for route, node in self._cut("routes", reach.routes)]
         answer.pages = after.hits(self._cut("pages", reach.pages))
-        answer.tests = after.hits(self._cut("tests", tests))
-        answer.run = to_run(after, tests)
-        caveats.unbound_towards(after, [*found.changed, *found.deleted])
+        answer.tests = after.hits(self._cut("tests", selection.tests))
+        answer.run = to_run(after, selection.tests)
+        note_unbound_towards(after, found.changed)
         if reach.ambiguous:
             more = plural(len(reach.ambiguous), "more symbol")
             after.note(f"Ambiguous edges to {more} were followed only for tests; 'impact' lists them.")
         if not reach.exhausted:
-            after.note(f"Stopped at depth {depth}, and at {_TEST_DEPTH} for tests; more may lie beyond.")
+            after.note(f"Stopped at depth {depth}, and at {TEST_DEPTH} for tests; more may lie beyond.")
 
-    def _tests(self, starts: Sequence[Node]) -> list[Node]:
-        """The tests that reach the starts, and then those that may: a needless run costs less than a missed one."""
-        sure = affected(self._after, starts, "upstream", _TEST_DEPTH, lines=self._found.lines)
-        if not sure.ambiguous:
-            return sure.tests
-        possible = affected(self._after, starts, "upstream", _TEST_DEPTH, lines=self._found.lines, ambiguous=True)
-        tests = list({test.id: test for test in (*sure.tests, *possible.tests)}.values())
-        if unsure := len(tests) - len(sure.tests):
-            self._after.note(f"Only ambiguous edges lead to {unsure} of the tests, which come last.")
-        return tests
+        leads = [*self._leads_of_what_went(bool(reach.routes or reach.pages)), *doubts.of_symbols(after, edited)]
+        leads += file_leads
+        leads += doubts.of_selection(after, selection, edited, is_certain=not leads)
+        return list({(lead.reason, lead.source_doc, lead.line): lead for lead in leads}.values())
+
+    def _leads_of_what_went(self, reaches_routes: bool) -> list[Lead]:
+        before, found = self._before, self._found
+        if before is None:
+            return []
+        former = before.nodes([*found.successors, *(node.id for node in (*found.changed, *found.deleted))])
+        leads = doubts.of_symbols(before, found.deleted)
+        if reaches_routes or any(node.routes for node in former.values()):
+            return [*doubts.of_routes(before, self._after, found), *leads]
+        return leads
 
     def _broken(self, link: links.LostLink) -> Broken:
         assert self._before
@@ -164,7 +174,7 @@ class _Report:
         """What led straight to these nodes of the old graph, as it stands in the new one."""
         if self._before is None:
             return []
-        users = {*walk(self._before, ids, "in", IMPACT_TYPES, 1).steps}
+        users = {*walk(self._before, ids, "in", self._before.roles.dependencies | {"IMPORTS"}, 1).steps}
         users.update(e.source for each in self._before.snapshot.edges(ids, "in", DISPATCH_TYPES).values() for e in each)
         return list(self._after.nodes(map(self._found.current_id, sorted(users))).values())
 
@@ -175,3 +185,14 @@ class _Report:
         if len(items) > self._limit:
             self._answer.totals[name] = max(len(items), self._answer.totals.get(name, 0))
         return list(items[: self._limit])
+
+
+def _risk(of_reach: Risk, tests: int, bereft: int, lost: Sequence[links.LostLink]) -> Risk:
+    """What is known to be broken is of high risk, however little it reaches."""
+    faults = []
+    if sites := sum(len(link.edge.lines) or 1 for link in lost if link.edge.trust != "ambiguous"):
+        faults.append(f"{plural(sites, 'call')} across tiers no longer {'arrives' if sites == 1 else 'arrive'}")
+    if bereft:
+        faults.append(f"{plural(bereft, 'unedited symbol')} used what is gone")
+    about_tests = f"{plural(tests, 'test')} to run" if tests else "no test was found that reaches it"
+    return Risk("high" if faults else of_reach.level, [*faults, *of_reach.reasons[:-1], about_tests])

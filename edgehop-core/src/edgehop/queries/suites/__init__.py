@@ -1,5 +1,5 @@
 """Tests as their frameworks run them: with set-up methods, constructors, fixtures and data sources that none calls."""
 
-from edgehop.queries.suites.selection import tests_among, tests_loading
+from edgehop.queries.suites.selection import is_test_support, tests_among, tests_loading
 
-__all__ = ["tests_among", "tests_loading"]
+__all__ = ["is_test_support", "tests_among", "tests_loading"]

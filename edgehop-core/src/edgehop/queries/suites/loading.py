@@ -44,9 +44,13 @@ class Loading:
     def _runs_on_loading(self, node: Node) -> bool:
         if node.language not in _LOADED_BY_IMPORT or not node.source_doc:
             return False
-        if node.kind == "Field":
-            return node.language == "python" or self._suite.owner(node) is None
-        return node.kind == "Namespace" or (node.language, node.simple_name) == ("go", "init")
+        if node.kind == "Namespace" or (node.language, node.simple_name) == ("go", "init"):
+            return True
+        if node.language == "python":  # a class's body is run too
+            has_initialiser = node.kind in ("Field", "NamedType")
+        else:
+            has_initialiser = node.kind == "Field" and self._suite.owner(node) is None
+        return has_initialiser and bool(self._reading.snapshot.neighbours(node.id, "out", "CALLS"))
 
     def _loaded_after(self, module: Node) -> list[Node]:
         """The modules that cannot be loaded without this one."""

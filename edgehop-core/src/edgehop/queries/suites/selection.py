@@ -40,6 +40,11 @@ def tests_loading(reading: Reading, nodes: Iterable[Node]) -> list[Node]:
     return list(dict.fromkeys(test for node in nodes for test in loading.tests_running(node)))
 
 
+def is_test_support(reading: Reading, node: Node) -> bool:
+    """Whether it is a hook, a fixture or a data source of tests that are known."""
+    return bool(_in_test_code(reading, [node]) and any(_run_for(reading, Suite(reading), node)))
+
+
 def _in_test_code(reading: Reading, nodes: Sequence[Node]) -> list[Node]:
     """Spares the application's own symbols the search, some of which reads every node."""
 
