@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from edgehop import Queries, Repository
-from edgehop.interchange import export_graph, import_graph
+from edgehop import Queries, Repository, export_graph, import_graph
 from toy import toy_plugins, write
 
 
@@ -24,8 +23,7 @@ def repo(tmp_path):
 @pytest.fixture
 def export(repo):
     def text_of(format="node-link", branch=None, **selection):
-        with Queries(repo, branch).reading() as reading:
-            return "".join(export_graph(reading, format, **selection)[0])
+        return "".join(export_graph(Queries(repo, branch), format, **selection).pieces)
 
     return text_of
 

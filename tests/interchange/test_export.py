@@ -6,8 +6,7 @@ from xml.etree import ElementTree
 import networkx
 import pytest
 
-from edgehop import EdgeHopError, Queries
-from edgehop.interchange import export_graph
+from edgehop import EdgeHopError, Queries, export_graph
 from tools import require_program
 
 ODD_NAME = 'List<T> "Go"(a | b) & \\n `x` #1; end]'
@@ -72,8 +71,7 @@ def test_a_neighbourhood_grows_with_depth_and_says_when_it_is_cut(repo, export):
 
     assert names() == {"load", "click", "list", "all"}
     assert names(depth=2) == {"load", "click", "list", "all", "read"}
-    with Queries(repo).reading() as reading:
-        assert export_graph(reading, "dot", symbol="load", limit=2)[1].startswith("Showing 2 of 4 symbols")
+    assert export_graph(Queries(repo), "dot", symbol="load", limit=2).remark.startswith("Showing 2 of 4 symbols")
 
 
 @pytest.mark.parametrize(

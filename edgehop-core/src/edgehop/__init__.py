@@ -43,6 +43,7 @@ if TYPE_CHECKING:
         Value,
     )
     from edgehop.indexing.report import IndexReport
+    from edgehop.interchange import EXPORT_FORMATS, Export, ImportReport, export_graph, import_graph
     from edgehop.plugins import Plugins
     from edgehop.queries import Queries
     from edgehop.workspace.repository import Repository
@@ -72,6 +73,11 @@ _LAZY = {
         ),
         "edgehop.frameworks.values",
     ),
+    "EXPORT_FORMATS": "edgehop.interchange",
+    "Export": "edgehop.interchange",
+    "ImportReport": "edgehop.interchange",
+    "export_graph": "edgehop.interchange",
+    "import_graph": "edgehop.interchange",
     "IndexReport": "edgehop.indexing.report",
     "Plugins": "edgehop.plugins",
     "Queries": "edgehop.queries",
@@ -93,6 +99,7 @@ __version__ = "0.1.0"
 __all__ = [
     "EDGE_TYPES",
     "EXACT",
+    "EXPORT_FORMATS",
     "KINDS",
     "SELF",
     "Attribute",
@@ -113,6 +120,7 @@ __all__ = [
     "EdgeType",
     "Endpoint",
     "Entry",
+    "Export",
     "External",
     "Extractor",
     "Fact",
@@ -122,6 +130,7 @@ __all__ = [
     "Frameworks",
     "Function",
     "Graph",
+    "ImportReport",
     "Index",
     "IndexReport",
     "Instance",
@@ -159,7 +168,9 @@ __all__ = [
     "Unknown",
     "Value",
     "View",
+    "export_graph",
     "facts",
     "hookimpl",
+    "import_graph",
     "terms",
 ]

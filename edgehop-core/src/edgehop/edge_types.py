@@ -20,28 +20,41 @@ class EdgeType(Struct, frozen=True):
     role: Role = "use"
     crosses: bool = False  # a tier, so that no compiler checks it
     both_ways: bool = False  # the target depends on the source too
+    # How a picture words it. Each has a default that is made from the name.
+    outgoing: str = ""  # heads a list of targets
+    incoming: str = ""  # heads a list of sources
+    topic: str = ""  # written on an edge that crosses a tier; else the legend's name for it and its like
 
 
 BUILT_IN: Final = (
-    EdgeType("CONTAINS", "structure"),
-    EdgeType("CALLS", "call"),
-    EdgeType("IMPLEMENTS"),
-    EdgeType("INHERITS"),
-    EdgeType("OVERRIDES", "structure"),
-    EdgeType("METHOD_IMPLEMENTS", "structure"),
-    EdgeType("REFERENCES"),
-    EdgeType("USES"),
-    EdgeType("IMPORTS", "structure"),
-    EdgeType("RENDERS"),
-    EdgeType("HTTP_CALLS", "call", crosses=True),
-    EdgeType("JS_CALLS", "call", crosses=True),
-    EdgeType("JS_INVOKES", "call", crosses=True),
-    EdgeType("MESSAGE_CALLS", "call", crosses=True),
-    EdgeType("RPC_CALLS", "call", crosses=True),
-    EdgeType("NAVIGATES", "call", crosses=True),
-    EdgeType("PROVIDES", "note"),
-    EdgeType("MAPS_TO", both_ways=True),
-    EdgeType("MENTIONS", "note"),
+    EdgeType("CONTAINS", "structure", outgoing="Contains", incoming="Declared in"),
+    EdgeType("CALLS", "call", outgoing="Calls", incoming="Called by"),
+    EdgeType("IMPLEMENTS", outgoing="Implements", incoming="Implemented by", topic="hierarchy"),
+    EdgeType("INHERITS", outgoing="Inherits", incoming="Inherited by", topic="hierarchy"),
+    EdgeType("OVERRIDES", "structure", outgoing="Overrides", incoming="Overridden by", topic="hierarchy"),
+    EdgeType("METHOD_IMPLEMENTS", "structure", outgoing="Implements", incoming="Implemented by", topic="hierarchy"),
+    EdgeType("REFERENCES", outgoing="In its signature", incoming="In the signature of"),
+    EdgeType("USES", outgoing="Uses", incoming="Used by"),
+    EdgeType("IMPORTS", "structure", outgoing="Imports", incoming="Imported by", topic="imports"),
+    EdgeType("RENDERS", outgoing="Renders", incoming="Rendered by", topic="renders"),
+    EdgeType("HTTP_CALLS", "call", crosses=True, outgoing="Requests", incoming="Requested by", topic="HTTP"),
+    EdgeType(
+        "JS_CALLS", "call", crosses=True, outgoing="Calls in JavaScript", incoming="Called from .NET by", topic="to JS"
+    ),
+    EdgeType(
+        "JS_INVOKES",
+        "call",
+        crosses=True,
+        outgoing="Calls in .NET",
+        incoming="Called from JavaScript by",
+        topic="to .NET",
+    ),
+    EdgeType("MESSAGE_CALLS", "call", crosses=True, outgoing="Sends to", incoming="Receives from", topic="message"),
+    EdgeType("RPC_CALLS", "call", crosses=True, outgoing="Calls remotely", incoming="Called remotely by", topic="RPC"),
+    EdgeType("NAVIGATES", "call", crosses=True, outgoing="Leads to", incoming="Reached from", topic="link"),
+    EdgeType("PROVIDES", "note", outgoing="Provides", incoming="Provided by", topic="provides"),
+    EdgeType("MAPS_TO", both_ways=True, outgoing="Maps to", incoming="Mapped from", topic="mapping"),
+    EdgeType("MENTIONS", "note", outgoing="Mentions", incoming="Mentioned in", topic="mentions"),
 )
 
 

@@ -41,8 +41,8 @@ def routes(repositories: Repositories) -> list[Route]:
         if name not in scenes.QUESTIONS:
             raise HTTPException(404, f"The viewer has no question '{name}'.")
         # The viewer asks for the workspace first and then every second or so, which keeps the graph fresh.
-        with queries_for(arguments, refresh=False).reading() as reading:
-            return scenes.ask(reading, name, arguments)
+        with queries_for(arguments, refresh=False).open() as context:
+            return scenes.ask(context, name, arguments)
 
     return [
         Route("/api", _endpoint(lambda *_: _catalogue())),

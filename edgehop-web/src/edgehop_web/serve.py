@@ -74,8 +74,8 @@ def _bring_up_to_date(repo: Repository) -> None:
 
 def _prepare_first_view(repo: Repository) -> None:
     """While the browser starts. If it fails, the viewer's own request will say why."""
-    with suppress(EdgeHopError), Queries(repo, refresh=False).reading() as reading:
-        whole_map(reading)
+    with suppress(EdgeHopError), Queries(repo, refresh=False).open() as context:
+        whole_map(context)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -10,8 +10,7 @@ import click
 import msgspec
 
 from edgehop import Queries, Repository
-from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.traversal import CALL_TYPES, implementation_steps, walk
+from edgehop.queries import QueryContext
 from edgehop_tools import terminal
 from edgehop_tools.output import write_output
 from edgehop_web import scenes
@@ -39,24 +38,20 @@ def export_html(
     """Write the viewer and the whole graph as one HTML file. It holds names, signatures and docs, and no source."""
     with Repository.locate(repo) as repository, terminal.progress() as progress:
         queries = Queries(repository, branch, refresh=not no_refresh, progress=progress)
-        with queries.reading() as reading:
-            ends = {name: reading.require(text).id for name, text in (("id", symbol), ("to", to)) if text}
+        with queries.open() as context:
+            ends = {name: context.require(text).id for name, text in (("id", symbol), ("to", to)) if text}
             start = urlencode({"view": "path" if to else "symbol" if symbol else "map"} | ends)
-            snapshot = _snapshot(reading) | {"start": start}
+            snapshot = _snapshot(context) | {"start": start}
     write_output([_page(snapshot)], output)
 
 
-def _snapshot(reading: Reading) -> dict[str, Any]:
+def _snapshot(context: QueryContext) -> dict[str, Any]:
     """What `snapshot.js` answers from. Links name their ends by position among the cards."""
-    name, branch = reading.repo.name, reading.graph.branch.name
-    nodes = reading.snapshot.all_nodes()
+    name, branch = context.repo.name, context.graph.branch.name
+    nodes = context.all_nodes()
     position = {node.id: number for number, node in enumerate(nodes)}
-    edges = sorted(reading.graph.all_edges(), key=lambda edge: (edge.source, edge.target, edge.type))
-    calls = walk(reading, position, "out", CALL_TYPES, 1, ambiguous=True).arrivals
-    dispatched: dict[object, list[int]] = {}
-    for step in calls:
-        if step.via and step.edge:
-            dispatched.setdefault((step.edge.type, step.edge.source, step.via), []).append(position[step.id])
+    edges = sorted(context.graph.all_edges(), key=lambda edge: (edge.source, edge.target, edge.type))
+    dispatched = context.dispatched(position)
     links = [
         [
             position[e.source],
@@ -65,21 +60,26 @@ def _snapshot(reading: Reading) -> dict[str, Any]:
             e.trust,
             e.lines,
             e.target_lines,
-            dispatched.get((e.type, e.source, e.target), []),
+            [position[id_] for id_ in dispatched.get((e.type, e.source, e.target), ())],
         ]
         for e in edges
     ]
     questions: list[tuple[str, dict[str, str]]] = [("routes", {}), ("map", {})]
     for grouping in ("projects", "communities"):
-        questions += [("map", {"by": grouping}), *(("group", {"group": id_}) for id_ in groups(reading, grouping))]
+        questions += [("map", {"by": grouping}), *(("group", {"group": id_}) for id_ in groups(context, grouping))]
+    workspace = Workspace(name, [{"key": name, "name": name}], branch, branch, [branch], stale=context.view.stale)
+    workspace.edge_types = list(context.edge_types.values())
     return {
-        "workspace": Workspace(name, [{"key": name, "name": name}], branch, branch, [branch], stale=reading.view.stale),
-        "scenes": {" ".join([each, *given.values()]): scenes.ask(reading, each, given) for each, given in questions},
-        "cards": cards_of(reading, position),
+        "workspace": workspace,
+        "scenes": {" ".join([each, *given.values()]): scenes.ask(context, each, given) for each, given in questions},
+        "cards": cards_of(context, position),
         "details": [details_of(node) for node in nodes],
         "links": links,
-        "implementations": [[position[str(s.via)], position[s.id]] for s in implementation_steps(reading, position)],
-        "callTypes": sorted(CALL_TYPES),
+        "implementations": [
+            [position[contract], position[body]]
+            for contract, bodies in context.implementations(position).items()
+            for body in bodies
+        ],
     }
 
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from edgehop import EdgeHopError, Plugins, Queries, Repository
-from edgehop.interchange import FORMATS, export_graph, import_graph
+from edgehop import EXPORT_FORMATS, EdgeHopError, Plugins, Queries, Repository, export_graph, import_graph
 from edgehop_tools import terminal
 from edgehop_tools.output import write_output
 
@@ -16,7 +15,7 @@ _repo = click.option("--repo", metavar="NAME|PATH", help="The repository; by def
 
 
 @click.command()
-@click.option("--format", help=f"{', '.join(FORMATS)} or html. Default: by the output's suffix, else node-link.")
+@click.option("--format", help=f"{', '.join(EXPORT_FORMATS)} or html. Default: by the output's suffix, else node-link.")
 @click.option("--output", "-o", metavar="FILE", help="Where to write; by default, stdout.")
 @click.option("--symbol", "--from", help="Only this symbol's neighbourhood, or with --to, the start of a path.")
 @click.option("--to", help="Only the path from --symbol to this symbol.")
@@ -38,15 +37,13 @@ def export(
 ) -> int:
     """Write the graph as data, a diagram, an architecture report, or one HTML file of the viewer."""
     format = format.lower() if format else _format_of(output)
-    if format not in FORMATS:
+    if format not in EXPORT_FORMATS:
         return _export_by_plugin(format)
     with Repository.locate(repo) as repository, terminal.progress() as progress:
         queries = Queries(repository, branch, refresh=not no_refresh, progress=progress)
-        with queries.reading() as reading:
-            pieces, remark = export_graph(reading, format, symbol=symbol, to=to, depth=depth or 1, limit=limit)
-            stale = reading.view.stale
-    write_output(pieces, output)
-    terminal.note(*filter(None, [remark, stale and f"Stale: {stale}"]))
+        made = export_graph(queries, format, symbol=symbol, to=to, depth=depth or 1, limit=limit)
+    write_output(made.pieces, output)
+    terminal.note(*filter(None, [made.remark, made.stale and f"Stale: {made.stale}"]))
     return 0
 
 
@@ -79,7 +76,7 @@ def _export_by_plugin(format: str) -> int:
     commands = Plugins.load().commands
     if _PLUGIN_VERB + format not in commands:
         added = [name.removeprefix(_PLUGIN_VERB) for name in commands if name.startswith(_PLUGIN_VERB)]
-        raise EdgeHopError(f"'{format}' is no format; use one of: {', '.join([*FORMATS, *added])}.")
+        raise EdgeHopError(f"'{format}' is no format; use one of: {', '.join([*EXPORT_FORMATS, *added])}.")
     given = {name: value for name, value in click.get_current_context().params.items() if value and name != "format"}
     words = [f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}") for name, value in given.items()]
     return commands[_PLUGIN_VERB + format].run(words)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 
-from edgehop.interchange.subgraph import Subgraph
+from edgehop.interchange.graph_data import GraphData
 from edgehop.model import Edge, Node
 
 _LONGEST_LABEL = 50
 _MERMAID_MARKUP = re.compile(r"[^\w .,()/?…-]")
 
 
-def mermaid(graph: Subgraph, crossing: Collection[str]) -> Iterator[str]:
+def mermaid(graph: GraphData, crossing: Collection[str]) -> Iterator[str]:
     handles = _handles(graph)
     yield "flowchart LR\n"
     for number, (project, nodes) in enumerate(_by_project(graph).items()):
@@ -25,7 +25,7 @@ def mermaid(graph: Subgraph, crossing: Collection[str]) -> Iterator[str]:
         yield f"  {handles[edge.source]} {arrow}|{mermaid_text(_caption(edge))}| {handles[edge.target]}\n"
 
 
-def dot(graph: Subgraph, crossing: Collection[str]) -> Iterator[str]:
+def dot(graph: GraphData, crossing: Collection[str]) -> Iterator[str]:
     handles = _handles(graph)
     yield 'digraph edgehop {\n  graph [rankdir=LR, fontname="Helvetica", style=rounded, color=gray70];\n'
     yield '  node [shape=box, style=rounded, fontname="Helvetica"];\n  edge [fontname="Helvetica", fontsize=10];\n'
@@ -52,11 +52,11 @@ def _dot_text(text: str) -> str:
     return '"' + " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
 
-def _handles(graph: Subgraph) -> dict[str, str]:
+def _handles(graph: GraphData) -> dict[str, str]:
     return {node.id: f"n{number}" for number, node in enumerate(graph.nodes)}
 
 
-def _by_project(graph: Subgraph) -> dict[str, list[Node]]:
+def _by_project(graph: GraphData) -> dict[str, list[Node]]:
     projects: dict[str, list[Node]] = {}
     for node in graph.nodes:
         projects.setdefault(node.project or "", []).append(node)

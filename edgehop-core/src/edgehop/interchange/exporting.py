@@ -4,36 +4,52 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Final
 
+from msgspec import Struct
+
 from edgehop.errors import EdgeHopError
 from edgehop.interchange import selection
 from edgehop.interchange.diagrams import dot, mermaid
+from edgehop.interchange.graph_data import GraphData
 from edgehop.interchange.graphml import graphml
 from edgehop.interchange.node_link import node_link
-from edgehop.interchange.subgraph import Subgraph
+from edgehop.queries import Queries
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.paths import get_path
+from edgehop.queries.subgraph import path_edges
 
-_WRITERS: Final[dict[str, Callable[[Subgraph], Iterator[str]]]] = {"node-link": node_link, "graphml": graphml}
+_DATA: Final[dict[str, Callable[[GraphData], Iterator[str]]]] = {"node-link": node_link, "graphml": graphml}
 _DIAGRAMS: Final = {"mermaid": mermaid, "dot": dot}
 _LONGEST_PATH: Final = 15
 
-FORMATS: Final = (*_WRITERS, *_DIAGRAMS, "markdown")
+FORMATS: Final = (*_DATA, *_DIAGRAMS, "markdown")
 DIAGRAM_SYMBOLS: Final = 100
 
 
+class Export(Struct, frozen=True):
+    """All is read by now, so the pieces may be taken at leisure."""
+
+    pieces: Iterator[str]
+    remark: str | None  # if it was cut
+    stale: str | None
+
+
 def export_graph(
-    reading: Reading,
+    queries: Queries,
     format: str,
     *,
     symbol: str | None = None,
     to: str | None = None,
     depth: int = 1,
     limit: int | None = None,
-) -> tuple[Iterator[str], str | None]:
-    """The text in pieces, and a remark if it was cut: the whole graph, `symbol`'s surroundings, or its path `to`.
+) -> Export:
+    """The whole graph as text, or `symbol`'s surroundings, or its path `to` another."""
+    with queries.reading() as reading:
+        return Export(*_export(reading, format, symbol, to, depth, limit), reading.view.stale)
 
-    All is read before this returns, so the pieces may outlive the reading.
-    """
+
+def _export(
+    reading: Reading, format: str, symbol: str | None, to: str | None, depth: int, limit: int | None
+) -> tuple[Iterator[str], str | None]:
     if format not in FORMATS:
         raise EdgeHopError(f"'{format}' is no format; use one of: {', '.join(FORMATS)}")
     if to and not symbol:
@@ -44,7 +60,8 @@ def export_graph(
         from edgehop.interchange.report import report
 
         return iter([report(reading)]), None
-    write = _WRITERS.get(format) or partial(_DIAGRAMS[format], crossing=reading.roles.crossing)
+    crossing = {name for name, each in reading.repo.plugins.declared_edge_types.items() if each.crosses}
+    write = partial(_DIAGRAMS[format], crossing=crossing) if format in _DIAGRAMS else _DATA[format]
     limit = limit or (DIAGRAM_SYMBOLS if format in _DIAGRAMS else None)
     if symbol and to:
         return write(_path(reading, symbol, to)), None
@@ -55,13 +72,13 @@ def export_graph(
         return write(graph), f"Showing {len(graph.nodes)} of {total} symbols; --limit shows more." if is_cut else None
     if limit and total > limit:
         raise EdgeHopError(f"the graph has {total} symbols, over the limit of {limit}; give --symbol, or raise --limit")
-    return write(Subgraph.whole(reading.graph)), None
+    return write(GraphData.whole(reading.graph)), None
 
 
-def _path(reading: Reading, start: str, end: str) -> Subgraph:
+def _path(reading: Reading, start: str, end: str) -> GraphData:
     source, target = reading.require(start), reading.require(end)
     path = get_path(reading, source.id, target.id, max_length=_LONGEST_PATH)
     if not path.found:
         raise EdgeHopError(f"no path of at most {_LONGEST_PATH} edges leads from '{start}' to '{end}'")
-    edges = selection.path_edges(reading, path)
-    return Subgraph.of(reading.nodes([source.id, *(edge.target for edge in edges)]).values(), edges)
+    edges = path_edges(reading, path)
+    return GraphData.of(reading.nodes([source.id, *(edge.target for edge in edges)]).values(), edges)

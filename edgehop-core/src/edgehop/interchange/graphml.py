@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
+from edgehop.interchange.graph_data import GraphData
 from edgehop.interchange.node_link import fields_of, to_json
-from edgehop.interchange.subgraph import Subgraph
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _TYPE_NAMES = {bool: "boolean", int: "long", float: "double"}
 _ATTRIBUTES = {"node": ("id",), "edge": ("source", "target")}
 
 
-def graphml(graph: Subgraph) -> Iterator[str]:
+def graphml(graph: GraphData) -> Iterator[str]:
     rows = {
         "node": [{"label": node.name} | fields_of(node) for node in graph.nodes],
         "edge": [fields_of(edge) for edge in graph.edges],

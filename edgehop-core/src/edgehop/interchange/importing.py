@@ -1,5 +1,6 @@
 """Puts a node-link file into a branch: all of it, or nothing."""
 
+import os
 import time
 import uuid
 from pathlib import Path
@@ -20,12 +21,12 @@ class ImportReport(Struct, frozen=True, rename="camel"):
     replaced: bool
 
 
-def import_graph(repo: Repository, file: Path, branch: str, *, replace: bool = False) -> ImportReport:
+def import_graph(repo: Repository, file: str | os.PathLike[str], branch: str, *, replace: bool = False) -> ImportReport:
     """Make a node-link file the graph of `branch`. An indexed branch gives way only with `replace`."""
     if not branch.strip():
         raise EdgeHopError("the branch name is empty; give one with --branch")
     try:
-        graph = read_node_link_file(file)
+        graph = read_node_link_file(Path(file))
     except EdgeHopError as error:
         raise EdgeHopError(f"{file}: {error}. Nothing was imported.") from None
     with repo.write_lock():

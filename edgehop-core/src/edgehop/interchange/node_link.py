@@ -5,7 +5,7 @@ from typing import Any, Final
 
 import msgspec
 
-from edgehop.interchange.subgraph import Subgraph
+from edgehop.interchange.graph_data import GraphData
 from edgehop.model import Edge, Node
 
 VERSION: Final = 1
@@ -13,7 +13,7 @@ VERSION: Final = 1
 _encoder = msgspec.json.Encoder()
 
 
-def node_link(graph: Subgraph) -> Iterator[str]:
+def node_link(graph: GraphData) -> Iterator[str]:
     yield f'{{"version":{VERSION},\n'
     for name, value in sorted((graph.extra or {}).items()):
         yield f"{to_json(name)}:{to_json(value)},\n"

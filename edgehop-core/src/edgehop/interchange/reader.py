@@ -10,8 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from edgehop.errors import EdgeHopError
+from edgehop.interchange.graph_data import GraphData
 from edgehop.interchange.node_link import VERSION, fields_of, to_json
-from edgehop.interchange.subgraph import Subgraph
 from edgehop.model import KINDS, TRUSTS, Edge, Node
 
 MAX_BYTES: Final = 512 << 20
@@ -38,7 +38,7 @@ _DEPTH_STEP = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in _DEPTH_STEP)
 
 
-def read_node_link_file(file: Path) -> Subgraph:
+def read_node_link_file(file: Path) -> GraphData:
     data = bytearray()
     try:
         size = file.stat().st_size
@@ -52,7 +52,7 @@ def read_node_link_file(file: Path) -> Subgraph:
     return read_node_link(bytes(data))
 
 
-def read_node_link(data: bytes) -> Subgraph:
+def read_node_link(data: bytes) -> GraphData:
     document = _decode(data)
     if not isinstance(document, dict):
         raise EdgeHopError('expected an object with "nodes" and "edges"')
@@ -64,7 +64,7 @@ def read_node_link(data: bytes) -> Subgraph:
     edges_key = "links" if "links" in document else "edges"
     nodes = _nodes(_records(document, "nodes"))
     edges = _edges(_records(document, edges_key), edges_key, nodes)
-    return Subgraph.of(nodes.values(), edges, document or None)
+    return GraphData.of(nodes.values(), edges, document or None)
 
 
 def _decode(data: bytes) -> object:

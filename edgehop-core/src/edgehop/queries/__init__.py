@@ -1,12 +1,13 @@
 """The query service and the shapes of its answers."""
 
-from edgehop.queries.answers import Answer, Hit, Lead, Page, Reached, Site, UnboundSite, Unresolved
+from edgehop.queries.answers import Answer, Data, Hit, Lead, Page, Reached, Site, UnboundSite, Unresolved
 from edgehop.queries.architecture import Communities, CommunityDetail, CommunityLink, CommunitySummary, Overview
-from edgehop.queries.arguments import Argument
+from edgehop.queries.arguments import About, Argument, Cursor, Depth, Limit, Symbol
 from edgehop.queries.callers import Callers
 from edgehop.queries.changes import Broken, Changes
 from edgehop.queries.context import Context
 from edgehop.queries.differences import Diff
+from edgehop.queries.facade import QueryContext
 from edgehop.queries.flows import Flow, Flows
 from edgehop.queries.impact import Impact, Risk
 from edgehop.queries.paths import Path
@@ -18,11 +19,17 @@ from edgehop.queries.routes import Routes
 from edgehop.queries.search import Matches
 from edgehop.queries.service import Queries
 from edgehop.queries.stats import Stats
+from edgehop.queries.subgraph import Arrival, Subgraph
 from edgehop.queries.symbols import Symbols
+from edgehop.spelling import TOP_LEVEL_MAIN
+from edgehop.spelling import tier_of as tag_of
 
 __all__ = [
+    "TOP_LEVEL_MAIN",
+    "About",
     "Answer",
     "Argument",
+    "Arrival",
     "Broken",
     "Callers",
     "Changes",
@@ -31,17 +38,22 @@ __all__ = [
     "CommunityLink",
     "CommunitySummary",
     "Context",
+    "Cursor",
+    "Data",
+    "Depth",
     "Diff",
     "Flow",
     "Flows",
     "Hit",
     "Impact",
     "Lead",
+    "Limit",
     "Matches",
     "Overview",
     "Page",
     "Path",
     "Queries",
+    "QueryContext",
     "Reached",
     "Relationship",
     "Relationships",
@@ -52,7 +64,10 @@ __all__ = [
     "Rows",
     "Site",
     "Stats",
+    "Subgraph",
+    "Symbol",
     "Symbols",
     "UnboundSite",
     "Unresolved",
+    "tag_of",
 ]

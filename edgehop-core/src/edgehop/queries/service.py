@@ -22,12 +22,14 @@ from edgehop.queries import (
     routes,
     search,
     stats,
+    subgraph,
     symbols,
 )
 from edgehop.queries.answers import Answer
 from edgehop.queries.arguments import Argument, Cursor, Limit, arguments_of, checked
 from edgehop.queries.differences import Diff, Revision, compare
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.facade import QueryContext
 from edgehop.queries.registry import Repositories, known
 
 if TYPE_CHECKING:
@@ -84,6 +86,7 @@ class Queries:
     communities = _query(architecture.communities)
     community = _query(architecture.community)
     flows = _query(flows.flows)
+    subgraph = _query(subgraph.subgraph)
     sql = _query(raw.sql)
     cypher = _query(raw.cypher)
 
@@ -102,19 +105,21 @@ class Queries:
         return known(self.repo)
 
     @contextmanager
+    def open(self) -> Iterator[QueryContext]:
+        """The graph at one moment, for several questions or one of your own."""
+        with self.reading() as reading:
+            yield QueryContext(reading, _ask_within)
+
+    @contextmanager
     def reading(self) -> Iterator[Reading]:
-        """The graph at one moment, for the viewer and the exporter. Not public: `Reading` may change."""
+        """The same, for core's own use. Not public: `Reading` may change."""
         with self._view(self.branch) as view:
             yield Reading(self.repo, view)
 
     def ask(self, name: str, arguments: Mapping[str, Any], *, allow_writes: bool = False) -> Answer:
         """Run a query by name, with arguments as JSON or a URL gives them."""
         method = self._method(name)
-        values = checked(method, arguments)
-        for argument in arguments_of(method):
-            if argument.about.writes and values.get(argument.name) and not allow_writes:
-                raise EdgeHopError(f"'{argument.wire_name}' changes files, which is not allowed here.")
-        return method(self, **values)
+        return method(self, **_permitted(method, arguments, allow_writes))
 
     @classmethod
     def describe(cls, name: str) -> tuple[str, tuple[Argument, ...]]:
@@ -127,6 +132,21 @@ class Queries:
 
     @classmethod
     def _method(cls, name: str) -> Callable[..., Answer]:
-        if name.startswith("_") or name in ("reading", "ask", "describe") or name not in vars(cls):
+        if name.startswith("_") or name in ("open", "reading", "ask", "describe") or name not in vars(cls):
             raise EdgeHopError(f"There is no query '{name}'.")
         return getattr(cls, name)  # type: ignore[no-any-return]
+
+
+def _permitted(query: Callable[..., Answer], arguments: Mapping[str, Any], allow_writes: bool) -> dict[str, Any]:
+    values = checked(query, arguments)
+    for argument in arguments_of(query):
+        if argument.about.writes and values.get(argument.name) and not allow_writes:
+            raise EdgeHopError(f"'{argument.wire_name}' changes files, which is not allowed here.")
+    return values
+
+
+def _ask_within(context: QueryContext, name: str, arguments: Mapping[str, Any]) -> Answer:
+    job: Callable[..., Answer] | None = getattr(Queries._method(name), "__wrapped__", None)
+    if job is None:
+        raise EdgeHopError(f"The query '{name}' is not about one graph; ask it through Queries.")
+    return job(context._reading, **_permitted(job, arguments, allow_writes=False))

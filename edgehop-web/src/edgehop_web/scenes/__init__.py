@@ -5,9 +5,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from edgehop.queries import Answer
-from edgehop.queries.arguments import checked
-from edgehop.queries.engine.reading import Reading
+from edgehop.queries import Answer, QueryContext
 from edgehop_web.scenes import changes, comparison, impact, maps, routes, source, symbols
 from edgehop_web.scenes.shapes import Scene, cards_of
 
@@ -26,21 +24,20 @@ QUESTIONS: Final[dict[str, Callable[..., object]]] = {
 }
 
 
-def ask(reading: Reading, name: str, arguments: Mapping[str, Any]) -> object:
-    question = QUESTIONS[name]
-    answer = question(reading, **checked(question, arguments))
-    return _stamped(reading, answer) if isinstance(answer, Scene) else answer
+def ask(context: QueryContext, name: str, arguments: Mapping[str, Any]) -> object:
+    answer = context.call(QUESTIONS[name], arguments)
+    return _stamped(context, answer) if isinstance(answer, Scene) else answer
 
 
-def _stamped(reading: Reading, scene: Scene) -> Scene:
+def _stamped(context: QueryContext, scene: Scene) -> Scene:
     """A copy, for a scene may be cached, that says what the queries' answers say of themselves."""
-    stamp = reading.stamp(Answer())
+    stamp = context.stamp(Answer())
     scope = [f"Only {stamp.target} is indexed."] if stamp.target else []
     notes = (
         note.replace("'ambiguous'", "the filter `ambiguous`") for note in [*scene.notes, *stamp.incomplete, *scope]
     )
     scene = replace(scene, notes=list(dict.fromkeys(notes)))
     for name in stamp.unresolved[:1]:
-        cards = cards_of(reading, (hit.id for hit in name.candidates or name.suggestions))
+        cards = cards_of(context, (hit.id for hit in name.candidates or name.suggestions))
         scene.unresolved = {"query": name.query, "total": name.total, "cards": cards}
     return scene

@@ -1,23 +1,22 @@
 """What one branch has and another lacks."""
 
 from edgehop import Queries
-from edgehop.queries import differences
-from edgehop.queries.engine.reading import Reading
+from edgehop.queries import Diff, QueryContext
 from edgehop_web.scenes.shapes import MAX_CARDS, MAX_ENTRIES, Card, Entry, Link, Listing, Scene, cards_of, empty_scene
 
 
-def compare(reading: Reading, base: str, head: str) -> Scene:
+def compare(context: QueryContext, base: str, head: str) -> Scene:
     with (
-        Queries(reading.repo, base, refresh=False).reading() as old,
-        Queries(reading.repo, head, refresh=False).reading() as new,
+        Queries(context.repo, base, refresh=False).open() as old,
+        Queries(context.repo, head, refresh=False).open() as new,
     ):
-        diff = differences.compare(old, new, MAX_CARDS, None)
+        diff = Queries(context.repo, refresh=False).diff(base, head, MAX_CARDS)
         scene = _scene(diff, {"removed": old, "added": new})
-        scene.notes = new.stamp(diff).incomplete
+        scene.notes = diff.incomplete
     return scene
 
 
-def _scene(diff: differences.Diff, sides: dict[str, Reading]) -> Scene:
+def _scene(diff: Diff, sides: dict[str, QueryContext]) -> Scene:
     if not diff.total:
         return empty_scene("No difference", "The two branches have the same symbols and edges.")
     cards: dict[str, Card] = {}
@@ -26,10 +25,10 @@ def _scene(diff: differences.Diff, sides: dict[str, Reading]) -> Scene:
         changes = [change for change in diff.changes if change.change == mark]
         symbols = {change.symbol.id for change in changes if change.target is None}
         # An owner comes with its members, so that a new type reads as one thing.
-        owners = side.snapshot.owners(symbols)
+        owners = side.owners(symbols)
         keys = [(owner.id, "CONTAINS", id_) for id_, owner in owners.items() if owner.source_doc or owner.id in symbols]
         keys += [(change.symbol.id, str(change.edge_type), change.target.id) for change in changes if change.target]
-        leaving = side.snapshot.edges({source for source, _, _ in keys}, "out").values()
+        leaving = side.edges({source for source, _, _ in keys}, "out").values()
         trusts = {(edge.source, edge.type, edge.target): edge.trust for edges in leaving for edge in edges}
         links += [Link(key[0], key[2], key[1], trusts[key], mark=mark) for key in sorted(keys)]
         for card in cards_of(side, [*sorted(symbols), *(end for key in keys for end in key[::2])]):

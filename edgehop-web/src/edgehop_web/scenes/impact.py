@@ -1,55 +1,42 @@
 """What a change to a symbol may break, or what it relies on."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from edgehop.interchange.selection import drawn_edges
-from edgehop.queries.arguments import About, Depth
-from edgehop.queries.engine import caveats
-from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.snapshot import Direction as Way
-from edgehop.queries.impact import Affected, affected, with_members
-from edgehop_web.scenes.shapes import Scene, listing, scene_of, unresolved_scene
+from edgehop.queries import About, Depth, Impact, QueryContext
+from edgehop_web.scenes.shapes import MAX_ENTRIES, Scene, listing, scene_of, unresolved_scene
 
 Direction = Annotated[str, About(choices=("upstream", "downstream"))]
 
+_LIMIT = 2 * MAX_ENTRIES  # the query lists half as many routes, pages and tests
 
-def impact(reading: Reading, symbol: str, direction: Direction, depth: Depth, ambiguous: bool = False) -> Scene:
-    node = reading.find(symbol)
-    if node is None:
+
+def impact(context: QueryContext, symbol: str, direction: Direction, depth: Depth, ambiguous: bool = False) -> Scene:
+    found: Impact = context.ask(
+        "impact", symbol=symbol, direction=direction, depth=depth, ambiguous=ambiguous, limit=_LIMIT
+    )
+    if found.symbol is None:
         return unresolved_scene()
-    nodes = with_members(reading, [node])
-    found = affected(reading, nodes, direction, depth, ambiguous=ambiguous)
-    way: Way = "in" if direction == "upstream" else "out"
-    # Only the shortest way to each symbol, so that the picture is a tree.
-    edges = drawn_edges({way: (step for reached in found.reached for step in reached.trail())})
-    linked = {end for edge in edges for end in (edge.source, edge.target)}
-    roots = [each.id for each in nodes if each is node or each.id in linked]
-    scene = scene_of(reading, node.simple_name, roots, edges, [way])
-    _describe(reading, scene, found, depth, upstream=direction == "upstream")
-    if direction == "downstream":
-        caveats.note_unbound_from(reading, [each.id for each in nodes])
-    else:
-        caveats.unbound_towards(reading, nodes)
-        if not found.reached:
-            caveats.note_unseen_callers(reading, node)
+    node = context.require(found.symbol.id)
+    upstream = direction == "upstream"
+    way: Literal["upstream", "downstream"] = "upstream" if upstream else "downstream"
+    reach = context.subgraph([node.id], way, depth, "impact", ambiguous=ambiguous)
+    roots = list(dict.fromkeys([node.id, *reach.roots]))
+    scene = scene_of(context, node.simple_name, roots, reach.edges, ["in" if upstream else "out"])
+    _describe(context, scene, found)
     return scene
 
 
-def _describe(reading: Reading, scene: Scene, found: Affected, depth: int, *, upstream: bool) -> None:
+def _describe(context: QueryContext, scene: Scene, found: Impact) -> None:
     """Put the risk, and the routes, pages and tests that are reached, beside the picture."""
-    tests = {test.id: None for test in found.tests}
-    others = [(step.id, f"depth {step.depth}") for step in found.reached if step.id not in tests]
-    noun = "dependents" if upstream else "dependencies"
-    scene.figures = {noun: len(others), "routes": len(found.routes)}
-    if upstream:
-        scene.figures |= {"pages": len(found.pages), "tests": len(tests)}
+    total = {name: found.totals.get(name, len(getattr(found, name))) for name in ("routes", "pages", "tests")}
+    noun = "dependents" if found.direction == "upstream" else "dependencies"
+    scene.figures = {noun: found.total, "routes": total["routes"]}
+    if found.risk:
+        scene.figures |= total
         scene.state_risk(found.risk)
     scene.lists = [
-        *listing(reading, "Routes", [(node.id, route) for route, node in found.routes]),
-        *listing(reading, "Pages", [(page.id, page.routes[0]) for page in found.pages]),
-        *listing(reading, "Tests", list(tests.items())),
-        *listing(reading, noun.capitalize(), others),
+        *listing(context, "Routes", [(route.symbol.id, route.route) for route in found.routes], total["routes"]),
+        *listing(context, "Pages", [(page.id, page.routes[0]) for page in found.pages], total["pages"]),
+        *listing(context, "Tests", [(test.id, None) for test in found.tests], total["tests"]),
+        *listing(context, noun.capitalize(), [(hit.id, f"depth {hit.depth}") for hit in found.affected], found.total),
     ]
-    caveats.note_ambiguous(reading, len(found.ambiguous))
-    if not found.exhausted:
-        reading.note(f"Stopped at depth {depth}; more may lie beyond.")

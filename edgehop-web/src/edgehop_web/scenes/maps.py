@@ -8,10 +8,7 @@ from typing import Annotated, Final
 from msgspec import Struct
 
 from edgehop import Node
-from edgehop.queries.arguments import About
-from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.traversal import CROSS_TIER_TYPES
-from edgehop.queries.routes import own_routes
+from edgehop.queries import About, QueryContext
 from edgehop_web.scenes.shapes import MAX_CARDS, Card, Link, Scene, cards_of, empty_scene, listing
 from edgehop_web.scenes.tiers import tier_of
 
@@ -35,37 +32,39 @@ class Group(Struct):
     members: list[Node]
 
 
-def whole_map(reading: Reading, by: Annotated[str | None, About(choices=("projects", "communities"))] = None) -> Scene:
+def whole_map(
+    context: QueryContext, by: Annotated[str | None, About(choices=("projects", "communities"))] = None
+) -> Scene:
     with _making:
-        return _chosen_map(reading, by)
+        return _chosen_map(context, by)
 
 
-def _chosen_map(reading: Reading, by: str | None) -> Scene:
-    grouping = by or ("projects" if len(groups(reading, "projects")) >= _FEWEST_PROJECTS else "communities")
-    if not groups(reading, grouping):
+def _chosen_map(context: QueryContext, by: str | None) -> Scene:
+    grouping = by or ("projects" if len(groups(context, "projects")) >= _FEWEST_PROJECTS else "communities")
+    if not groups(context, grouping):
         grouping = "projects"
-    if not groups(reading, grouping):
+    if not groups(context, grouping):
         return empty_scene("The graph is empty", "No symbol was found. `edgehop status` says what was indexed.")
-    return reading.cached(("web map", grouping), lambda: _map(reading, grouping))
+    return context.cached(("web map", grouping), lambda: _map(context, grouping))
 
 
-def inside_group(reading: Reading, group: str) -> Scene:
+def inside_group(context: QueryContext, group: str) -> Scene:
     """Its types and modules, each standing for its members too."""
-    found = groups(reading, "projects" if group.startswith("project:") else "communities").get(group)
+    found = groups(context, "projects" if group.startswith("project:") else "communities").get(group)
     if found is None:
         return empty_scene("This branch has no such group", "It may have gone with an edit. Go back to the whole map.")
-    unit_of = _units(reading, found.members)
-    edges = reading.graph.edges(unit_of, "out")
+    unit_of = _units(context, found.members)
+    edges = context.graph.edges(unit_of, "out", _dependency_types(context))
     links = _links(((edge.source, edge.target, edge.type, edge.trust) for edge in edges), unit_of)
     weights = Counter(dict.fromkeys(sorted(set(unit_of.values())), 0))
     for link in links:
         weights.update({link.source: 1, link.target: 1})
     ranked = weights.most_common()
     kept = dict(ranked[:MAX_CARDS])
-    entries = [(node.id, route) for node in found.members for route in own_routes(reading, node)]
+    entries = [(node.id, route) for node in found.members for route in context.own_routes(node)]
     return Scene(
         title=found.label,
-        cards=cards_of(reading, kept),
+        cards=cards_of(context, kept),
         links=[link for link in links if link.source in kept and link.target in kept],
         roots=[],
         flow=[],
@@ -74,30 +73,30 @@ def inside_group(reading: Reading, group: str) -> Scene:
         remarks=["Its most connected types and modules. A line stands for the edges between their members."],
         figures={"symbols": len(found.members), "files": len({node.source_doc for node in found.members})},
         lists=[
-            *listing(reading, "Routes and pages", entries),
-            *listing(reading, "Types and modules", [(id_, None) for id_, _ in ranked]),
+            *listing(context, "Routes and pages", entries),
+            *listing(context, "Types and modules", [(id_, None) for id_, _ in ranked]),
         ],
     )
 
 
-def groups(reading: Reading, grouping: str) -> dict[str, Group]:
+def groups(context: QueryContext, grouping: str) -> dict[str, Group]:
     def projects() -> Iterable[Group]:
         members = defaultdict(list)
-        for node in reading.snapshot.all_nodes():
+        for node in context.all_nodes():
             if node.source_doc or node.kind != "Namespace":  # a C# namespace belongs to no one project
                 members[tier_of(node)].append(node)
         return (Group(f"project:{name}", name, nodes) for name, nodes in members.items())
 
     def communities() -> Iterable[Group]:
-        found = reading.communities().communities
-        return (Group(f"community:{c.id}", c.label, list(reading.nodes(c.members).values())) for c in found)
+        found = context.communities()
+        return (Group(f"community:{c.id}", c.label, list(context.nodes(c.members).values())) for c in found)
 
     make = projects if grouping == "projects" else communities
-    return reading.cached(("web groups", grouping), lambda: {group.id: group for group in make()})
+    return context.cached(("web groups", grouping), lambda: {group.id: group for group in make()})
 
 
-def _map(reading: Reading, grouping: str) -> MapScene:
-    found = groups(reading, grouping).values()
+def _map(context: QueryContext, grouping: str) -> MapScene:
+    found = groups(context, grouping).values()
     total = sum(len(group.members) for group in found)
     minor = {group.id for group in found if len(group.members) < total * _MINOR_SHARE[grouping]}
     cards = sorted(
@@ -109,11 +108,11 @@ def _map(reading: Reading, grouping: str) -> MapScene:
             card.title, card.name = card.name, card.title
     kept = {card.id for card in cards[:MAX_CARDS]}
     group_of = {node.id: group.id for group in found if group.id in kept for node in group.members}
-    node_counts, edge_counts = reading.graph.counts()
-    edges = reading.graph.all_edges(edge_counts.keys() - {"CONTAINS"})
-    crossings = sum(edge_counts.get(type_, 0) for type_ in CROSS_TIER_TYPES)
+    node_counts, edge_counts = context.graph.counts()
+    edges = context.graph.all_edges(_dependency_types(context))
+    crossings = sum(edge_counts.get(name, 0) for name, each in context.edge_types.items() if each.crosses)
     return MapScene(
-        title=reading.repo.name,
+        title=context.repo.name,
         cards=cards[:MAX_CARDS],
         links=_links(((edge.source, edge.target, edge.type, edge.trust) for edge in edges), group_of),
         roots=[],
@@ -124,8 +123,15 @@ def _map(reading: Reading, grouping: str) -> MapScene:
         leading=max(len(cards) - len(minor), _FEWEST_SHOWN),
         remarks=["An arrow points at what is depended on. Click a card for its links; double-click to look inside."],
         figures={"symbols": sum(node_counts.values()), "edges": sum(edge_counts.values()), "across tiers": crossings},
-        lists=listing(reading, "Most connected", [(id_, f"{degree:,}") for id_, degree in reading.graph.hubs(_HUBS)]),
+        lists=listing(context, "Most connected", [(id_, f"{degree:,}") for id_, degree in context.graph.hubs(_HUBS)]),
     )
+
+
+def _dependency_types(context: QueryContext) -> set[str]:
+    """The types in the graph that make one group depend on another."""
+    notes = {name for name, each in context.edge_types.items() if each.role == "note"}
+    present = context.cached("web edge types", lambda: set(context.graph.counts()[1]))
+    return present - notes - {"CONTAINS"}
 
 
 def _group_card(group: Group) -> Card:
@@ -145,9 +151,9 @@ def _group_card(group: Group) -> Card:
     )
 
 
-def _units(reading: Reading, nodes: list[Node]) -> dict[str, str]:
+def _units(context: QueryContext, nodes: list[Node]) -> dict[str, str]:
     """For each node, the type or module that declares it; a type stands for itself."""
-    owners = reading.snapshot.owners([node.id for node in nodes if node.kind not in ("NamedType", "Namespace")])
+    owners = context.owners([node.id for node in nodes if node.kind not in ("NamedType", "Namespace")])
     return {node.id: owners.get(node.id, node).id for node in nodes}
 
 
@@ -159,7 +165,7 @@ def _links(edges: Iterable[tuple[str, str, str, str]], stand_in: Mapping[str, st
     links = [
         Link(source, target, type_, trust, count=count)
         for (source, target, type_, trust), count in counts.items()
-        if source and target and source != target and type_ != "CONTAINS"
+        if source and target and source != target
     ]
     links.sort(key=lambda link: (-(link.count or 0), link.source, link.target, link.type, link.trust))
     return links[:_MOST_LINKS]

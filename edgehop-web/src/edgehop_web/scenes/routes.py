@@ -1,7 +1,6 @@
 """The routes, each with its handler and the requests that reach it."""
 
-from edgehop.queries.engine.reading import Reading
-from edgehop.queries.routes import routes as find_routes
+from edgehop.queries import QueryContext, Routes
 from edgehop_web.scenes.shapes import Link, Scene, Shape, cards_of, empty_scene, listing
 
 
@@ -16,8 +15,8 @@ class RouteScene(Scene, kw_only=True):
     routes: list[Route]
 
 
-def routes(reading: Reading) -> Scene:
-    found = find_routes(reading)
+def routes(context: QueryContext) -> Scene:
+    found: Routes = context.ask("routes")
     if not found.routes and not found.unmatched:
         return empty_scene("No routes", "No HTTP endpoint or page was found in this graph.")
     rows = []
@@ -31,12 +30,12 @@ def routes(reading: Reading) -> Scene:
     pages = sum(row.verb == "PAGE" for row in rows)
     return RouteScene(
         title="Routes",
-        cards=cards_of(reading, [*(row.handler for row in rows), *(link.source for link in links)]),
+        cards=cards_of(context, [*(row.handler for row in rows), *(link.source for link in links)]),
         links=links,
         roots=[],
         flow=[],
         routes=rows,
         remarks=["Click a route for its call chain, or a symbol for its source."],
         figures={"endpoints": len(rows) - pages, "pages": pages, "requests": len(links)},
-        lists=listing(reading, "Requests that match no route", [(row.source.id, row.name) for row in found.unmatched]),
+        lists=listing(context, "Requests that match no route", [(row.source.id, row.name) for row in found.unmatched]),
     )

@@ -6,9 +6,7 @@ from typing import Any, Final
 from msgspec import Struct
 
 from edgehop import Edge, Node
-from edgehop.queries.engine.reading import Reading
-from edgehop.queries.impact import Risk
-from edgehop.spelling import TOP_LEVEL_MAIN
+from edgehop.queries import TOP_LEVEL_MAIN, QueryContext, Risk
 from edgehop_web.scenes.tiers import tier_of
 
 MAX_CARDS: Final = 1500
@@ -93,17 +91,19 @@ def empty_scene(title: str, reason: str) -> Scene:
 
 
 def unresolved_scene() -> Scene:
-    """The reading has the candidates, which are added with its notes."""
+    """The context has the candidates, which are added with its notes."""
     return empty_scene("No one symbol has that name", "")
 
 
-def scene_of(reading: Reading, title: str, roots: Sequence[str], edges: Sequence[Edge], flow: Sequence[str]) -> Scene:
+def scene_of(
+    context: QueryContext, title: str, roots: Sequence[str], edges: Sequence[Edge], flow: Sequence[str]
+) -> Scene:
     """The roots and the ends of the edges, in that order."""
     ids = list(dict.fromkeys([*roots, *(end for edge in edges for end in (edge.source, edge.target))]))
     kept = set(ids[:MAX_CARDS])
     return Scene(
         title=title,
-        cards=cards_of(reading, ids[:MAX_CARDS]),
+        cards=cards_of(context, ids[:MAX_CARDS]),
         links=[link_of(edge) for edge in edges if edge.source in kept and edge.target in kept],
         roots=list(roots[:MAX_CARDS]),
         flow=flow,
@@ -111,9 +111,9 @@ def scene_of(reading: Reading, title: str, roots: Sequence[str], edges: Sequence
     )
 
 
-def cards_of(reading: Reading, ids: Iterable[str]) -> list[Card]:
-    nodes = reading.nodes(ids)
-    owners = reading.snapshot.owners(nodes)
+def cards_of(context: QueryContext, ids: Iterable[str]) -> list[Card]:
+    nodes = context.nodes(ids)
+    owners = context.owners(nodes)
     return [_card(node, owners.get(node.id)) for node in nodes.values()]
 
 
@@ -121,11 +121,14 @@ def link_of(edge: Edge) -> Link:
     return Link(edge.source, edge.target, edge.type, edge.trust, edge.source_doc, edge.lines, edge.rule, edge.condition)
 
 
-def listing(reading: Reading, title: str, details: Sequence[tuple[str, str | None]]) -> list[Listing]:
+def listing(
+    context: QueryContext, title: str, details: Sequence[tuple[str, str | None]], total: int = 0
+) -> list[Listing]:
     """A list of (symbol's id, remark) for the side panel; none if there is nothing to list."""
     shown = details[:MAX_ENTRIES]
-    cards = {card.id: card for card in cards_of(reading, (id_ for id_, _ in shown))}
-    return [Listing(title, [Entry(cards[id_], detail) for id_, detail in shown], len(details))] if details else []
+    cards = {card.id: card for card in cards_of(context, (id_ for id_, _ in shown))}
+    entries = [Entry(cards[id_], detail) for id_, detail in shown]
+    return [Listing(title, entries, max(total, len(details)))] if details else []
 
 
 def _card(node: Node, owner: Node | None) -> Card:

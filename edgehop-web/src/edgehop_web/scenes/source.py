@@ -3,8 +3,7 @@
 from typing import Annotated, Final
 
 from edgehop import EdgeHopError
-from edgehop.queries.arguments import About
-from edgehop.queries.engine.reading import Reading
+from edgehop.queries import About, QueryContext
 from edgehop_web.scenes.shapes import Shape
 
 Line = Annotated[int, About(between=(1, 2**31), clamp=True)]
@@ -21,12 +20,12 @@ class Excerpt(Shape):
     total_lines: int
 
 
-def source(reading: Reading, path: str, first: Line = 1, last: Line = 1) -> Excerpt:
-    if reading.graph.branch.origin == "import":
+def source(context: QueryContext, path: str, first: Line = 1, last: Line = 1) -> Excerpt:
+    if context.graph.branch.origin == "import":
         raise EdgeHopError("An imported graph has no source.")
-    if not reading.graph.declared_in([path]) and path not in reading.cached("web sites", lambda: _site_files(reading)):
+    if not context.graph.declared_in([path]) and path not in context.cached("web sites", lambda: _site_files(context)):
         raise EdgeHopError("Source is served only for the files of the graph.")
-    lines = reading.source_lines(path)
+    lines = context.source_lines(path)
     if not lines:
         raise EdgeHopError("The file cannot be read.")
     start = max(1, min(first, len(lines)) - _LINES_AROUND)
@@ -36,6 +35,6 @@ def source(reading: Reading, path: str, first: Line = 1, last: Line = 1) -> Exce
     )
 
 
-def _site_files(reading: Reading) -> set[str | None]:
+def _site_files(context: QueryContext) -> set[str | None]:
     """A file may hold edges and declare nothing, as one part of a partial type can."""
-    return {edge.source_doc for edge in reading.graph.all_edges()}
+    return {edge.source_doc for edge in context.graph.all_edges()}

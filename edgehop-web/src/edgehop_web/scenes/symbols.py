@@ -1,17 +1,11 @@
 """The scenes around one symbol: its neighbours, its call chain, and a path from it; and search as one types."""
 
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final
 
 from msgspec.structs import asdict
 
 from edgehop import Node
-from edgehop.interchange.selection import drawn_edges, path_edges
-from edgehop.queries.arguments import About, Depth
-from edgehop.queries.callers import nearest_first
-from edgehop.queries.engine import caveats
-from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.traversal import CALL_TYPES, CROSS_TIER_TYPES, implementation_steps, walk
-from edgehop.queries.paths import get_path
+from edgehop.queries import About, Depth, Path, QueryContext, Subgraph
 from edgehop_web.scenes.shapes import Card, Scene, Shape, cards_of, empty_scene, listing, scene_of, unresolved_scene
 
 Direction = Annotated[str, About(choices=("upstream", "downstream", "both"))]
@@ -19,7 +13,8 @@ Direction = Annotated[str, About(choices=("upstream", "downstream", "both"))]
 LONGEST_PATH: Final = 15
 
 _SUGGESTIONS: Final = 12
-_WAYS: Final[dict[str, list[Literal["in", "out"]]]] = {"upstream": ["in"], "downstream": ["out"], "both": ["in", "out"]}
+_ALL: Final = 100_000  # the greatest limit: a scene is cut later, and counts what it leaves out
+_WAYS: Final = {"upstream": ["in"], "downstream": ["out"], "both": ["in", "out"]}
 
 
 class Neighbourhood(Scene, kw_only=True):
@@ -31,13 +26,13 @@ class Suggestions(Shape):
     total: int
 
 
-def suggest(reading: Reading, text: str) -> Suggestions:
+def suggest(context: QueryContext, text: str) -> Suggestions:
     """Names that hold the text. With a dot in it, the members of a type: `Order.Add`."""
     owner, _, member = text.strip().rpartition(".")
-    nodes, total = reading.graph.search(text.strip(), None, 20 * _SUGGESTIONS)
+    nodes, total = context.graph.search(text.strip(), None, 20 * _SUGGESTIONS)
     if owner and not nodes:
-        types = reading.snapshot.named(owner.rpartition(".")[2])
-        members = (node for each in types for node in reading.snapshot.neighbours(each.id, "out", "CONTAINS"))
+        types = context.named(owner.rpartition(".")[2])
+        members = (node for each in types for node in context.members(each.id))
         nodes = [node for node in members if member.lower() in node.simple_name.lower()]
         total = len(nodes)
     wanted = member.lower()
@@ -46,25 +41,23 @@ def suggest(reading: Reading, text: str) -> Suggestions:
         name = node.simple_name.lower()
         return wanted not in name, name != wanted, node.is_test, not name.startswith(wanted), node.kind != "NamedType"
 
-    return Suggestions(cards_of(reading, (node.id for node in sorted(nodes, key=closeness)[:_SUGGESTIONS])), total)
+    return Suggestions(cards_of(context, (node.id for node in sorted(nodes, key=closeness)[:_SUGGESTIONS])), total)
 
 
-def neighbours(reading: Reading, symbol: str) -> Scene:
+def neighbours(context: QueryContext, symbol: str) -> Scene:
     """Every edge of the symbol, and the calls that come to it by dispatch."""
-    node = reading.find(symbol)
+    node = context.find(symbol)
     if node is None:
         return unresolved_scene()
-    callers = walk(reading, [node.id], "in", CALL_TYPES, 1).arrivals
-    own = [edge for way in ("out", "in") for edge in reading.snapshot.edges([node.id], way)[node.id]]
-    own.sort(key=lambda edge: (edge.trust == "ambiguous", edge.type in ("USES", "REFERENCES")))
-    scene = scene_of(reading, node.simple_name, [node.id], own, ["in", "out"])
-    scene.lists = [
-        *listing(reading, "Called through an interface or base", [(s.id, None) for s in callers if s.via]),
+    calls: Subgraph = context.ask("subgraph", symbol=node.id, members=False, ambiguous=True, limit=_ALL)
+    indirect = [
+        each for each in calls.arrivals if each.via and each.direction == "upstream" and each.trust != "ambiguous"
     ]
-    caveats.unbound_towards(reading, [node])
-    caveats.note_unbound_from(reading, [node.id])
-    if node.kind == "Method" and not callers:
-        caveats.note_unseen_callers(reading, node)
+    mere_uses = {name for name, each in context.edge_types.items() if each.role == "use" and not each.topic}
+    own = [*context.edges([node.id], "out")[node.id], *context.edges([node.id], "in")[node.id]]
+    own.sort(key=lambda edge: (edge.trust == "ambiguous", edge.type in mere_uses))
+    scene = scene_of(context, node.simple_name, [node.id], own, ["in", "out"])
+    scene.lists = listing(context, "Called through an interface or base", [(each.id, None) for each in indirect])
     return Neighbourhood(**asdict(scene), details=details_of(node))
 
 
@@ -74,54 +67,40 @@ def details_of(node: Node) -> dict[str, Any]:
     return {name: value for name, value in details.items() if value}
 
 
-def chain(reading: Reading, symbol: str, direction: Direction, depth: Depth, ambiguous: bool = False) -> Scene:
-    node = reading.find(symbol)
+def chain(context: QueryContext, symbol: str, direction: Direction, depth: Depth, ambiguous: bool = False) -> Scene:
+    node = context.find(symbol)
     if node is None:
         return unresolved_scene()
-    starts = [node.id]
-    if node.kind in ("NamedType", "Namespace"):  # calls join members
-        starts += [member.id for member in reading.snapshot.neighbours(node.id, "out", "CONTAINS")]
-    ways = _WAYS[direction]
-    first_steps = implementation_steps(reading, starts)
-    walks = {
-        way: walk(
-            reading, starts, way, CALL_TYPES, depth, ambiguous=ambiguous, first_steps=first_steps * (way == "out")
-        )
-        for way in ways
-    }
-    edges = drawn_edges({way: found.arrivals for way, found in walks.items()})
-    linked = {end for edge in edges for end in (edge.source, edge.target)}
-    scene = scene_of(reading, node.simple_name, [id_ for id_ in starts if id_ in linked] or [node.id], edges, ways)
-    scene.figures = {"callers" if way == "in" else "callees": len(found.steps) for way, found in walks.items()}
+    found: Subgraph = context.ask(
+        "subgraph", symbol=node.id, direction=direction, depth=depth, ambiguous=ambiguous, limit=_ALL
+    )
+    scene = scene_of(context, node.simple_name, found.roots, found.edges, _WAYS[direction])
+    crossing = {name for name, each in context.edge_types.items() if each.crosses}
+    hops = [(each.id, each.edge_type) for each in found.arrivals if each.edge_type in crossing]
+    scene.lists = listing(context, "Across a tier", hops)
+    for way, noun in (("upstream", "callers"), ("downstream", "callees")):
+        if direction in (way, "both"):
+            reached = [(each.id, f"depth {each.depth}") for each in found.arrivals if each.direction == way]
+            scene.figures[noun] = len(reached)
+            scene.lists += listing(context, noun.capitalize(), reached)
     scene.figures["tiers"] = len({card.tier for card in scene.cards})
-    reached = {way: nearest_first(reading, found.steps.values()) for way, found in walks.items()}
-    arrivals = [(step.id, step.edge.type) for steps in reached.values() for step in steps if step.edge]
-    scene.lists = listing(reading, "Across a tier", [each for each in arrivals if each[1] in CROSS_TIER_TYPES])
-    for way, found in walks.items():
-        steps = [(step.id, f"depth {step.depth}") for step in reached[way]]
-        scene.lists += listing(reading, "Callers" if way == "in" else "Callees", steps)
-        caveats.note_ambiguous(reading, len(found.ambiguous))
-        if not found.exhausted:
-            reading.note(f"The chain goes on beyond depth {depth}.")
-    if "in" in walks:
-        caveats.unbound_towards(reading, [node])
-    if "out" in walks:
-        caveats.note_unbound_from(reading, starts)
+    if not found.exhausted:
+        context.note(f"The chain goes on beyond depth {depth}.")
     return scene
 
 
-def path(reading: Reading, start: str, end: str, ambiguous: bool = False) -> Scene:
-    found = get_path(reading, start, end, max_length=LONGEST_PATH, ambiguous=ambiguous)
-    ends = reading.nodes([found.from_id, found.to_id])
+def path(context: QueryContext, start: str, end: str, ambiguous: bool = False) -> Scene:
+    found: Path = context.ask("get_path", from_id=start, to_id=end, max_length=LONGEST_PATH, ambiguous=ambiguous)
+    ends = context.nodes([found.from_id, found.to_id])
     if not {found.from_id, found.to_id} <= ends.keys():
         return unresolved_scene()
     if not found.found:
         scene = empty_scene("No path", "None was found from the first symbol to the second. Try swapping them.")
-        scene.cards = cards_of(reading, ends)
+        scene.cards = cards_of(context, ends)
         return scene
-    edges = path_edges(reading, found)
+    edges = context.path_edges(found)
     title = f"{ends[found.from_id].simple_name} → {ends[found.to_id].simple_name}"
-    scene = scene_of(reading, title, [found.from_id], edges, ["out"])
+    scene = scene_of(context, title, [found.from_id], edges, ["out"])
     scene.figures = {"steps": len(edges), "tiers": len({card.tier for card in scene.cards})}
-    scene.lists = listing(reading, "Steps", [(found.from_id, None), *((edge.target, edge.type) for edge in edges)])
+    scene.lists = listing(context, "Steps", [(found.from_id, None), *((edge.target, edge.type) for edge in edges)])
     return scene

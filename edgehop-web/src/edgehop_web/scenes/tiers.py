@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from edgehop import Node, spelling
+from edgehop import Node
+from edgehop.queries import tag_of
 
 _HOLDERS = frozenset(["src", "source", "lib", "libs", "packages", "apps", "services", "crates", "modules"])
 
@@ -11,7 +12,7 @@ def tier_of(node: Node) -> str:
     """A folder's name comes with the tag in its symbols' ids, so that a site's scripts are apart from its C#."""
     if node.assembly:
         return node.assembly
-    tag = spelling.tier_of(node.id)
+    tag = tag_of(node.id)
     return _top_folder(node.source_doc or "") + (f" ({tag})" if tag else "")
 
 

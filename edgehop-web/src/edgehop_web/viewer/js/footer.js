@@ -20,12 +20,9 @@ export function showTally(tally) {
 
 export function showLegend(lines, { weighted } = {}) {
   const nameOf = (line) => {
-    const { hop, colour, faint } = edgeType(line.type);
+    const { colour, legend } = edgeType(line.type);
     if (line.mark) return line.mark;
-    if (hop) return "across tiers";
-    if (weighted && colour === "--edge") return "depends on";
-    if (line.type === "DISPATCH") return "dispatch";
-    return colour === "--edge-type" ? "hierarchy" : faint ? "uses or contains" : line.type.toLowerCase();
+    return weighted && colour === "--edge" ? "depends on" : legend;
   };
   const entry = (name, colour, dash) =>
     element("span", {}, element("i", { style: { "border-top-color": `var(${colour})`, "border-top-style": dash } }), name);

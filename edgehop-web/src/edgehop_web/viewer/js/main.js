@@ -17,6 +17,7 @@ import { adjust, currentState, onStateChange, openView, toggled } from "./state.
 import { summary } from "./summary.js";
 import { VIEWS } from "./views.js";
 import { filtersOf } from "./visible.js";
+import { declareEdgeTypes } from "./vocabulary.js";
 
 const data = byId("snapshot") ? snapshot(JSON.parse(byId("snapshot").textContent)) : server;
 const actions = {
@@ -54,6 +55,7 @@ async function render() {
   let workspace, scene;
   try {
     workspace = await ask("workspace");
+    declareEdgeTypes(workspace.edgeTypes);
     const question = view.question(state, workspace);
     const neighbourhoods = state.open.map((symbol) => ask("neighbours", { symbol }));
     const [answer, ...expansions] = await Promise.all([question && ask(...question), ...neighbourhoods]);

@@ -7,7 +7,7 @@ const SUGGESTIONS = 12;
 const LONGEST_PATH = 15;
 const NOTE = "This file does not record unbound calls; `edgehop serve` lists those that may be missing here.";
 
-export function snapshot({ workspace, scenes, cards, details, links: rows, implementations, callTypes, start }) {
+export function snapshot({ workspace, scenes, cards, details, links: rows, implementations, start }) {
   if (!location.hash) history.replaceState(null, "", `#${start}`);
   const positions = new Map(cards.map((card, position) => [card.id, position]));
   const cardOf = (id) => cards[positions.get(id)];
@@ -16,6 +16,7 @@ export function snapshot({ workspace, scenes, cards, details, links: rows, imple
     bodies: bodies.map((position) => cards[position].id),
   }));
   const touching = { out: groupBy(links, (link) => link.source), in: groupBy(links, (link) => link.target) };
+  const callTypes = workspace.edgeTypes.filter((each) => each.role === "call").map((each) => each.name);
   const hops = links.filter((link) => callTypes.includes(link.type)).flatMap((link) => [
     { link, from: link.source, to: link.target, drawn: [link] },
     ...link.bodies.map((to) => ({ link, from: link.source, to, drawn: [link, dispatch(link.target, to)] })),

@@ -4,38 +4,41 @@ const LANGUAGES = {
   csharp: "C#", razor: "Razor", javascript: "JavaScript", typescript: "TypeScript", cpp: "C++", php: "PHP",
 };
 
-// `colour` is a CSS variable; `out` and `in` head the inspector's lists; `label` is written on the edge.
-const EDGE_TYPES = {
-  HTTP_CALLS: { colour: "--edge-hop", label: "HTTP", out: "Requests", in: "Requested by", hop: true },
-  JS_CALLS: { colour: "--edge-hop", label: "to JS", out: "Calls in JavaScript", in: "Called from .NET by", hop: true },
-  JS_INVOKES: { colour: "--edge-hop", label: "to .NET", out: "Calls in .NET", in: "Called from JavaScript by", hop: true },
-  MESSAGE_CALLS: { colour: "--edge-hop", label: "message", out: "Sends to", in: "Receives from", hop: true },
-  CALLS: { out: "Calls", in: "Called by" },
-  DISPATCH: { colour: "--edge-type", out: "Dispatches to", in: "Dispatched from" },
-  RENDERS: { colour: "--edge-render", out: "Renders", in: "Rendered by" },
-  INHERITS: { colour: "--edge-type", out: "Inherits", in: "Inherited by" },
-  IMPLEMENTS: { colour: "--edge-type", out: "Implements", in: "Implemented by" },
-  METHOD_IMPLEMENTS: { colour: "--edge-type", out: "Implements", in: "Implemented by" },
-  OVERRIDES: { colour: "--edge-type", out: "Overrides", in: "Overridden by" },
-  IMPORTS: { out: "Imports", in: "Imported by" },
-  USES: { faint: true, out: "Uses", in: "Used by" },
-  REFERENCES: { faint: true, out: "In its signature", in: "In the signature of" },
-  CONTAINS: { faint: true, out: "Contains", in: "Declared in" },
-};
-const TYPE_ORDER = Object.keys(EDGE_TYPES);
+const TOPIC_COLOURS = { hierarchy: "--edge-type", dispatch: "--edge-type", renders: "--edge-render" };
+const ROLES = ["call", "use", "note", "structure"]; // the most telling first
+let edgeTypes = new Map();
 const HUES = [262, 165, 325, 220, 125, 295, 190, 350, 100]; // no red or orange: those mean "removed" and "across tiers"
 const hueOfTier = new Map();
 
 export const TRUSTS = ["extracted", "inferred", "legacy", "ambiguous"];
 
-export function edgeType(type) {
-  return { colour: "--edge", out: type, in: `${type} from`, ...EDGE_TYPES[type] };
+/** Takes the server's declarations, a plugin's among them. */
+export function declareEdgeTypes(declared = []) {
+  edgeTypes = new Map(declared.map((each) => [each.name, styleOf(each)]));
 }
 
-/** Orders edge types by how much they tell, a plugin's own last. */
+/** `colour` is a CSS variable; `out` and `in` head the inspector's lists; `label` is written on the edge. */
+function styleOf({ name, role, crosses, outgoing, incoming, topic }) {
+  const faint = !crosses && role !== "call" && !topic;
+  const style = { out: outgoing || name, in: incoming || `${name} from`, faint };
+  if (crosses) return { ...style, colour: "--edge-hop", hop: true, label: topic || name, legend: "across tiers", rank: 0 };
+  const isCall = role === "call" && !topic;
+  return {
+    ...style,
+    colour: Object.hasOwn(TOPIC_COLOURS, topic) ? TOPIC_COLOURS[topic] : "--edge",
+    legend: faint ? "uses or contains" : topic || name.toLowerCase(),
+    rank: isCall ? 1 : 2 + ROLES.indexOf(role) + (faint ? ROLES.length : 0),
+  };
+}
+
+/** A type that nobody declares, as in an imported graph, is drawn as a plain line. */
+export function edgeType(name = "") {
+  return edgeTypes.get(name) ?? styleOf({ name, role: "use", topic: name.toLowerCase() });
+}
+
+/** Orders edge types by how much they tell. */
 export function byInterest(a, b) {
-  const rank = (type) => (type in EDGE_TYPES ? TYPE_ORDER.indexOf(type) : TYPE_ORDER.length);
-  return rank(a) - rank(b);
+  return edgeType(a).rank - edgeType(b).rank;
 }
 
 export function languageName(language) {

@@ -9,7 +9,7 @@ from edgehop.model import Edge, Node
 from edgehop.store import Graph
 
 
-class Subgraph(Struct, frozen=True):
+class GraphData(Struct, frozen=True):
     """Nodes by id, and the edges among them by source, target and type."""
 
     nodes: list[Node]
