@@ -60,8 +60,7 @@ def _export(
         from edgehop.interchange.report import report
 
         return iter([report(reading)]), None
-    crossing = {name for name, each in reading.repo.plugins.declared_edge_types.items() if each.crosses}
-    write = partial(_DIAGRAMS[format], crossing=crossing) if format in _DIAGRAMS else _DATA[format]
+    write = partial(_DIAGRAMS[format], crossing=reading.roles.crossing) if format in _DIAGRAMS else _DATA[format]
     limit = limit or (DIAGRAM_SYMBOLS if format in _DIAGRAMS else None)
     if symbol and to:
         return write(_path(reading, symbol, to)), None

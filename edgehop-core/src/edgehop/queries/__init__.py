@@ -2,7 +2,8 @@
 
 from edgehop.queries.answers import Answer, Data, Hit, Lead, Page, Reached, Site, UnboundSite, Unresolved
 from edgehop.queries.architecture import Communities, CommunityDetail, CommunityLink, CommunitySummary, Overview
-from edgehop.queries.arguments import About, Argument, Cursor, Depth, Limit, Symbol
+from edgehop.queries.arguments import About, Argument, Cursor, Depth, Limit
+from edgehop.queries.arguments import Symbol as SymbolName
 from edgehop.queries.callers import Callers
 from edgehop.queries.changes import Broken, Changes
 from edgehop.queries.context import Context
@@ -65,7 +66,7 @@ __all__ = [
     "Site",
     "Stats",
     "Subgraph",
-    "Symbol",
+    "SymbolName",
     "Symbols",
     "UnboundSite",
     "Unresolved",

@@ -107,7 +107,7 @@ class QueryContext:
     def dispatched(self, ids: Collection[str]) -> dict[tuple[str, str, str], list[str]]:
         """For each call that these nodes make, as (type, source, target), what may run in its target's place."""
         found: dict[tuple[str, str, str], list[str]] = {}
-        for step in walk(self._reading, ids, "out", subgraph.call_types(self._reading), 1, ambiguous=True).arrivals:
+        for step in walk(self._reading, ids, "out", self._reading.roles.calls, 1, ambiguous=True).arrivals:
             if step.via and step.edge:
                 found.setdefault((step.edge.type, step.edge.source, step.via), []).append(step.id)
         return found

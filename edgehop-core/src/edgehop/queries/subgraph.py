@@ -6,7 +6,7 @@ from typing import Annotated, Final, NamedTuple
 
 from edgehop.edge_types import EdgeType
 from edgehop.model import Edge, Node
-from edgehop.queries.answers import Answer, Data
+from edgehop.queries.answers import Assessed, Data
 from edgehop.queries.arguments import About, Ambiguous, Depth, Limit, Symbol
 from edgehop.queries.callers import nearest_first
 from edgehop.queries.engine import caveats
@@ -14,6 +14,7 @@ from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.snapshot import Direction
 from edgehop.queries.engine.traversal import DISPATCH_TYPES, Step, implementation_steps, walk
 from edgehop.queries.impact import affected, with_members
+from edgehop.queries.leads import assess, find_leads, note_unbound_towards
 from edgehop.queries.paths import Path
 
 # Drawn from an interface or base member to what runs for it. No store holds one.
@@ -33,7 +34,7 @@ class Arrival(Data):
     via: str | None = None  # the interface or base member that the edge names
 
 
-class Subgraph(Answer):
+class Subgraph(Assessed):
     roots: list[str]  # the ids of the starts that have an edge here
     nodes: list[Node]  # nearest first
     edges: list[Edge]
@@ -74,9 +75,8 @@ def subgraph(
     answer.roots = answer.roots or [node.id]
     caveats.note_ambiguous(reading, answer.ambiguous)
     if direction != "downstream":
-        caveats.unbound_towards(reading, [node])
-        if node.kind == "Method" and not any(each.direction == "upstream" for each in answer.arrivals):
-            caveats.note_unseen_callers(reading, node)
+        note_unbound_towards(reading, starts)
+        assess(reading, answer, find_leads(reading, starts))
     if direction != "upstream":
         caveats.note_unbound_from(reading, [each.id for each in starts])
     return answer
@@ -124,11 +124,6 @@ def around(
     )
 
 
-def call_types(reading: Reading) -> frozenset[str]:
-    """The names of the call-like edge types."""
-    return frozenset(name for name, each in reading.repo.plugins.declared_edge_types.items() if each.role == "call")
-
-
 def _reach(
     reading: Reading, starts: Sequence[Node], direction: str, depth: int, follow: str, ambiguous: bool
 ) -> _Reach:
@@ -136,7 +131,7 @@ def _reach(
         impact = affected(reading, starts, direction, depth, ambiguous=ambiguous)
         return _Reach(impact.reached, _trails(impact.reached), len(impact.ambiguous), impact.exhausted)
     ids = [node.id for node in starts]
-    types = call_types(reading) if follow == "calls" else None
+    types = reading.roles.calls if follow == "calls" else None
     first_steps = implementation_steps(reading, ids) if direction == "downstream" else []
     found = walk(reading, ids, _WAYS[direction], types, depth, ambiguous=ambiguous, first_steps=first_steps)
     return _Reach(nearest_first(reading, found.steps.values()), found.arrivals, len(found.ambiguous), found.exhausted)

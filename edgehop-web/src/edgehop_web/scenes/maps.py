@@ -108,6 +108,10 @@ def _map(context: QueryContext, grouping: str) -> MapScene:
             card.title, card.name = card.name, card.title
     kept = {card.id for card in cards[:MAX_CARDS]}
     group_of = {node.id: group.id for group in found if group.id in kept for node in group.members}
+    if grouping == "projects":  # each project that links a file has its own copy, so its edges join no two of them
+        for node in context.all_nodes():
+            if node.shared_by:
+                group_of.pop(node.id, None)
     node_counts, edge_counts = context.graph.counts()
     edges = context.graph.all_edges(_dependency_types(context))
     crossings = sum(edge_counts.get(name, 0) for name, each in context.edge_types.items() if each.crosses)

@@ -83,7 +83,8 @@ class Scene(Shape, kw_only=True):
 
     def state_risk(self, risk: Risk) -> None:
         reasons = "; ".join(risk.reasons)
-        self.risk, self.remarks = risk.level, [f"{reasons[:1].upper()}{reasons[1:]}."]
+        self.risk = "unknown" if risk.certain is False else risk.level
+        self.remarks = [f"{reasons[:1].upper()}{reasons[1:]}."]
 
 
 def empty_scene(title: str, reason: str) -> Scene:

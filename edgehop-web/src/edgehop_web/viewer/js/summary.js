@@ -3,7 +3,7 @@
 import { row, rows } from "./cards.js";
 import { element, number, prose } from "./dom.js";
 
-const RISK_TINTS = { low: "added", medium: "changed", high: "removed", critical: "removed" };
+const RISK_TINTS = { unknown: "changed", low: "added", medium: "changed", high: "removed", critical: "removed" };
 
 export function section(title, total, ...content) {
   return element("section", {}, element("h3", {}, title, total !== undefined && element("span", {}, number(total))), content);
