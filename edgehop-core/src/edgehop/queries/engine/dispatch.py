@@ -155,8 +155,10 @@ class Dispatch:
     def _implements_construction(self, static: TypeRef, declarer: Node, named: str, runs: str) -> bool:
         """One class may implement `IHandler<A>` and `IHandler<B>`, each with a method of its own."""
         last_link = self._types.contracts(runs).get(named)
-        if last_link is None or not last_link.receivers:
+        if last_link is None or not all(each.type.name for each in last_link.receivers):
             return True
+        if last_link.source_doc != self._graph.node(last_link.source).source_doc:
+            return True  # derived classes implement by it, and the edge tells of one file's alone
         implemented = [view for each in last_link.receivers for view in self._types.seen_as(each.type, declarer)]
         wanted = self._types.seen_as(static, declarer)
         return not (wanted and implemented) or any(

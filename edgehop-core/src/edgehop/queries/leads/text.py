@@ -57,7 +57,9 @@ def named_in_text(reading: Reading, reach: Reach, nodes: Sequence[Node], outermo
 def _written_name(node: Node) -> str | None:
     if node.kind == "Namespace":
         return posixpath.basename(node.source_doc).partition(".")[0] if node.source_doc else None
-    return None if node.flavor in ("constructor", "destructor", "operator", "indexer") else node.simple_name
+    if node.flavor in ("constructor", "destructor", "operator", "indexer"):
+        return None
+    return node.simple_name.removeprefix("$") if node.language == "php" else node.simple_name
 
 
 class _Files:

@@ -157,7 +157,9 @@ class _Circumstances:
     def _leaves_the_source(self, member: Node) -> bool:
         """Whether it makes a call that we cannot follow, to which it may pass anything."""
         crossing = self._graph.edges([member.id], "out", self._reading.roles.crossing)[member.id]
-        return bool(crossing) or any(row.type != "USES" for row in self._reading.graph.unbound(sources=[member.id]))
+        return bool(crossing) or any(
+            row.type in self._reading.roles.calls for row in self._reading.graph.unbound(sources=[member.id])
+        )
 
     def _handlers(self, type_: Node) -> Iterator[Node]:
         """The type, its relatives and those that hold one; their users; and whom those call or are called by."""
