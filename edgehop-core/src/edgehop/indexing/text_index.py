@@ -55,6 +55,7 @@ class Holder(NamedTuple):
     path: str
     extractor: str | None  # None: none reads it
     owner: int = 0
+    is_manifest: bool = False  # an extractor reads its projects from it
 
 
 def words_of(text: str) -> set[bytes]:
@@ -128,12 +129,14 @@ class TextIndex:
         needles = [array("I", [hashed]).tobytes() for hashed in by_hash] if len(by_hash) <= _FEW_WORDS else []
         # `instr` compares the bytes without handing them to Python.
         test = " OR ".join(["instr(keys, ?)"] * len(needles)) or "keys IS NOT NULL"
-        units = f"SELECT path, plugin, id, keys FROM words CROSS JOIN owners ON id = owner WHERE {test}"
-        others = f"SELECT path, NULL, 0, keys FROM unread WHERE {test}"
-        for path, extractor, owner, keys in self._cache.db.execute(f"{units} UNION ALL {others}", needles * 2):
+        units = f"SELECT path, plugin, id, 0, keys FROM words CROSS JOIN owners ON id = owner WHERE {test}"
+        others = f"SELECT path, NULL, 0, is_planned_from, keys FROM unread WHERE {test}"
+        for path, extractor, owner, is_manifest, keys in self._cache.db.execute(
+            f"{units} UNION ALL {others}", needles * 2
+        ):
             for hashed in by_hash.keys() & array("I", keys):
                 for word in by_hash[hashed]:
-                    found[word].append(Holder(path, extractor, owner))
+                    found[word].append(Holder(path, extractor, owner, bool(is_manifest)))
         return found
 
     def passages(self, holder: Holder) -> Passages:

@@ -6,6 +6,7 @@ A lead gives the place and never the text there, which may be a secret.
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Final, NamedTuple
 
@@ -16,6 +17,7 @@ from edgehop.queries.engine.hierarchy import Hierarchy
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import closeness
 from edgehop.queries.leads.reach import Reach
+from edgehop.queries.leads.unseen import users_of
 from edgehop.queries.leads.wording import is_coined, is_prose, without_comments
 
 _MAX_FILES: Final = 5  # with a lead, for one symbol: more would change nothing
@@ -26,6 +28,10 @@ _REASONS: Final = {
     "unparsed": "`{}` is named in code that was not fully read.",
 }
 _QUALIFIER: Final = re.compile(r"(\w+)(?:\.|::|#)$")
+
+_FILE_SUFFIX: Final = re.compile(
+    r"\.(?:cs|vb|razor|cshtml|xaml|resx|json|xml|html|css|png|svg|md|sql|[jt]sx?|py|java)\b"
+)
 
 
 class _Stretch(NamedTuple):
@@ -141,9 +147,8 @@ class _Search:
         before, after = line[max(match.start() - 100, 0) : match.start()], line[match.end() : match.end() + 100]
         if self._node.kind == "Namespace":
             return self._is_path_of_module(holder, before, after)
-        own_file = posixpath.basename(self._node.source_doc or "")
-        if "." in own_file and f"{match[0]}{after}".startswith(own_file):
-            return False  # the name of its file
+        if _FILE_SUFFIX.match(after) and not (self._node.kind == "NamedType" and holder.extractor):
+            return False  # a file's name, unless code may load a view or a script by it
         if qualifier := _QUALIFIER.search(before):
             if qualifier[1] in self._owner_names():
                 return True
@@ -170,10 +175,15 @@ class _Search:
             if not self._namesakes():
                 return True
             return not is_private and self._reach.project_sees(holder.path, node)
-        if is_private or not self._is_asked:
+        if is_private or not self._is_asked_and_unused or holder.is_manifest:
             return False
         is_same_language = holder.extractor in (None, *self._files.index.extractors_of(node.source_doc or ""))
         return is_same_language and self._reach.project_sees(holder.path, node)
+
+    @cached_property
+    def _is_asked_and_unused(self) -> bool:
+        """A plain word such as "Name" proves little, and is worth a look only where nothing else shows a use."""
+        return self._is_asked and not users_of(self._reading, self._node)
 
     def _is_accounted_for(self, holder: Holder, kind: str, line: int) -> bool:
         """Whether an edge or a declaration accounts for the name on that line."""

@@ -28,6 +28,14 @@ _SHAPE_IS_ENOUGH: Final = ("go", "python", "javascript", "ruby")  # a package ca
 _Sign = tuple[str, Node]  # a reason, and the symbol at which to look
 
 
+def users_of(reading: Reading, node: Node) -> list[Step]:
+    """Each way in which code other than tests depends directly on a symbol, or on what it contains."""
+    inside = [node.id, *closure(reading.snapshot, [node.id], "out", _CONTAINS)[node.id]]
+    found = walk(reading, inside, "in", reading.roles.dependencies, 1)
+    users = reading.nodes(found.steps)
+    return [step for step in found.arrivals if step.id in users and not users[step.id].is_test]
+
+
 def unseen_users(reading: Reading, reach: Reach, node: Node) -> Iterator[Lead]:
     for reason, at in _Circumstances(reading, reach, node).signs():
         yield Lead("circumstantial", reason, at.source_doc, at.line, reading.ref(node))
@@ -45,18 +53,13 @@ class _Circumstances:
             if node.source_doc and not self._graph.neighbours(node.id, "in", "IMPORTS"):
                 yield "Nothing imports this module, so it may be run or loaded by its path.", node
             return
-        users = [step for step in self._users(node) if not self._graph.node(step.id).is_test]
+        users = users_of(self._reading, node)
         if users:
             if self._is_only_written(users):
                 yield from self._as_data()
             return
         yield from self._as_type() if node.kind == "NamedType" else self._as_member()
         yield from self._from_elsewhere()
-
-    def _users(self, node: Node) -> list[Step]:
-        inside = [node.id, *closure(self._graph, [node.id], "out", _CONTAINS)[node.id]]
-        found = walk(self._reading, inside, "in", self._reading.roles.dependencies, 1)
-        return [step for step in found.arrivals if step.id in found.steps]
 
     def _is_only_written(self, users: list[Step]) -> bool:
         return all(step.edge and step.edge.write_lines and not step.edge.read_lines for step in users)
@@ -115,7 +118,9 @@ class _Circumstances:
             each.id for each in self._graph.neighbours(owner.id, "out", "CONTAINS") if each.flavor != "constructor"
         ]
         is_driven = walk(self._reading, members, "in", self._reading.roles.dependencies, 1).steps
-        if not is_driven and (users := [each for each in self._users(owner) if each.edge and each.edge.type == "USES"]):
+        if not is_driven and (
+            users := [each for each in users_of(self._reading, owner) if each.edge and each.edge.type == "USES"]
+        ):
             yield (
                 "Its type is named here, and may be handed to a framework that calls it.",
                 self._graph.node(users[0].id),
@@ -157,9 +162,8 @@ class _Circumstances:
     def _leaves_the_source(self, member: Node) -> bool:
         """Whether it makes a call that we cannot follow, to which it may pass anything."""
         crossing = self._graph.edges([member.id], "out", self._reading.roles.crossing)[member.id]
-        return bool(crossing) or any(
-            row.type in self._reading.roles.calls for row in self._reading.graph.unbound(sources=[member.id])
-        )
+        unbound = self._reading.graph.unbound(sources=[member.id])
+        return bool(crossing) or any(row.type in self._reading.roles.calls for row in unbound)
 
     def _handlers(self, type_: Node) -> Iterator[Node]:
         """The type, its relatives and those that hold one; their users; and whom those call or are called by."""
@@ -177,7 +181,7 @@ class _Circumstances:
             types += fresh(
                 self._graph.nodes([*self._types.subtypes(each.id), *self._types.supertypes(each.id)]).values()
             )
-            for user in fresh(self._graph.nodes(step.id for step in self._users(each)).values()):
+            for user in fresh(self._graph.nodes(step.id for step in users_of(self._reading, each)).values()):
                 yield user
                 users.append(user)
                 if user.kind in ("Property", "Field") and (holder := self._types.type_of(user.id)):
