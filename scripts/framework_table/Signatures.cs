@@ -185,7 +185,7 @@ static class Signatures
         (Namespace(type) + "." + string.Join("+", Nesting(type).Select(part => part.MetadataName))).TrimStart('.');
 
     static string Namespace(ISymbol symbol) =>
-        symbol.ContainingNamespace.IsGlobalNamespace ? "" : symbol.ContainingNamespace.ToDisplayString();
+        symbol.ContainingNamespace is null or { IsGlobalNamespace: true } ? "" : symbol.ContainingNamespace.ToDisplayString();
 
     static IEnumerable<INamedTypeSymbol> Nesting(INamedTypeSymbol type) =>
         type.ContainingType is { } outer ? Nesting(outer).Append(type) : [type];
