@@ -9,7 +9,9 @@ from collections.abc import Iterable, Sequence
 
 import edgehop
 from edgehop import Command, EdgeHopError
+from edgehop_cli.catalog import verb_of
 from edgehop_tools import terminal
+from edgehop_tools.catalog import added_tools
 
 INTERRUPTED = 130
 
@@ -59,7 +61,8 @@ def _dispatch(words: list[str], default_verb: str | None) -> int:
     if words[:1] == ["--version"]:
         terminal.say(f"edgehop {edgehop.__version__}")
         return 0
-    commands = edgehop.Plugins.load().commands
+    plugins = edgehop.Plugins.load()
+    commands = plugins.commands | {verb.name: verb for verb in map(verb_of, added_tools(plugins))}
     if not words:
         terminal.note(*_help(commands.values()))
         return 1

@@ -9,7 +9,7 @@ from edgehop.errors import EdgeHopError, NotIndexedError, PluginError, StoreErro
 from edgehop.extractor import Extractor, Occurrence, Plan, Project, Summary, Unit
 from edgehop.fragment import Fact, FactRecord, Fragment, Reference
 from edgehop.frameworks.contract import CallPattern, DeclarationPattern, Framework, LazyFramework
-from edgehop.hookspecs import Command, hookimpl
+from edgehop.hookspecs import Command, Query, hookimpl
 from edgehop.index import Entry, Index
 from edgehop.model import EDGE_TYPES, KINDS, Branch, Edge, Node, Problem, Unbound
 from edgehop.restored import RestoredFiles
@@ -146,6 +146,7 @@ __all__ = [
     "Problem",
     "Project",
     "Queries",
+    "Query",
     "Receiver",
     "Record",
     "Reference",

@@ -1,6 +1,7 @@
 """The hooks of the entry-point group `edgehop`. An entry module imports no grammar or driver until it is used."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 import pluggy
 from msgspec import Struct
@@ -25,6 +26,15 @@ class Command(Struct, frozen=True):
     name: str
     summary: str
     run: Callable[[list[str]], int]
+
+
+class Query(Struct, frozen=True):
+    """A question that becomes a verb, an MCP tool and a REST route. A function may be given as "module:name"."""
+
+    name: str  # in snake case; the verb has hyphens
+    summary: str
+    run: Callable[..., Any] | str  # takes a `QueryContext` and the arguments, and gives an `Answer`
+    text: Callable[[Any], Iterable[str]] | str | None = None  # an answer's lines; by default, its JSON
 
 
 @hookspec
@@ -54,6 +64,12 @@ def edgehop_surfaces() -> Iterable[Surface]:
 @hookspec
 def edgehop_commands() -> Iterable[Command]:
     """The verbs that the plugin adds to the command line."""
+    raise NotImplementedError
+
+
+@hookspec
+def edgehop_queries() -> Iterable[Query]:
+    """The questions that the plugin answers."""
     raise NotImplementedError
 
 

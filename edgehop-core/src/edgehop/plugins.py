@@ -1,6 +1,7 @@
 """Finds the installed plugins, and keeps each one's failure to itself."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from edgehop.errors import EdgeHopError, PluginError
 from edgehop.extractor import Extractor
 from edgehop.frameworks.contract import Framework, LazyFramework, Offered
 from edgehop.frameworks.contract import each as names_in
-from edgehop.hookspecs import API_VERSION, Command, Ranker
+from edgehop.hookspecs import API_VERSION, Command, Query, Ranker
 from edgehop.store import Store, StoreAddress
 from edgehop.surface import Surface
 
@@ -38,6 +39,7 @@ class Plugins:
         self.stores: dict[str, Callable[[StoreAddress], Store]] = {}
         self.surfaces: dict[str, Surface] = {}
         self.commands: dict[str, Command] = {}
+        self.queries: dict[str, Query] = {}
         self.rankers: dict[str, Ranker] = {}
         self.loaded: list[Loaded] = []
         self.failures: dict[str, str] = {}
@@ -46,6 +48,7 @@ class Plugins:
                 self._register(name, plugins[name])
             except Exception as error:
                 self.failures[name] = describe(error)
+        self._refuse_shadowed_queries()
 
     @staticmethod
     @cache
@@ -115,6 +118,14 @@ class Plugins:
             f'{", ".join(sorted(self.stores)) or "none"}); if it is an extra, run: pip install "edgehop[{name}]"'
         )
 
+    def _refuse_shadowed_queries(self) -> None:
+        """Only now are all the verbs known."""
+        for name in [name for name in self.queries if name.replace("_", "-") in self.commands]:
+            del self.queries[name]
+            for plugin in self.loaded:
+                if f"query {name}" in plugin.provides:
+                    self.failures[plugin.name] = f"its query '{name}' takes the name of a command"
+
     def _register(self, name: str, plugin: object) -> None:
         version = getattr(plugin, "EDGEHOP_API", API_VERSION)
         if version != API_VERSION:
@@ -130,6 +141,7 @@ class Plugins:
             ("framework", self.frameworks, _by_name(hook.edgehop_frameworks(), Framework, LazyFramework)),
             ("surface", self.surfaces, _by_name(hook.edgehop_surfaces(), Surface)),
             ("command", self.commands, _by_name(hook.edgehop_commands(), Command)),
+            ("query", self.queries, _by_name(hook.edgehop_queries(), Query)),
             ("store", self.stores, {key: each[key] for each in hook.edgehop_stores() for key in each}),
             ("ranker", self.rankers, {key: each[key] for each in hook.edgehop_rankers() for key in each}),
         ]
@@ -142,6 +154,9 @@ class Plugins:
         for framework in (each for result in hook.edgehop_frameworks() for each in result):
             if not getattr(framework, "language", None):
                 raise PluginError(f"the framework '{framework.name}' names no language")
+        for query in (each for result in hook.edgehop_queries() for each in result):
+            if not re.fullmatch(r"[a-z][a-z0-9_]*", query.name):
+                raise PluginError(f"the query '{query.name}' needs a name in snake case")
         for _, known, offered in offers:
             known.update(offered)
         provides = tuple(f"{role} {key}" for role, _, offered in offers for key in offered)

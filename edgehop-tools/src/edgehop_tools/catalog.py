@@ -1,12 +1,18 @@
 """Every tool, in the order of the help. Each run of the command imports this, so it only names modules."""
 
-from typing import Final
+from contextlib import suppress
+from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
+from edgehop import PluginError, Query
+
+if TYPE_CHECKING:
+    from edgehop import Plugins
+
 
 class Tool(Struct, frozen=True):
-    """A method of `edgehop.Queries`, offered as a verb and as an MCP tool. Its signature gives the arguments."""
+    """A query, offered as a verb and as an MCP tool. Its signature gives the arguments."""
 
     name: str
     summary: str
@@ -18,6 +24,7 @@ class Tool(Struct, frozen=True):
     store_language: str | None = None  # offered over MCP only when the store speaks it
     always_load: bool = False  # asks clients that load tools lazily to keep this one at hand
     takes_words: bool = False  # its argument is a phrase, which needs no quotes on a command line
+    added: Query | None = None  # by a plugin, which then gives the text too
 
 
 TOOLS: Final = (
@@ -47,3 +54,21 @@ TOOLS: Final = (
 def tool_named(name: str) -> Tool:
     """The tool for a query."""
     return next(tool for tool in TOOLS if tool.name == name)
+
+
+def added_tools(plugins: "Plugins") -> list[Tool]:
+    """One for each query that a plugin adds."""
+    taken = {tool.name for tool in TOOLS}
+    return [Tool(name, each.summary, "", added=each) for name, each in plugins.queries.items() if name not in taken]
+
+
+def served_tools(plugins: "Plugins") -> list[Tool]:
+    """What a server offers. A plugin's query that does not load costs only itself; its verb says what is wrong."""
+    from edgehop import Queries
+
+    tools = list(TOOLS)
+    for tool in added_tools(plugins):
+        with suppress(PluginError):
+            Queries.describe(tool.name, plugins)
+            tools.append(tool)
+    return tools

@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from edgehop import EdgeHopError, NotIndexedError, Queries, StoreError
-from edgehop_tools.catalog import TOOLS
+from edgehop import EdgeHopError, NotIndexedError, Plugins, Queries, StoreError
+from edgehop_tools.catalog import served_tools
 from edgehop_web import scenes
 from edgehop_web.guard import MAX_REQUEST_BYTES, refusal
 from edgehop_web.repositories import Repositories
@@ -19,10 +19,11 @@ from edgehop_web.workspace import workspace
 
 Arguments = dict[str, Any]
 
-_QUERIES = [tool.name for tool in TOOLS if not any(a.about.writes for a in Queries.describe(tool.name)[1])]
-
 
 def routes(repositories: Repositories) -> list[Route]:
+    names = [tool.name for tool in served_tools(Plugins.load())]
+    offered = [name for name in names if not any(argument.about.writes for argument in Queries.describe(name)[1])]
+
     def queries_for(arguments: Arguments, *, refresh: bool = True) -> Queries:
         repo, branch = arguments.pop("repo", None), arguments.pop("branch", None)
         if not isinstance(repo, str | None) or not isinstance(branch, str | None):
@@ -31,7 +32,7 @@ def routes(repositories: Repositories) -> list[Route]:
 
     def query(name: str, arguments: Arguments) -> object:
         name = name.replace("-", "_")
-        if name not in _QUERIES:
+        if name not in offered:
             raise HTTPException(404, f"There is no query '{name}' over HTTP; /api lists them.")
         return queries_for(arguments).ask(name, arguments)
 
@@ -45,19 +46,19 @@ def routes(repositories: Repositories) -> list[Route]:
             return scenes.ask(context, name, arguments)
 
     return [
-        Route("/api", _endpoint(lambda *_: _catalogue())),
+        Route("/api", _endpoint(lambda *_: _catalogue(offered))),
         Route("/api/viewer/{name}", _endpoint(viewer_question)),
         Route("/api/{name}", _endpoint(query), methods=["GET", "POST"]),
     ]
 
 
-def _catalogue() -> object:
+def _catalogue(names: list[str]) -> object:
     def entry(name: str) -> object:
         description, arguments = Queries.describe(name)
         listed = [{"name": a.wire_name, "type": a.type.__name__, "required": a.required} for a in arguments]
         return {"path": f"/api/{name}", "description": description, "arguments": listed}
 
-    return {"queries": [entry(name) for name in _QUERIES]}
+    return {"queries": [entry(name) for name in names]}
 
 
 def _endpoint(answer: Callable[[str, Arguments], object]) -> Callable[[Request], Awaitable[Response]]:

@@ -8,7 +8,10 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from edgehop.errors import EdgeHopError
+from edgehop.hookspecs import Query
+from edgehop.plugins import Plugins
 from edgehop.queries import (
+    added,
     architecture,
     callers,
     changes,
@@ -118,12 +121,19 @@ class Queries:
 
     def ask(self, name: str, arguments: Mapping[str, Any], *, allow_writes: bool = False) -> Answer:
         """Run a query by name, with arguments as JSON or a URL gives them."""
+        if query := _added(name, self.repo.plugins):
+            values = _permitted(added.function_of(query), arguments, allow_writes)
+            with self.open() as opened:
+                return opened.stamp(added.run(query, opened, values))
         method = self._method(name)
         return method(self, **_permitted(method, arguments, allow_writes))
 
     @classmethod
-    def describe(cls, name: str) -> tuple[str, tuple[Argument, ...]]:
-        """A query's description and arguments."""
+    def describe(cls, name: str, plugins: Plugins | None = None) -> tuple[str, tuple[Argument, ...]]:
+        """A query's description and arguments. It may be one that the plugins add, by default the installed ones."""
+        if query := _added(name, plugins or Plugins.load()):
+            function = added.function_of(query)
+            return " ".join((function.__doc__ or query.summary).split()), arguments_of(function)
         method = cls._method(name)
         return " ".join((method.__doc__ or "").split()), arguments_of(method)
 
@@ -137,6 +147,10 @@ class Queries:
         return getattr(cls, name)  # type: ignore[no-any-return]
 
 
+def _added(name: str, plugins: Plugins) -> Query | None:
+    return None if name in vars(Queries) else plugins.queries.get(name)
+
+
 def _permitted(query: Callable[..., Answer], arguments: Mapping[str, Any], allow_writes: bool) -> dict[str, Any]:
     values = checked(query, arguments)
     for argument in arguments_of(query):
@@ -146,6 +160,8 @@ def _permitted(query: Callable[..., Answer], arguments: Mapping[str, Any], allow
 
 
 def _ask_within(context: QueryContext, name: str, arguments: Mapping[str, Any]) -> Answer:
+    if query := _added(name, context.repo.plugins):
+        return added.run(query, context, _permitted(added.function_of(query), arguments, allow_writes=False))
     job: Callable[..., Answer] | None = getattr(Queries._method(name), "__wrapped__", None)
     if job is None:
         raise EdgeHopError(f"The query '{name}' is not about one graph; ask it through Queries.")

@@ -12,8 +12,8 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 import edgehop
-from edgehop import EdgeHopError, Queries, Repository
-from edgehop_tools.catalog import TOOLS, Tool
+from edgehop import EdgeHopError, Plugins, Queries, Repository
+from edgehop_tools.catalog import Tool, served_tools
 from edgehop_tools.mcp import resources, roots, schemas
 from edgehop_tools.mcp.replies import clipped, reply
 from edgehop_tools.mcp.roots import Locate
@@ -67,7 +67,7 @@ class _Handlers:
     def __init__(self, locate: Locate, allow_writes: bool, is_pinned: bool) -> None:
         self._locate, self._allow_writes, self._is_pinned = locate, allow_writes, is_pinned
         self._workers = Workers()
-        self._tools = {tool.name: tool for tool in TOOLS if tool.mcp}
+        self._tools = {tool.name: tool for tool in served_tools(Plugins.load()) if tool.mcp}
 
     @asynccontextmanager
     async def lifespan(self, _server: Server[Any]) -> AsyncIterator[None]:

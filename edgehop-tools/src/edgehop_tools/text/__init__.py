@@ -1,6 +1,9 @@
 """Answers as compact text, the same for people and for agents."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import msgspec
 
 from edgehop.queries import Answer, Page, Unresolved
 from edgehop_tools.catalog import Tool
@@ -15,8 +18,25 @@ def lines_of(tool: Tool, answer: Answer) -> list[str]:
     else:
         told = {lead.reason for lead in getattr(answer, "leads", ())}
         notes = [f"Note: {note}" for note in answer.incomplete if note not in told]
-        body = [*load(f"edgehop_tools.text.{tool.text}")(answer), *notes]
+        body = [*_renderer(tool)(answer), *notes]
     return [*body, *_footer(answer)]
+
+
+def _renderer(tool: Tool) -> Callable[[Any], Iterable[str]]:
+    text = (tool.added.text or _json_lines) if tool.added else f"edgehop_tools.text.{tool.text}"
+    renderer: Callable[[Any], Iterable[str]] = load(text) if isinstance(text, str) else text
+    return renderer
+
+
+def _json_lines(answer: Answer) -> Iterator[str]:
+    """A line for each of its own fields, or for each item of one."""
+    for name, value in msgspec.to_builtins(answer).items():
+        if name in Answer.__struct_encode_fields__:
+            continue
+        if isinstance(value, list | tuple) and value:
+            yield from section(name, (msgspec.json.encode(item).decode() for item in value))
+        else:
+            yield f"{name}: {msgspec.json.encode(value).decode()}"
 
 
 def _choices(name: Unresolved) -> Iterator[str]:
