@@ -38,8 +38,8 @@ class Outcome(NamedTuple):
     failing: set[str]
 
 
-def _shell(command: str, root: Path, **variables: str) -> subprocess.CompletedProcess[str]:
-    env = os.environ | variables | {"PYTHONDONTWRITEBYTECODE": "1"}
+def _shell(command: str, root: Path) -> subprocess.CompletedProcess[str]:
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # an edit within the second would meet stale bytecode
     return subprocess.run(command, shell=True, cwd=root, env=env, capture_output=True, text=True, timeout=_PATIENCE)
 
 
@@ -54,11 +54,13 @@ def _with_junit_report(command: str, root: Path, options: str) -> Outcome:
 
 
 def run_pytest(command: str, root: Path) -> Outcome:
-    return _with_junit_report(command, root, "-p no:cacheprovider --continue-on-collection-errors --junitxml={}")
+    return _with_junit_report(
+        command, root, "--tb=no -p no:cacheprovider --continue-on-collection-errors --junitxml={}"
+    )
 
 
 def run_vitest(command: str, root: Path) -> Outcome:
-    return _with_junit_report(command, root, "--reporter=junit --outputFile={}")
+    return _with_junit_report(command, root, "--no-isolate --maxWorkers=1 --reporter=junit --outputFile={}")
 
 
 def run_go(command: str, root: Path) -> Outcome:
