@@ -137,6 +137,7 @@ ODD = "test_$(touch x) 'a\";.py"
 PYTEST = {
     "pyproject.toml": "",
     ODD: "def test_odd(): ...\n",
+    "test_again.py": "from test_cart import TestCart\n",
     "test_cart.py": """
 import unittest
 class Checks:
@@ -187,6 +188,6 @@ def test_pytest_runs_just_the_selection_and_a_name_stays_text(repo):
     (command,) = run_for(repo, "pytest").commands
     command = command.replace("python -m", f"{shlex.quote(sys.executable)} -m", 1)
     done = subprocess.run(command, shell=True, cwd=repo.path, capture_output=True, text=True, check=False)
-    assert "3 passed" in done.stdout
+    assert "4 passed" in done.stdout
     assert done.returncode == 0
     assert not list(repo.path.rglob("x"))

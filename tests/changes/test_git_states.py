@@ -73,6 +73,14 @@ def test_a_partial_clone_fetches_nothing_and_names_what_it_lacks(origin):
     assert files_of(clone) == before
 
 
+def test_a_clone_without_the_trees_of_the_base_says_so(origin):
+    clone = cloned(origin, "--filter=tree:0")
+    before = files_of(clone)
+    with pytest.raises(EdgeHopError, match="partial clone lacks"):
+        Queries(Repository(clone), build=True).detect_changes(base="origin/main")
+    assert files_of(clone) == before
+
+
 @pytest.mark.parametrize("mark", ["--skip-worktree", "--assume-unchanged"])
 def test_an_edit_that_git_is_told_to_overlook_counts(origin, mark):
     git(origin, "update-index", mark, "Cart.cs")

@@ -55,13 +55,15 @@ def _able_to_see(reading: Reading, suite: Suite, fixture: Node, *, by_name: bool
         neighbours = [node for node in suite.declared_in(fixture.source_doc) if by_name and is_fixture(node)]
         return [*members, *neighbours, *outer]
     if is_conftest(fixture):
-        return [*(node for node in nodes if is_below(node, folder_of(fixture))), *outer]
+        near = [node for node in nodes if is_below(node, folder_of(fixture))]
+        return [*near, *suite.inherited(near), *outer]
     module = reading.snapshot.owners([fixture.id]).get(fixture.id)
     if module and module.is_test:
         importers = reading.snapshot.neighbours(module.id, "in", "IMPORTS")
         if not any(map(is_conftest, importers)):
             paths = {each.source_doc for each in (module, *importers)}
-            return [*(node for node in nodes if node.source_doc in paths), *outer]
+            near = [node for node in nodes if node.source_doc in paths]
+            return [*near, *suite.inherited(near), *outer]
     return nodes  # a plugin's, or imported by a conftest
 
 

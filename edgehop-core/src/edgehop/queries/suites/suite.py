@@ -55,7 +55,14 @@ class Suite:
         return self._reading.cached(("tests in", type_.id), find)
 
     def in_file(self, path: str | None) -> list[Node]:
-        return _cases(self.declared_in(path))
+        """With those that its classes inherit."""
+        nodes = self.declared_in(path)
+        return _cases([*nodes, *self.inherited(nodes)])
+
+    def inherited(self, nodes: Iterable[Node]) -> list[Node]:
+        """The members that the types among the nodes have from their bases."""
+        bases = dict.fromkeys(base for node in nodes if node.kind == "NamedType" for base in self.ancestors(node)[1:])
+        return [member for base in bases for member in self.members(base)]
 
     def declared_in(self, path: str | None) -> list[Node]:
         def read() -> list[Node]:

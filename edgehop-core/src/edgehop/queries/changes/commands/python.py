@@ -1,6 +1,7 @@
 """pytest, which runs unittest's tests too, and Django's runner."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -41,9 +42,19 @@ def _collected_as(checkout: Checkout, test: Node) -> Iterator[tuple[str, str]]:
     for type_ in classes:
         if _is_collected(checkout, type_):
             names = [*checkout.nesting(type_), *([test.simple_name] if test.kind == "Method" else [])]
-            yield checkout.path(type_), "".join(f"::{name}" for name in names)
+            for holder in (type_, *_importing(checkout, type_)):
+                yield checkout.path(holder), "".join(f"::{name}" for name in names)
         elif len(classes) == 1 or checkout.suite.heirs(type_) == [type_] or type_.is_test:
             yield checkout.path(type_), ""
+
+
+def _importing(checkout: Checkout, type_: Node) -> list[Node]:
+    """The test modules that import a class by its name. pytest collects it in each, with the fixtures there."""
+    snapshot = checkout.reading.snapshot
+    named = re.compile(rf"^from \S+ import (?:\([^)]*|[^#\n]*)\b{re.escape(type_.simple_name)}\b(?! as )", re.MULTILINE)
+    modules = snapshot.neighbours(type_.id, "in", "CONTAINS")
+    importers = [importer for module in modules for importer in snapshot.neighbours(module.id, "in", "IMPORTS")]
+    return [module for module in importers if module.is_test and named.search(checkout.text(checkout.path(module)))]
 
 
 def _is_collected(checkout: Checkout, type_: Node) -> bool:

@@ -39,7 +39,7 @@ class Command(Struct):
 
 def as_path(path: str) -> str:
     """So that a program takes it for no option and no file of arguments."""
-    return f"./{path}" if path.startswith(("-", "@", "+")) else path or "."
+    return f"./{path}" if path.startswith(("-", "@", "+", "=")) else path or "."
 
 
 def _quoted(word: str) -> str | None:
