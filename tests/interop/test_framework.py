@@ -18,13 +18,13 @@ def test_a_nested_type_has_the_type_parameters_of_its_outer_type():
     enumerator = framework.find_type("System.Collections.Generic.Dictionary`2+Enumerator")
     assert [parameter.name for parameter in enumerator.type_parameters] == ["TKey", "TValue"]
     (current,) = framework.members(enumerator.key, "Current")
-    assert current.type == ("System.Collections.Generic.KeyValuePair`2", 0, 1)
+    assert current.type == framework.Constructed("System.Collections.Generic.KeyValuePair`2", (0, 1))
 
 
 def test_extension_methods_keep_type_parameters_and_tuple_names():
     assert ("System.Linq", "System.Linq.Enumerable") in framework.extensions("Zip")
     results = {member.type for member in framework.members("System.Linq.Enumerable", "Zip")}
-    assert (ENUMERABLE, ("()", ("First", "Second"), ~0, ~1)) in results
+    assert framework.Constructed(ENUMERABLE, (framework.TupleOf(("First", "Second"), (~0, ~1)),)) in results
 
 
 def test_parameters_keep_how_they_are_passed():
