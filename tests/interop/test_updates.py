@@ -10,8 +10,11 @@ from toy import rows, write
 FILES = {
     "App.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"><PropertyGroup><ImplicitUsings>enable</ImplicitUsings>'
     "</PropertyGroup></Project>",
-    "Paths.cs": 'static class Paths { public static string Books() { Console.Write(1); return "books"; } }',
+    "Paths.cs": """static class Paths {
+        static void Other() { Console.Write(0); }
+        public static string Books() { return "books"; } }""",
     "Api.cs": """class Api(HttpClient http) {
+        void Other() { Console.Write(0); }
         public Task Read(string path) { Console.Write(1); return http.GetAsync("api/" + path); } }""",
     "Page.cs": "class Page(Api api) { Task Show() => api.Read(Paths.Books()); }",
     "Startup.cs": 'class Startup { void Run(WebApplication app) => app.MapGroup("api").MapShop(); }',
@@ -43,9 +46,16 @@ def reached(repo):
         return [edge.target for edge in view.graph.all_edges(["HTTP_CALLS"])]
 
 
-@pytest.mark.parametrize("path", ["Paths.cs", "Api.cs", "Shop.cs"])
-def test_an_edit_that_changes_no_value_rebinds_one_file(repo, path):
-    assert edit(repo, path, "Console.Write(1);", "\n\nConsole.Write(2);").bound == 1
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("Paths.cs", "Console.Write(0);", "\n\nConsole.Write(2);"),
+        ("Api.cs", "Console.Write(0);", "\n\nConsole.Write(2);"),
+        ("Shop.cs", "Console.Write(1);", "\n\nConsole.Write(2);"),
+    ],
+)
+def test_an_edit_of_code_that_no_value_was_followed_into_rebinds_one_file(repo, path, old, new):
+    assert edit(repo, path, old, new).bound == 1
     assert reached(repo) == ["Method:void Shop.Books()"]
 
 

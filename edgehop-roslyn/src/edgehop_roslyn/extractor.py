@@ -12,6 +12,7 @@ class RoslynExtractor(Extractor):
     name = "roslyn"
     suffixes = (".cs", ".razor", ".cshtml")
     target_suffixes = (".sln", ".slnx", ".slnf", ".csproj")
+    framework_languages = ("csharp",)
     libraries = ("tree_sitter", "tree_sitter_c_sharp")
 
     def plan(self, tree: SourceTree) -> Plan:

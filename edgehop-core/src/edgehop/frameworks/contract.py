@@ -24,7 +24,8 @@ class CallPattern(NamedTuple):
     """Calls of a `member` on an `owner`. Either may be one name or several.
 
     The owner is a type (which takes in those that derive from it), a module, "" for a global function, "axios.create()"
-    for the result of that call, or "*" for anything. A member may hold `*`. A `new` bears the name of its type, and its
+    for the result of that call, "?" for what is of no known type,
+    or "*" for anything. A member may hold `*`. A `new` bears the name of its type, and its
     owner is the type's namespace. An indexer is called "[]", and an assignment to `Name` is "Name=".
     """
 

@@ -57,7 +57,7 @@ class Draft(Fragment):
         said: Container[str] = (),
     ) -> None:
         """`said` is the outline of what the wrapper says for itself, whose edges its callers do not repeat."""
-        marks = {"condition": condition, "open": is_open, "through": list(through)}
+        marks = {"condition": condition, "open": is_open and caller, "through": list(through)}
         marks = {name: mark for name, mark in marks.items() if mark}
         out._facts += [replace(fact, details=marks | fact.details) for fact in self._facts]
         for ends, named in self._sites:

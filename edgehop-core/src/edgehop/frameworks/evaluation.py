@@ -94,8 +94,7 @@ class Evaluator:
             case terms.Listed():
                 return Items(lambda: [*map(of, term.items)])
             case terms.Element():
-                lists = [option for option in of(term.collection).options() if isinstance(option, Items)]
-                items = choice([item for each in lists for item in each.listed()])
+                items = choice([item for each in of(term.collection).options() for item in _contents(each)])
                 return items or Unknown(self, _seen_from(term.type, frame))
             case terms.Fields():
                 return Record(self, term, frame)
@@ -103,17 +102,31 @@ class Evaluator:
                 return TypeValue(self, term.type.substituted(frame.types))
             case terms.Code():
                 return Function(self, term.declaration, term, frame)
+            case terms.Typed():
+                return _typed(of(term.value), term.type.substituted(frame.types))
+            case terms.Initially():
+                return of(term.value) if self._is_fresh(frame.this()) else ABSENT
             case terms.Deferred():
                 return of(term.make())
         assert_never(term)
+
+    def _is_fresh(self, holder: Value) -> bool:
+        """Whether an object comes straight from its `new`. One that was kept in a field may have been changed since."""
+        if not (isinstance(holder, Instance) and holder.call.is_new):
+            return False
+        return holder.call.frame.site is not None or holder.call.frame is self.root
 
     def argument(self, site: terms.Invoke, frame: Frame, position: int | None, names: Sequence[str]) -> Value:
         """With neither a position nor a name, the receiver."""
         if position is None and not names:
             return _typed(self.evaluate(site.receiver or terms.NULL, frame), _seen_from(site.receiver_type, frame))
-        for name in names:
-            if name in site.named:
-                return self.evaluate(site.named[name], frame)
+        for term in (site.named[name] for name in names if name in site.named):
+            if term is site.receiver:
+                return self.argument(site, frame, None, ())
+            if term not in site.arguments:
+                return self.evaluate(term, frame)
+            position = site.arguments.index(term)
+            break
         declared = [parameter.name for parameter in site.callee.parameters] if site.callee and names else []
         if position is None and len(declared) == len(site.arguments):
             position = next((declared.index(name) for name in names if name in declared), None)
@@ -202,7 +215,13 @@ class Evaluator:
             return choice(values)
         if isinstance(this, Instance) and this.call.is_new and starts:
             return ABSENT  # another constructor made it
-        return self._parameter(formal, frame, "object" if this is self._this else None)
+        return self._stored(formal, this, frame)
+
+    def _stored(self, formal: terms.Formal, this: Value, frame: Frame) -> Value:
+        """A constructor's parameter is known to whoever knows how the object was made."""
+        parameter = self._parameter(formal, frame, this.need if isinstance(this, Parameter) else None)
+        parameter.holder = this
+        return parameter
 
     def _chain(self, frame: Frame) -> Iterator[Frame]:
         """The frames of a constructor and of those that it calls in turn."""
@@ -294,6 +313,12 @@ def _first(values: Iterator[Value]) -> Value:
     return choice(found)
 
 
+def _contents(collection: Value) -> list[Value]:
+    if isinstance(collection, Record):
+        return [collection.field(name) for name in collection.names()]
+    return collection.listed() if isinstance(collection, Items) else []
+
+
 def _seen_from(declared: BoundType | None, frame: Frame) -> BoundType | None:
     return declared.substituted(frame.types) if declared else None
 
@@ -307,10 +332,16 @@ def _bindings(receiver: BoundType | None, member: BoundDeclaration) -> dict[str,
 
 
 def _typed(value: Value, declared: BoundType | None) -> Value:
-    """With the declared type for each option that has none of its own."""
+    """With the declared type for each option whose own is not known to be that or more."""
 
     def lacks_type(option: Value) -> bool:
-        return option.type is None and isinstance(option, Unknown | Instance)
+        if not isinstance(option, Unknown | Instance) or option.type == declared:
+            return False
+        if option.type is None or declared is None:
+            return True
+        if declared.is_parameter or declared.name == "Object" or (isinstance(option, Instance) and option.call.is_new):
+            return False
+        return all(each.declaration != declared.declaration for each in option.type.declaration.ancestors())
 
     if declared is None or not any(map(lacks_type, value.options())):
         return value

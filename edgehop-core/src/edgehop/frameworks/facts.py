@@ -118,8 +118,11 @@ def completed(facts: Sequence[Fact], destination: Callable[[Fact], Hashable] = l
                 callers[fact.kind, wrapper].append(fact)
     dropped: set[int] = set()
     for fact in facts:
-        completions = callers.get((fact.kind, fact.node)) if fact.details.get("open") else None
+        completions = callers.get((fact.kind, fact.details.get("open", "")))
         if not completions:
+            continue
+        if all(_substance(each) == _substance(fact) for each in completions):  # the callers add nothing
+            dropped.update(map(id, completions))
             continue
         own = destination(fact)
         reached = {destination(each) for each in completions} if own else set()
@@ -128,3 +131,7 @@ def completed(facts: Sequence[Fact], destination: Callable[[Fact], Hashable] = l
         else:
             dropped.add(id(fact))
     return [fact for fact in facts if id(fact) not in dropped]
+
+
+def _substance(fact: Fact) -> dict[str, object]:
+    return {name: detail for name, detail in fact.details.items() if name not in ("open", "through", "condition")}

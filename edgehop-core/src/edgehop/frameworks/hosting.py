@@ -66,6 +66,13 @@ class Frameworks:
         """Whether a call of the function with this key is wanted, whatever its name. Ask it of each that is called."""
         return bool(self._index._wrappers_of(key))
 
+    def wants_call(self, caller: BoundDeclaration, site: terms.Invoke) -> bool:
+        """Whether a pattern matches a call. Its arguments may be left out, so this can spare the making of terms."""
+        return bool(self._roster.for_call(site, caller))
+
+    def wants_file(self, path: str) -> bool:
+        return bool(self._roster.for_file(path))
+
     def file(self, file: BoundFile) -> None:
         for framework in self._roster.for_file(file.path):
             draft = self._draft()

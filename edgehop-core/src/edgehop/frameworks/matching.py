@@ -32,6 +32,7 @@ class Roster:
         self._by_name = _Patterns([pair for pair in calls if not pair[1].takes])
         self._by_parameter = [pair for pair in calls if pair[1].takes]
         self._declarations = [(each, pattern) for each in self.frameworks for pattern in each.declarations]
+        self._lasts: dict[int, frozenset[str]] = {}
         names = frozenset(name for _, pattern in calls if not pattern.takes for name in each(pattern.member))
         self.names: Container[str] = self._by_name if any("*" in name for name in names) else names
         taken = [pattern.takes for _, pattern in calls] + [pattern.takes for _, pattern in self._declarations]
@@ -56,7 +57,16 @@ class Roster:
         bases = [base.declaration for base in declaration.ancestors()[1:]] if is_type and self._declarations else []
         attributes = declaration.attributes() if self._declarations else []
 
+        # A first sieve, by last names alone.
+        kinds = [base.declaration for found in attributes if found.type for base in found.type.declaration.ancestors()]
+        borne = {*(found.name for found in attributes), *(kind.name.removesuffix("Attribute") for kind in kinds)}
+        base_names = {base.name for base in bases}
+
         def matches(pattern: DeclarationPattern) -> bool:
+            if pattern.attribute and borne.isdisjoint(self._last_names(pattern.attribute)):
+                return False
+            if pattern.base and base_names.isdisjoint(self._last_names(pattern.base)):
+                return False
             if pattern.name and not (is_type and _fits(declaration.name, pattern.name)):
                 return False
             if pattern.base and not any(base.is_named(*each(pattern.base)) for base in bases):
@@ -66,6 +76,12 @@ class Roster:
             return not pattern.takes or _takes(declaration, pattern.takes)
 
         return _distinct(framework for framework, pattern in self._declarations if matches(pattern))
+
+    def _last_names(self, names: Names) -> frozenset[str]:
+        if id(names) not in self._lasts:
+            lasts = [name.rpartition(".")[-1] for name in each(names)]
+            self._lasts[id(names)] = frozenset((*lasts, *(last.removesuffix("Attribute") for last in lasts)))
+        return self._lasts[id(names)]
 
     def for_file(self, path: str) -> list[Framework]:
         return [each for each in self.frameworks if any(fnmatchcase("/" + path, "*/" + end) for end in each.files)]

@@ -79,7 +79,7 @@ class Listed:
 
 @dataclass(slots=True, eq=False)
 class Element:
-    """Any item of a collection, as the variable of a loop is."""
+    """Any item of a collection or field of a record, as the variable of a loop is."""
 
     collection: Term
     type: BoundType | None = None
@@ -97,7 +97,7 @@ class Formal:
     """A parameter of a declared function or of a lambda. The receiver is not counted."""
 
     function: BoundDeclaration | Code
-    position: int
+    position: int | None  # None: it is given the receiver, as the first of an extension method is
     name: str
     type: BoundType | None = None
     default: Term | None = None
@@ -165,6 +165,21 @@ class Code:
 
 
 @dataclass(slots=True, eq=False)
+class Typed:
+    """A value under a static type of its own, as after a cast or an `await`."""
+
+    value: Term
+    type: BoundType
+
+
+@dataclass(slots=True, eq=False)
+class Initially:
+    """Among what a property holds: its first value, which counts only for an object that we saw being made."""
+
+    value: Term
+
+
+@dataclass(slots=True, eq=False)
 class Deferred:
     """A term that is made only if it is needed."""
 
@@ -188,6 +203,8 @@ Term: TypeAlias = (
     | Read
     | Invoke
     | Code
+    | Typed
+    | Initially
     | Deferred
 )
 

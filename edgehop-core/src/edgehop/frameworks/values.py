@@ -87,6 +87,10 @@ class Value:
         """The calls that may have made it."""
         return [option.call for option in self._asked() if isinstance(option, Instance)]
 
+    def known_calls(self) -> list[BoundCall]:
+        """As `calls`, for a detail that is not worth making a wrapper of."""
+        return [option.call for option in self.options() if isinstance(option, Instance)]
+
     def functions(self) -> list[Function]:
         return [option for option in self._asked() if isinstance(option, Function)]
 
@@ -261,12 +265,19 @@ class Parameter(Unknown):
     need: Need | None = None
 
     @property
+    def declared_by(self) -> BoundDeclaration | None:
+        """The function whose very parameter it is, unless that is a lambda."""
+        is_direct = self.function and not self.function.is_lambda and not self.holder
+        return self.function.declaration if self.function and is_direct else None
+
+    @property
     def is_stored(self) -> bool:
         """Whether it is a constructor's, and reached the code through a field. Only text is followed so far."""
         return self.need == "object"
 
     def pieces(self) -> Pieces:
-        return (Hole(_hole_kind(self.type), self),)
+        is_scalar = self.type is not None and self.type.declaration.kind in ("enum", "struct")
+        return (Hole(_hole_kind(self.type), None if is_scalar else self),)
 
     def note(self) -> None:
         """Say that what the framework writes depends on it."""
@@ -340,9 +351,11 @@ class BoundCall:
     @property
     def argument_types(self) -> list[BoundType]:
         """The declared types that are known, among the arguments of this call and of the wrappers around it."""
-        found = [declared for declared in self.site.argument_types if declared]
-        for frame in self.frame.outwards():
-            found += [declared for declared in frame.site.argument_types if declared] if frame.site else []
+        found: list[BoundType] = []
+        for site in filter(None, (self.site, *(frame.site for frame in self.frame.outwards()))):
+            found += filter(None, site.argument_types)
+            listed = [item for each in site.arguments if isinstance(each, terms.Listed) for item in each.items]
+            found += [item.type for item in listed if isinstance(item, terms.Typed)]
         return found
 
     def argument(self, position: int | None, *names: str) -> Value:
@@ -370,7 +383,7 @@ class BoundCall:
         """This call and those before it in `a.B().C().D()`, last first. Of several options, it takes the first."""
         found = [self]
         while len(found) < _LONGEST_CHAIN:
-            earlier = [option.call for option in found[-1].receiver.options() if isinstance(option, Instance)]
+            earlier = found[-1].receiver.known_calls()
             if not earlier:
                 break
             found.append(earlier[0])
@@ -380,6 +393,12 @@ class BoundCall:
         """Whether it is a call on one of these owners, which are written as in a `CallPattern`."""
         site = self.site
         if "*" in owners:
+            return True
+        if (
+            "?" in owners
+            and not site.is_new
+            and (not site.receiver_type or site.receiver_type.declaration.kind == "unknown")
+        ):
             return True
         if site.is_new and site.type:
             return site.type.declaration.is_named(*(f"{owner}.{site.name}".lstrip(".") for owner in owners))

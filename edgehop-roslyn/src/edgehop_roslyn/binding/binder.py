@@ -31,14 +31,18 @@ class Local:
 
 
 class Invocation(NamedTuple):
-    """A call or a `new` (named after its type), kept for those who look for boundaries."""
+    """A call or a `new` (named after its type), kept for frameworks. An indexer is "[]", and a setter "Name="."""
 
-    step: Code  # a CALL
+    step: Code  # as it stands in the code; for a `new`, its arguments
+    name: str
+    at: int
     receiver: Type | None  # the value's type, the type named, or the type created; None for a simple name
     method: Member | None  # None if unbound or ambiguous
     result: Type
     type_arguments: tuple[Type, ...]
     operands: list[Operand]
+    match: Match | None = None
+    is_new: bool = False
 
 
 class Binder:

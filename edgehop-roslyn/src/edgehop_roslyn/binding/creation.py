@@ -82,7 +82,7 @@ def _call_constructor(binder: Binder, created: Type, at: int, codes: tuple[Code,
     calls.conclude(matches, arguments, candidates)
     calls.note_conversions(binder, matches, arguments.operands, at)
     if is_watched:
-        watch(binder, (ir.CALL, name, at, (), codes), created, matches, created, arguments)
+        watch(binder, codes, created, matches, created, arguments, name, at, is_new=True)
 
 
 @binds(ir.CONSTRUCT)

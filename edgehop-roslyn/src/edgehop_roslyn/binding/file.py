@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from edgehop import Index, Unit
@@ -45,11 +45,11 @@ class SourceFile:
         self._tags = lowered.tags
         self.readings = [Reading._make(reading) for reading in lowered.readings]
 
-    def parts(self, watched: frozenset[str] = frozenset()) -> Iterator[Part]:
-        """Each type's part. Calls of a `watched` name are kept among the findings, as `Invocation`s."""
+    def parts(self, watched: Container[str] = (), only: str | None = None) -> Iterator[Part]:
+        """Each type's part, or `only` those of one. Calls of a `watched` name are found as `Invocation`s."""
         for reading in self.readings:
             for body in map(TypeBody._make, reading.types):
-                if definition := self.universe.find(self.context, body.name, body.key):
+                if only in (None, body.key) and (definition := self.universe.find(self.context, body.name, body.key)):
                     binder = Binder(definition, definition.scope(self.path, body.imports), watched)
                     binder.captured, binder.tags = captured_parameters(definition), self._tags
                     yield Part(definition, body, binder, reading)

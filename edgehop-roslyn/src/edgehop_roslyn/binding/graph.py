@@ -12,8 +12,7 @@ from edgehop_roslyn.binding import entry_points
 from edgehop_roslyn.binding.dispatch import Dispatch
 from edgehop_roslyn.binding.file import Part, SourceFile, bind_assembly, bind_loose, bind_member, bind_type
 from edgehop_roslyn.binding.findings import Finding, How
-from edgehop_roslyn.boundaries import vocabulary
-from edgehop_roslyn.boundaries.reporting import Reporter
+from edgehop_roslyn.hosting.reporting import Reporter
 from edgehop_roslyn.razor import pages
 from edgehop_roslyn.razor.records import PAGE_ROUTE
 from edgehop_roslyn.symbols import constants, display
@@ -47,27 +46,28 @@ class _Writer:
         self._file, self._out, self._line = file, out, file.positions.line
         self._lines: dict[Member, int] = {}  # of the members declared here
         self._dispatch = Dispatch()
-        self._boundaries = Reporter(file, out)
+        self._frameworks = Reporter(file, out)
 
     def write(self) -> None:
         self._namespaces()
         declared: dict[SourceDefinition, None] = {}
-        for part in self._file.parts(vocabulary.CROSSINGS):
+        for part in self._file.parts(self._frameworks.names):
             if part.definition not in declared and part.sees(part.body.place[0]):
                 declared[part.definition] = None
                 self._type(part)
-                self._boundaries.type(part)
+                self._frameworks.type(part)
             self._findings(part.reading, part.definition.node or "", part.definition, bind_type(part))
             owner_name = display.type_name(part.definition)
             for member, body in self._file.members(part):
                 if member.path == self._file.path and member not in self._lines and part.sees(body.place[0]):
                     self._member(member, body, owner_name)
-                    self._boundaries.declaration(part, member, body.place[0])
+                    self._frameworks.declaration(part, member, body.place[0])
                 if body.code or body.initializer or body.annotations or member.name == records.CONSTRUCTOR:
                     self._code(part, member, body)
         for definition in declared:
             self._implementations(definition)
         self._assembly()
+        self._frameworks.finish()
 
     def _assembly(self) -> None:
         """An assembly's attributes stand in no type, so a file that has some which name our symbols is a node."""
@@ -239,7 +239,7 @@ class _Writer:
     def _code(self, part: Part, member: Member, body: MemberBody) -> None:
         try:
             findings = bind_member(part.binder, member, body)
-            self._boundaries.code(part, member, body, findings)
+            self._frameworks.code(part, member, body, findings)
             if body.annotations:
                 findings = findings + bind_loose(part.binder, member, body.annotations)
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:

@@ -185,17 +185,28 @@ def _simple_call(binder: Binder, code: Code) -> Operand:
     group = Group(name, at, found).through(binder.owner.instance, "this")
     matches, result = calls.call(binder, group, arguments)
     if name in binder.watched:
-        watch(binder, code, None, matches, result, arguments)
+        watch(binder, code, None, matches, result, arguments, name, at)
     return result
 
 
 def watch(
-    binder: Binder, step: Code, receiver: Type | None, matches: list[Match], result: Type, arguments: Arguments
+    binder: Binder,
+    step: Code,
+    receiver: Type | None,
+    matches: list[Match],
+    result: Type,
+    arguments: Arguments,
+    name: str,
+    at: int,
+    *,
+    is_new: bool = False,
 ) -> None:
-    """Keep an invocation, given as a CALL step."""
-    method = matches[0].candidate.member if len(matches) == 1 else None
-    invocation = Invocation(step, receiver, method, result, arguments.type_arguments, arguments.operands)
-    binder.found.append(Finding(invocation, step[2], How.INVOCATION))
+    match = matches[0] if len(matches) == 1 else None
+    method = match.candidate.member if match else None
+    invocation = Invocation(
+        step, name, at, receiver, method, result, arguments.type_arguments, arguments.operands, match, is_new
+    )
+    binder.found.append(Finding(invocation, at, How.INVOCATION))
 
 
 def _chain(binder: Binder, code: Code) -> Meaning:
@@ -345,7 +356,7 @@ def _member_call(binder: Binder, receiver: Type, is_static: bool, step: Code, ke
     if name == "OpenComponent" and receiver.definition.name == "RenderTreeBuilder":  # what a tag compiles to
         binder.found += [Finding(t.definition, at, How.RENDERED) for t in arguments.type_arguments if t.definition.node]
     if name in binder.watched:
-        watch(binder, step, receiver, matches, result, arguments)
+        watch(binder, step, receiver, matches, result, arguments, name, at)
     return known.STRING if result is UNKNOWN and name == "ToString" else result
 
 
@@ -369,4 +380,7 @@ def element_of(binder: Binder, receiver: Type, step: Code, keyword: str = "") ->
         calls.note_conversions(binder, matches, arguments.operands, step[1])
     elif not may_have_more_members(receiver):
         binder.errors += 1
-    return calls.conclude(matches, arguments, candidates)
+    result = calls.conclude(matches, arguments, candidates)
+    if "[]" in binder.watched:
+        watch(binder, step, receiver, matches, result, arguments, "[]", step[1])
+    return result

@@ -1,7 +1,8 @@
 """Declarations of variables, assignments and deconstruction."""
 
 from edgehop_roslyn.binding import calls, operands, operators
-from edgehop_roslyn.binding.binder import Binder, Local, binds
+from edgehop_roslyn.binding.binder import Binder, Invocation, Local, binds
+from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.binding.operands import Deferred, Operand, TupleLiteral
 from edgehop_roslyn.binding.protocols import deconstructed_types
 from edgehop_roslyn.symbols import known
@@ -90,6 +91,10 @@ def _assignment(binder: Binder, code: Code) -> Operand:
     if target[0] in (ir.TUPLE, ir.DECLARE):
         return assign(binder, target, binder.bind(value), at)
     assigned = binder.bind_target(target, "write" if sign == "=" else "both").type
+    match target:
+        case (ir.CHAIN, _, (*_, (ir.MEMBER, name, _, _))) if name + "=" in binder.watched:
+            setter = Invocation(code, name + "=", at, UNKNOWN, None, UNKNOWN, (), [])
+            binder.found.append(Finding(setter, at, How.INVOCATION))
     if assigned is None:  # a discard
         return binder.value(value)
     if sign in ("=", "??=") or assigned.kind == "delegate":

@@ -47,7 +47,7 @@ def _tag(binder: Binder, code: Code) -> Operand:
     arguments = code[1]
     if binder.tags:
         _Tag(binder, TagRecord._make(binder.tags[arguments[0][1]]), arguments).bind()
-    else:  # an excerpt, which a caller binds only to follow its arguments to a boundary
+    else:  # an expression that is bound alone, for a framework
         binder.run(arguments)
     return known.VOID
 

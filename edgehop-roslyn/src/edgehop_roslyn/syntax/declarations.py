@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from typing import Any, NamedTuple
+from zlib import crc32
 
-from edgehop_roslyn.boundaries.excerpts import Excerpts
 from edgehop_roslyn.syntax import descriptions, ir, records
 from edgehop_roslyn.syntax.annotations import is_for_property, lower_annotations, lower_attribute_uses
 from edgehop_roslyn.syntax.expressions import lower_arguments
@@ -32,8 +32,8 @@ _MEMBER_LISTS = ("declaration_list", "enum_member_declaration_list", "extension_
 class Publication:
     """A file's entries, gathered over all its readings."""
 
-    def __init__(self, path: str, context: str, source: bytes) -> None:
-        self.excerpts = Excerpts(source)
+    def __init__(self, path: str, context: str) -> None:
+        self.digests: dict[str, list[int]] = defaultdict(list)  # of the members' code, by entry
         self.path, self.context = path, context
         self.imports: list[tuple[int | None, str, list[Any]]] = []
         self.types: dict[str, list[Any]] = defaultdict(list)  # by simple name
@@ -50,7 +50,7 @@ class Publication:
         return len(self.imports) - 1
 
     def entries(self) -> dict[str, Any]:
-        entries: dict[str, Any] = {**self.members, **self.excerpts.entries}
+        entries: dict[str, Any] = {**self.members, **self.digests}
         for name in sorted({*self.types, *self.namespaces}):
             entries[records.names_key(name)] = (tuple(self.types[name]), tuple(sorted(self.namespaces[name])))
         for name, owners in self.extensions.items():
@@ -288,10 +288,6 @@ class DeclarationReader:
         for declared in lower_member(self._placed, self._unplaced, outline, signature):
             place = self._place(outline, declared.at, declared.end, declared.signature_end)
             self._add(owner, declared, signature, place, own + self._inner_annotations(), mentions)
-            if declared.name and (not self._regions or self._condition(declared.at)):
-                self._out.excerpts.offer(
-                    self._unplaced, owner.header, self._out.tags[declared.at], outline, signature, declared
-                )
 
     def _add(
         self,
@@ -304,6 +300,9 @@ class DeclarationReader:
     ) -> None:
         if declared.name:
             tag = self._publish(owner, declared, signature)
+            if declared.code or declared.initializer:
+                digest = crc32(self._text.data[declared.at : declared.end])
+                self._out.digests[records.code_key(owner.header.key, declared.name)].append(digest)
             owner.members.append(
                 (declared.name, tag, place, declared.code, declared.initializer, annotations, mentions)
             )

@@ -49,6 +49,7 @@ FLAVORS = {
     "enum_member_declaration": "enum member",
 }
 _AUTOMATIC = re.compile(rb"\{[\w\s;]*+\}")
+_SETTER = re.compile(rb"\b(?:set|init)\b")
 _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_initializer")
 
 
@@ -147,6 +148,8 @@ def lower_member(cx: Lowering, unplaced: Lowering, outline: Outline, signature: 
         flags |= records.EXTENSION
     if flavor == "property" and not (code or flags & records.PARTIAL):
         flags |= records.AUTOMATIC
+        if "accessor_list" in parts and _SETTER.search(parts["accessor_list"].text):
+            flags |= records.SETTABLE
     if flags & records.PARTIAL and code:
         flags |= records.IMPLEMENTED
     name, at = _name(outline, flavor, len(signature.parameters))

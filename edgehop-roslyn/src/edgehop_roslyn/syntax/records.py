@@ -29,6 +29,7 @@ IMPLEMENTED: Final = 1 << 17  # the implementing half of a partial member
 PACKAGE: Final = 1 << 18  # known only from a package's shape
 FIXED: Final = 1 << 19  # a fixed-size buffer
 AUTOMATIC: Final = 1 << 20  # a property whose accessors have no code
+SETTABLE: Final = 1 << 21  # such a property, if it has `set` or `init`
 OVERRIDABLE: Final = VIRTUAL | ABSTRACT | OVERRIDE
 ACCESS: Final = PUBLIC | PROTECTED | INTERNAL | PRIVATE | FILE
 
@@ -159,6 +160,11 @@ def names_key(name: str) -> str:
 def members_key(type_key: str, shard: int) -> str:
     """The entry of a type's member headers, by name. A name's shard is its length modulo `MEMBER_SHARDS`."""
     return f"m{shard}:{type_key}"
+
+
+def code_key(type_key: str, name: str) -> str:
+    """The entry of the digests of the code of a type's members of one name, for those who follow a value into it."""
+    return f"c:{type_key}.{name}"
 
 
 def extensions_key(name: str) -> str:

@@ -21,7 +21,7 @@ def summarize(
 
     With `mentions`, the body also holds the names that stand outside code, for a search for occurrences.
     """
-    publication = Publication(unit.path, unit.context, source)
+    publication = Publication(unit.path, unit.context)
     (blanked, _), *others = preprocessor.readings(source, (unit.options or {}).get("defines", ()))
     text = ParsedText(source, blanked, compact=not (others or mentions or pieces is not None))
     root = parse(text.data).root_node

@@ -1,0 +1,23 @@
+"""The .NET libraries that we know, one module each, on the public API alone."""
+
+from collections.abc import Sequence
+
+from edgehop import EdgeType, LazyFramework
+
+
+def _framework(target: str, *signs: str, edge_types: Sequence[EdgeType] = ()) -> LazyFramework:
+    """It runs only in a repository whose C# or Razor holds one of the signs."""
+    return LazyFramework(f"{__name__}.{target}", "csharp", signs, edge_types)
+
+
+FRAMEWORKS = [
+    _framework("aspnet_conventions:AspNetConventions", "Startup", "HttpContext", "PageModel"),
+    _framework("controllers:Controllers", "Controller", "[Http"),
+    _framework("conventional_routes:ConventionalRoutes", "ControllerRoute", "MapRoute", "MapAreaRoute", "RouteToken"),
+    _framework("http_client:HttpClient", "Http", "JsonAsync", "Client("),
+    _framework("js_interop:JsInterop", "IJS", "JSInvokable", "JSImport", "InvokeVoidAsync"),
+    _framework("masstransit:MassTransit", "IConsumer", "MassTransit", "IBus", "Endpoint", "IRequestClient"),
+    _framework("mediatr:MediatR", "Mediator", "ISender", "IPublisher", "Handler<"),
+    _framework("minimal_apis:MinimalApis", ".Map", "RouteBuilder", "RouteGroupBuilder"),
+    _framework("refit:Refit", "Refit", "[Get(", "[Post("),
+]

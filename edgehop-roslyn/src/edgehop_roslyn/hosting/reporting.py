@@ -1,0 +1,88 @@
+"""Tells the frameworks of a file's declarations, and of the calls in those members that may matter to one."""
+
+from edgehop import BoundFile, Fragment, Frameworks, terms
+from edgehop_roslyn.binding.binder import Invocation
+from edgehop_roslyn.binding.file import Part, SourceFile
+from edgehop_roslyn.binding.findings import Finding, How
+from edgehop_roslyn.hosting import tracing
+from edgehop_roslyn.hosting.views import MemberView, TypeView, Views
+from edgehop_roslyn.symbols.members import Member
+from edgehop_roslyn.syntax import records
+from edgehop_roslyn.syntax.records import MemberBody, Place
+
+
+class Reporter:
+    def __init__(self, file: SourceFile, out: Fragment) -> None:
+        self._file, self._views = file, Views.of(file.universe)
+        self._frameworks = Frameworks(file.universe.index, out, self._views.find)
+        self.names = self._frameworks.names  # of the calls that the binder must keep
+        self._leads_on: dict[Member, bool] = {}
+        self._types: list[TypeView] = []
+
+    def type(self, part: Part) -> None:
+        if self._frameworks:
+            view, at = TypeView(self._views, part.definition), Place._make(part.body.place).at
+            view.line, view.path = self._file.positions.line(at), self._file.path
+            self._types.append(view)
+            self._frameworks.declaration(view, part.condition(at) or part.definition.condition)
+
+    def declaration(self, part: Part, member: Member, at: int) -> None:
+        if self._frameworks and (member.header.attributes or self._takes_wanted_type(member)):
+            view = MemberView(self._views, member)
+            view.line = self._file.positions.line(at)
+            self._frameworks.declaration(view, part.condition(at) or member.condition)
+
+    def code(self, part: Part, member: Member, body: MemberBody, findings: list[Finding]) -> None:
+        if not (self._frameworks and self._may_matter(member, findings)):
+            return
+        placing = tracing.Placing(self._file.positions.line, part.condition)
+        sites = tracing.trace(self._views, part.binder, member, tracing.code_of(body), placing).code.calls
+        sites = [site for site in sites if site.condition or not part.reading.regions]
+        for site in sites:
+            site.condition = site.condition or member.condition
+        self._frameworks.calls(self._views.member(member), sites)
+
+    def finish(self) -> None:
+        outermost = [view for view in self._types if view.owner is None]
+        if outermost and self._frameworks.wants_file(self._file.path):
+            project = self._views.project(self._file.context)
+            self._frameworks.file(BoundFile(self._file.path, outermost[0].key, outermost, project=project))
+
+    def _may_matter(self, member: Member, findings: list[Finding]) -> bool:
+        for finding in findings:
+            subject = finding.subject
+            if finding.how is How.INVOCATION:
+                if self._may_be_wanted(member, subject):
+                    return True
+            elif type(subject) is Member and subject.is_method and subject.node:
+                if subject not in self._leads_on:
+                    self._leads_on[subject] = self._frameworks.is_wrapper(subject.node) or self._takes_wanted_type(
+                        subject
+                    )
+                if self._leads_on[subject]:
+                    return True
+        return False
+
+    def _may_be_wanted(self, caller: Member, invocation: Invocation) -> bool:
+        receiver, method, views = invocation.receiver or caller.owner.instance, invocation.method, self._views
+        if receiver.kind == "unknown" and not invocation.is_new:
+            return True  # where it comes from may tell
+        site = terms.Invoke(
+            invocation.name, terms.Opaque(), is_new=invocation.is_new, type=views.type(invocation.result)
+        )
+        site.callee = views.member(method) if method else None
+        receivers = [receiver, method.parameters[0].type] if method and method.flags & records.EXTENSION else [receiver]
+        for each in receivers:
+            site.receiver_type = views.type(each)
+            if self._frameworks.wants_call(views.member(caller), site):
+                return True
+        return False
+
+    def _takes_wanted_type(self, member: Member) -> bool:
+        taken = self._frameworks.taken
+        for parameter in member.parameters if taken else ():
+            declared = parameter.type
+            bounds = declared.definition.bases() if declared.kind == "parameter" else ()
+            if declared.definition.name in taken or any(bound.definition.name in taken for bound in bounds):
+                return True
+        return False
