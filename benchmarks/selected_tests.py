@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -60,7 +61,9 @@ def run_pytest(command: str, root: Path) -> Outcome:
 
 
 def run_vitest(command: str, root: Path) -> Outcome:
-    return _with_junit_report(command, root, "--no-isolate --maxWorkers=1 --reporter=junit --outputFile={}")
+    return _with_junit_report(
+        command, root, "--no-isolate --pool=threads --maxWorkers=1 --reporter=junit --outputFile={}"
+    )
 
 
 def run_go(command: str, root: Path) -> Outcome:
@@ -124,6 +127,7 @@ def main() -> int:
     parser.add_argument("repository", type=Path)
     parser.add_argument("--count", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--skip", type=int, default=0, help="of the sample's first functions, to split a trial")
     options = parser.parse_args()
     language, repo = LANGUAGES[options.language], Repository(options.repository)
     repo.index(jobs=1)
@@ -131,8 +135,9 @@ def main() -> int:
     if not unbroken.started:
         sys.exit(f"'{language.whole_suite}' runs no tests in {repo.path}")
 
+    sample = _edits(repo, options.language, options.seed)
     tried = printed = started = certain = misleading = failed = selected = 0
-    for function, path, text in _edits(repo, options.language, options.seed):
+    for function, path, text in islice(sample, options.skip, options.skip + options.count):
         original = path.read_bytes()
         try:
             path.write_text(text, "utf-8")
@@ -153,8 +158,6 @@ def main() -> int:
         print(
             f"{function.name}: {len(failing)} fail, {len(missed)} left out, {verdict}", *sorted(missed)[:2], flush=True
         )
-        if tried == options.count:
-            break
     print(f"{tried} functions broken; {started} of {printed} printed commands ran; {certain} answers were certain")
     print(f"{selected} of {failed} failing tests were selected ({selected / max(failed, 1):.1%})")
     print(f"{misleading} certain answers left out a failing test")
