@@ -9,7 +9,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -19,6 +19,7 @@ from edgehop_sqlite.layout import APPLICATION_ID, FORMAT_VERSION, INDEXES, TABLE
 
 BUSY_SECONDS = 30.0
 _WRITE_CACHE_KIB = 32_000
+_FROZEN = "mode=ro&immutable=1"
 _LOG_SUFFIXES = ("-wal", "-shm")
 _MAKE_WRITABLE = "Make it and its folder writable, or set EDGEHOP_HOME"
 
@@ -39,11 +40,29 @@ class Database:
             if not self.path.exists():
                 yield None
                 return
-            # Reading makes log files, which would be as read-only as the store. Without a log, nobody is writing.
-            frozen = self._is_read_only() and not self._beside("-wal").exists()
-            with closing(self._connect("mode=ro&immutable=1" if frozen else "mode=rw")) as connection:
-                connection.execute("BEGIN")
+            with closing(self._begin_reading()) as connection:
                 yield connection if self._has_layout(connection) else None
+
+    def _begin_reading(self) -> sqlite3.Connection:
+        """Reading makes log files, for which a read-only folder or a full disk has no room."""
+        if self._is_read_only() and not self._beside("-wal").exists():  # so nobody is writing
+            return self._begin(_FROZEN)
+        try:
+            return self._begin("mode=rw")
+        except sqlite3.OperationalError as error:
+            if primary_code(error) not in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
+                raise
+        log = self._beside("-wal")
+        has_commits = log.exists() and log.stat().st_size > 0
+        return self._begin("mode=ro&readonly_shm=1" if has_commits else _FROZEN)  # the log's index is then in memory
+
+    def _begin(self, options: str) -> sqlite3.Connection:
+        with ExitStack() as on_failure:
+            connection = on_failure.enter_context(closing(self._connect(options)))
+            connection.execute("BEGIN")
+            connection.execute("PRAGMA user_version")  # the first read opens the log
+            on_failure.pop_all()
+        return connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
