@@ -174,3 +174,24 @@ def test_a_query_may_walk_json_and_may_not_see_pointers(store):
     assert store.raw("main", "SELECT atom FROM json_tree('[[7]]') WHERE atom", 9, 9)[1] == [[7]]
     with pytest.raises(StoreError, match=r"(?i)fts3_tokenizer"):
         store.raw("main", "SELECT FTS3_Tokenizer('simple')", 9, 9)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "zeroblob(9000000)",
+        "zeroblob(1900000)",
+        "printf('%.*c', 2000000000, 'x')",
+        "printf('%.*c', '2000000000', 'x')",
+        "format('%2000000000d', 1)",
+    ],
+)
+def test_a_result_that_is_too_large_is_refused(tmp_path, value):
+    store = open_store(StoreAddress("repo", tmp_path / "graph"))
+    store.apply(MAIN, nodes(40))
+    with pytest.raises(StoreError, match="2 MB a value and 32 MB in all"):
+        store.raw("main", f"SELECT {value} FROM nodes", 100, 60)
+    formatted = store.raw(
+        "main", "SELECT printf('%-*s|%05.1f|%d%%9999999', 4, id, 2.5, 7) FROM nodes ORDER BY 1", 1, 60
+    )
+    assert formatted[1] == [["N0  |002.5|7%9999999"]]

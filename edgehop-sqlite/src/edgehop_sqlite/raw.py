@@ -1,7 +1,11 @@
 """A user's own SQL, over views of one branch. SQLite's authorizer keeps it read-only."""
 
+import re
 import sqlite3
 import time
+from contextlib import closing
+from functools import partial
+from itertools import islice
 from typing import Any, Final
 
 from edgehop import StoreError
@@ -39,14 +43,42 @@ _VIEWS = (
     FROM unbound_link u JOIN symbol ON symbol.key = u.source WHERE u.source BETWEEN {first} AND {last}""",
 )
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
-_MAX_VALUE_BYTES = 10_000_000
-_STEPS_BETWEEN_CLOCK_CHECKS = 1000
+_MAX_RESULT_BYTES = 32_000_000
+_MAX_VALUE_BYTES = 2_000_000
+_MAX_COLUMNS = 100  # a row is whole in memory before it can be measured
+_STEPS_BETWEEN_CLOCK_CHECKS = 100
+_WIDTH = re.compile(r"%%|%[-+ #!,0]*(\d+|\*)?(?:\.(\d+|\*))?")
+_TOO_LARGE = (
+    f"The result is too large: the limits are {_MAX_VALUE_BYTES // 10**6} MB a value "
+    f"and {_MAX_RESULT_BYTES // 10**6} MB in all. Select less."
+)
 
 
 def _authorize(action: int, _: str | None, function: str | None, *where: str | None) -> int:
     # Some builds, Debian's among them, let this function read and set a pointer in the process.
     is_unsafe = action == sqlite3.SQLITE_FUNCTION and function == "fts3_tokenizer"
     return sqlite3.SQLITE_OK if action in _READING and not is_unsafe else sqlite3.SQLITE_DENY
+
+
+def _printf(plain: sqlite3.Connection, *arguments: Any) -> Any:
+    """SQLite's own, which pads to any width in one step that no clock interrupts, so the widths are checked first."""
+    widths = [width for pair in _WIDTH.findall(str(arguments[:1])) for width in pair if width]
+    numbers = [int(width[:12]) for width in widths if width != "*"]
+    if "*" in widths:
+        numbers += [plain.execute("SELECT CAST(? AS INTEGER)", [each]).fetchone()[0] or 0 for each in arguments[1:]]
+    if any(abs(number) > _MAX_VALUE_BYTES for number in numbers):
+        raise OverflowError  # which SQLite reports as a value that is too big
+    return plain.execute(f"SELECT printf({', '.join('?' * len(arguments))})", arguments).fetchone()[0]
+
+
+def _fetch(cursor: sqlite3.Cursor, count: int) -> list[tuple[Any, ...]]:
+    rows, size = [], 0
+    for row in islice(cursor, count):
+        size += sum(len(value) for value in row if isinstance(value, str | bytes))
+        if size > _MAX_RESULT_BYTES:
+            raise StoreError(_TOO_LARGE)
+        rows.append(row)
+    return rows
 
 
 def run(
@@ -58,15 +90,22 @@ def run(
     connection.execute("SELECT 1 FROM json_each('[]'), json_tree('[]')")  # a first use counts as a write
     deadline = time.monotonic() + seconds
     connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_VALUE_BYTES)
+    connection.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, _MAX_COLUMNS)
     connection.set_progress_handler(lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CLOCK_CHECKS)
     connection.set_authorizer(_authorize)
     try:
-        cursor = connection.execute(query)
-        rows = cursor.fetchmany(max_rows + 1)
+        with closing(sqlite3.connect(":memory:")) as scratch:
+            scratch.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_VALUE_BYTES)
+            for name in ("printf", "format"):
+                connection.create_function(name, -1, partial(_printf, scratch), deterministic=True)
+            cursor = connection.execute(query)
+            rows = _fetch(cursor, max_rows + 1)
     except sqlite3.Error as error:
         code = primary_code(error)
         if code == sqlite3.SQLITE_INTERRUPT:
             raise StoreError(f"The query was stopped after {seconds:g} s. Narrow it.") from error
+        if code == sqlite3.SQLITE_TOOBIG:
+            raise StoreError(_TOO_LARGE) from error
         if code == sqlite3.SQLITE_AUTH or "cannot modify" in str(error):
             raise StoreError("Queries are read-only: send one SELECT.") from error
         if code == sqlite3.SQLITE_CORRUPT:
