@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from edgehop import EdgeHopError, NotIndexedError, Repository
+from edgehop import EdgeHopError, NotIndexedError, Repository, import_graph
 from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import DETACHED_KEPT
 from toy import Toy, commit, git, names, toy_plugins, write
@@ -154,3 +154,31 @@ def test_only_a_branch_with_the_default_extractors_takes_up_a_new_one(root, monk
         assert names(repo) == sorted(before + taken_up)
         git(root, "checkout", "-qb", "next")
         assert names(repo) == sorted(before + taken_up)
+
+
+def test_index_drops_the_graphs_of_deleted_branches_and_gives_the_space_back(repo, root, tmp_path):
+    def size():
+        return sum(file.stat().st_size for file in (tmp_path / "home").rglob("*") if file.is_file())
+
+    commit(root, {"many.toy": "".join(f"fn f{n}: f{n + 1}\n" for n in range(1000))})
+    repo.index(branch="stamp", no_worktree=True)
+    write(tmp_path, {"graph.json": '{"nodes": [{"id": "a"}], "edges": []}'})
+    import_graph(repo, tmp_path / "graph.json", "imported")
+    git(root, "branch", "feature/kept")
+    repo.index(branch="feature/kept")
+    repo.index()
+    before = size()
+    for name in ("one", "two", "three"):
+        git(root, "checkout", "-qb", name)
+        names(repo)
+    git(root, "checkout", "-q", "main")
+    git(root, "branch", "-D", "one", "two", "three")
+    git(root, "pack-refs", "--all")
+    assert repo.index(dry_run=True).notices == []
+    assert size() > before * 1.5
+    assert repo.index().notices == ["Dropped the graphs of branches that git no longer has: one, three, two."]
+    assert [branch.name for branch in repo.store.branches()] == ["feature/kept", "imported", "main", "stamp"]
+    assert size() < before * 1.05
+    stored = os.path.getsize(repo.store.location)
+    repo.prune("stamp")
+    assert os.path.getsize(repo.store.location) < stored * 0.8

@@ -123,6 +123,9 @@ class Store(ABC):
         """The `StoreAddress.repo` of every repository in the same server; none for a store that is not shared."""
         return []
 
+    def reclaim_space(self) -> None:  # noqa: B027 (optional)
+        """Give back the space of dropped branches. Called after `prune`, and after `index` has dropped some."""
+
     def discard_if_damaged(self) -> bool:
         """Set a damaged store aside so that it can be rebuilt, and say whether it was. Called by `index --full`."""
         return False

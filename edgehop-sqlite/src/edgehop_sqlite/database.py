@@ -9,7 +9,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -91,6 +91,14 @@ class Database:
                     for index in INDEXES:
                         connection.execute(index)
                 connection.execute("COMMIT")
+
+    def vacuum(self) -> None:
+        """It needs room for a copy of what remains. Without that, later writes use the free pages."""
+        with self.reading() as connection:  # refuses another's file
+            if connection is None or not connection.execute("PRAGMA freelist_count").fetchone()[0]:
+                return
+        with suppress(sqlite3.OperationalError), closing(self._connect("mode=rw")) as connection:
+            connection.execute("VACUUM")
 
     def set_aside_if_damaged(self) -> bool:
         try:

@@ -61,6 +61,9 @@ class SqliteStore(Store):
     def close(self) -> None:
         """No connection outlives its use."""
 
+    def reclaim_space(self) -> None:
+        self._database.vacuum()
+
     def discard_if_damaged(self) -> bool:
         return self._database.set_aside_if_damaged()
 

@@ -159,6 +159,7 @@ class Repository:
         """Delete a branch's graph and its cache."""
         with self.write_lock():
             self._writer().drop(branch)
+            self.store.reclaim_space()
 
     def pending_files(self, branch: Branch) -> list[str]:
         """The files on disk that differ from what the branch's graph was made from."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from edgehop import git
 from edgehop.errors import EdgeHopError, TargetError
 from edgehop.git import DETACHED_DIGITS
 from edgehop.indexing.recipe import Recipe
@@ -57,6 +58,8 @@ class Writer:
         if branch.origin == "stamp":
             notices.append(f"The current files are stamped as branch '{branch.name}', which will not be refreshed.")
         report = self.build(branch, options)
+        if not options.dry_run and (dropped := self._drop_deleted_branches()):
+            notices.append(f"Dropped the graphs of branches that git no longer has: {', '.join(dropped)}.")
         report.notices += notices
         return report
 
@@ -66,6 +69,28 @@ class Writer:
         for path in stem.parent.glob(f"{stem.name}.*"):
             with suppress(OSError):
                 path.unlink()
+
+    def _drop_deleted_branches(self) -> list[str]:
+        """Imports and stamps never were git's, and a branch with no commit may yet become so."""
+        own = self._worktree.own_branch()
+        others = [
+            branch.name
+            for branch in self._store.branches()
+            if branch.origin in ("worktree", "revision") and branch.commit and branch.name != own
+            if not _is_commit(branch)
+        ]
+        if not others or not self._worktree.checkout:
+            return []
+        try:
+            listed = git.run(self._worktree.path, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+        except EdgeHopError:
+            return []  # a git that cannot answer is no sign that they are gone
+        deleted = sorted(set(others) - set(listed.decode("utf-8", "replace").split("\n")))
+        for name in deleted:
+            self.drop(name)
+        if deleted:
+            self._store.reclaim_space()
+        return deleted
 
     def _drop_old_commits(self) -> None:
         commits = filter(_is_commit, self._store.branches())
