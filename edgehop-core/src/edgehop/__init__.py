@@ -16,6 +16,7 @@ from edgehop.restored import RestoredFiles
 from edgehop.source_tree import SourceTree
 from edgehop.store import ChangeSet, Graph, Store, StoreAddress
 from edgehop.surface import Surface
+from edgehop.text import printable
 
 if TYPE_CHECKING:
     from edgehop.frameworks import facts, terms
@@ -173,5 +174,6 @@ __all__ = [
     "facts",
     "hookimpl",
     "import_graph",
+    "printable",
     "terms",
 ]

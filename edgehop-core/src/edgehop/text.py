@@ -8,6 +8,8 @@ MAX_FILE_BYTES = 16 * 1024 * 1024
 # Among all code pages, the few accents of a source file are too little to choose by.
 _CANDIDATES = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _MARKED = {"utf-16": ("utf-16-le", "utf-16-be"), "utf-32": ("utf-32-le", "utf-32-be")}
+# Control characters but the tab, and the marks that reorder text or break its line.
+_UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MARKER = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: |$)")
 
 
@@ -65,3 +67,8 @@ def without_conflicts(text: str) -> str:
 def legible(path: str) -> str:
     """With a question mark for each byte of the name that is not UTF-8."""
     return path.encode("utf-8", "replace").decode()
+
+
+def printable(line: str) -> str:
+    """The line with its control characters spelled out."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode("ascii"), line)

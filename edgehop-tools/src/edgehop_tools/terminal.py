@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Final
 
 import msgspec
 
+from edgehop import printable as printable
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-# Control characters but the tab, and the marks that reorder text or break its line.
-_UNSAFE: Final = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _UNSAFE_IN_JSON: Final = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # JSON escapes the others itself
 _STYLES: Final = (
     (r"^\S.*:$", "bold"),
@@ -30,11 +30,6 @@ def use_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-def printable(line: str) -> str:
-    """The line with its control characters spelled out."""
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode("ascii"), line)
 
 
 def say(*lines: str) -> None:

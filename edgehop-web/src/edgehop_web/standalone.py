@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import click
 import msgspec
 
-from edgehop import Queries, Repository
+from edgehop import Queries, Repository, printable
 from edgehop.queries import QueryContext
 from edgehop_tools import terminal
 from edgehop_tools.output import write_output
@@ -39,7 +39,7 @@ def export_html(
     with Repository.locate(repo) as repository, terminal.progress() as progress:
         queries = Queries(repository, branch, refresh=not no_refresh, progress=progress)
         with queries.open() as context:
-            ends = {name: context.require(text).id for name, text in (("id", symbol), ("to", to)) if text}
+            ends = {name: printable(context.require(text).id) for name, text in (("id", symbol), ("to", to)) if text}
             start = urlencode({"view": "path" if to else "symbol" if symbol else "map"} | ends)
             snapshot = _snapshot(context) | {"start": start}
     write_output([_page(snapshot)], output)
@@ -93,7 +93,7 @@ def _page(snapshot: dict[str, Any]) -> str:
     scripts = (
         f'<script type="text/plain" id="licences">\n{licences}</script>\n'
         f'<script type="importmap">{_json({"imports": modules})}</script>\n'
-        f'<script type="application/json" id="snapshot">{_json(snapshot)}</script>\n'
+        f'<script type="application/json" id="snapshot">{_json(_spelled_out(msgspec.to_builtins(snapshot)))}</script>\n'
         '<script type="module">import "main.js";</script>'
     )
     page = _read(VIEWER / "index.html")
@@ -111,6 +111,18 @@ def _read(file: Path) -> str:
 
 def _data_url(media_type: str, text: str) -> str:
     return f"data:{media_type};base64,{b64encode(text.encode('utf-8')).decode('ascii')}"
+
+
+def _spelled_out(value: Any) -> Any:
+    """With the control characters of every string in it spelled out, line breaks aside."""
+    match value:
+        case str() if not value.isprintable():
+            return "\n".join(map(printable, value.split("\n")))
+        case list() | tuple():
+            return list(map(_spelled_out, value))
+        case dict():
+            return {_spelled_out(key): _spelled_out(item) for key, item in value.items()}
+    return value
 
 
 def _json(value: object) -> str:

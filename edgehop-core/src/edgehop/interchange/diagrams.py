@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from edgehop.interchange.graph_data import GraphData
 from edgehop.model import Edge, Node
+from edgehop.text import printable
 
 _LONGEST_LABEL = 50
 _MERMAID_MARKUP = re.compile(r"[^\w .,()/?…-]")
@@ -45,11 +46,16 @@ def dot(graph: GraphData, crossing: Collection[str]) -> Iterator[str]:
 
 def mermaid_text(text: str) -> str:
     """A quoted label in which nothing is read as Mermaid, Markdown or HTML."""
-    return '"' + (_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", " ".join(text.split())) or " ") + '"'
+    return '"' + (_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", one_line(text)) or " ") + '"'
+
+
+def one_line(text: str) -> str:
+    """With its spacing evened out, and its control characters spelled out."""
+    return printable(" ".join(filter(None, re.split(r"[ \t\r\n]", text))))
 
 
 def _dot_text(text: str) -> str:
-    return '"' + " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+    return '"' + one_line(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
 
 def _handles(graph: GraphData) -> dict[str, str]:

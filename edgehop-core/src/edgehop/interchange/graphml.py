@@ -7,8 +7,9 @@ from xml.sax.saxutils import escape, quoteattr
 
 from edgehop.interchange.graph_data import GraphData
 from edgehop.interchange.node_link import fields_of, to_json
+from edgehop.text import printable
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LINE = re.compile(r"[^\r\n]+")
 _TYPE_NAMES = {bool: "boolean", int: "long", float: "double"}
 _ATTRIBUTES = {"node": ("id",), "edge": ("source", "target")}
 
@@ -59,5 +60,5 @@ def _text(value: object) -> str:
 
 
 def _legal(text: str) -> str:
-    """XML has no way to write most control characters, so they are spelt out."""
-    return _NOT_XML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    """Line breaks stay. XML has no way to write most other control characters, nor the two last code points here."""
+    return _LINE.sub(lambda line: printable(line[0]), text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
-from edgehop.interchange.diagrams import mermaid_text
+from edgehop.interchange.diagrams import mermaid_text, one_line
 from edgehop.queries import Answer, CommunityDetail, CommunityLink, Flow, Hit, Overview, architecture
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.routes import routes
@@ -126,6 +126,6 @@ def _place(hit: Hit) -> str:
 
 def _code(text: str) -> str:
     """A code span, in which nothing is read as Markdown or HTML."""
-    text = " ".join(text.split()) or " "
+    text = one_line(text) or " "
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`"
