@@ -1,6 +1,7 @@
 """Runs an extractor's steps on batches of units, in whichever process."""
 
 import gc
+import itertools
 import sqlite3
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,6 +31,8 @@ from edgehop.text import decode, without_conflicts
 RECURSION_LIMIT = 6_000  # what the smallest C stack among the platforms can bear
 _MOST_BODIES = 64  # of other units, kept for `Index.body`
 TOO_DEEP = "it is nested too deeply"
+_UPDATES_BETWEEN_COLLECTIONS = 20
+_updates = itertools.count(1)
 
 
 class Task(NamedTuple):
@@ -66,7 +69,9 @@ def tuned_interpreter() -> Iterator[None]:
     try:
         yield
     finally:
-        if not gc.get_freeze_count():  # age all that is young at a stroke, or it would be traversed at once
+        if next(_updates) % _UPDATES_BETWEEN_COLLECTIONS == 0:
+            gc.collect()  # what is aged below never prompts a full collection, so a server would keep its garbage
+        elif not gc.get_freeze_count():  # age all that is young at a stroke, or it would be traversed at once
             gc.freeze()
             gc.unfreeze()
         gc.set_threshold(*thresholds)
