@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from edgehop.details import Attribute, Endpoint, Receiver, TypeParameter, TypeRef
-from edgehop.model import TRUSTS, Node
+from edgehop.model import CALLS_OUTSIDE, TRUSTS, Node
 
 _RANK = {trust: rank for rank, trust in enumerate(TRUSTS)}
 
@@ -161,6 +161,10 @@ class Fragment:
     def unbound(self, source: str, name: str, line: int, type: str = "CALLS", *, source_doc: str | None = None) -> None:
         """Report a call, member access (USES) or import (IMPORTS) whose target is known only by name."""
         self._unbound.setdefault((type, source, name), (source_doc or self._path, []))[1].append(line)
+
+    def outside(self, source: str, name: str, line: int) -> None:
+        """Report a call that is bound to a member of a package or the framework, by that member's qualified name."""
+        self._unbound.setdefault((CALLS_OUTSIDE, source, name), (self._path, []))[1].append(line)
 
     def fact(self, kind: str, node: str, line: int, /, **details: Any) -> None:
         """Report one side of a boundary. Details are None, bools, numbers, strings and lists of these."""

@@ -9,6 +9,7 @@ from edgehop.edge_types import BUILT_IN
 
 KINDS: Final = ("Namespace", "NamedType", "Method", "Property", "Field", "Event")
 TRUSTS: Final = ("extracted", "inferred", "legacy", "ambiguous")  # best first
+CALLS_OUTSIDE: Final = "CALLS_OUTSIDE"  # the type of the unbound rows whose target is known, but is no node
 EDGE_TYPES: Final = tuple(edge_type.name for edge_type in BUILT_IN)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from edgehop.model import Node
+from edgehop.queries import outside
 from edgehop.queries.answers import Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import Ambiguous, Cursor, Depth, Dispatch, Limit, Symbol
 from edgehop.queries.engine import caveats
@@ -34,6 +35,9 @@ def get_callers(
 ) -> Callers:
     """Who calls a symbol, across HTTP, JS interop and messages too. `via` marks calls on its interface or base.
     Unless `certain`, its `leads` show where else it may be used."""
+    if reading.means_nothing(symbol_id) and (rows := outside.calls_outside(reading, symbol_id)):
+        steps = outside.steps_from(reading, rows, depth, dispatch=dispatch, ambiguous=ambiguous)
+        return _outside_callers(reading, symbol_id, depth, steps, limit, cursor)
     node = reading.find(symbol_id)
     if node is None:
         return Callers(symbol_id, depth, [], truncated=False, total=0)
@@ -54,6 +58,23 @@ def get_callers(
     )
     assess(reading, answer, find_leads(reading, [node], ambiguous=found.ambiguous.values()))
     return answer
+
+
+def _outside_callers(
+    reading: Reading, name: str, depth: int, steps: list[Step], limit: Limit, cursor: Cursor
+) -> Callers:
+    """`via` gives the member that each calls."""
+    called = {step.previous.id for step in steps if step.depth == 1 and step.previous}
+    shown, paging = reading.page(nearest_first(reading, steps), limit, cursor)
+    callers = reading.all_reached(shown)
+    for step, caller in zip(shown, callers, strict=True):
+        if step.depth == 1 and step.previous:
+            caller.via = step.previous.id
+    unbound = reading.graph.unbound(names={each.rpartition(".")[-1] for each in called}, type="CALLS")
+    unbound.sort(key=lambda row: (row.source_doc or "", row.lines, row.source))
+    if unbound:
+        reading.note(f"{caveats.describe_unbound(unbound)} may also reach this.")
+    return Callers(name, depth, callers, unbound=reading.unbound_sites(unbound[: caveats.MAX_LISTED]), **paging)
 
 
 def noted(reading: Reading, ids: Collection[str]) -> list[Step]:

@@ -17,7 +17,7 @@ from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.report import silent
 from edgehop.indexing.steps import tuned_interpreter
 from edgehop.indexing.workers import Pool
-from edgehop.model import Branch, Edge, Node, Problem, Unbound
+from edgehop.model import CALLS_OUTSIDE, Branch, Edge, Node, Problem, Unbound
 from edgehop.plugins import Plugins
 from edgehop.sources.disk import DiskSource
 from edgehop.sources.ledger import Ledger
@@ -109,7 +109,10 @@ class _Judge:
         found = {
             (edge.type, _edge_line(edge.source, edge.target, edge.trust, edge.condition)) for edge in self._rows.edges
         }
-        found |= {("unbound", f"{call.source} {call.name}") for call in self._rows.unbound}
+        found |= {
+            ("outside" if call.type == CALLS_OUTSIDE else "unbound", f"{call.source} {call.name}")
+            for call in self._rows.unbound
+        }
         found |= {("nodes", id) for id in self._nodes}
         reasons = {problem.path: f" ({problem.reason})" for problem in self._problems}
         found |= {("problem", path) for path in reasons}
@@ -125,7 +128,7 @@ class _Judge:
             self._wanted.add((word, rest))
         elif word == "node":
             self._read_node(rest)
-        elif word == "unbound":
+        elif word in ("unbound", "outside"):
             self._judged.add(word)
             source, name = re.split(r" (?=(?:[A-Z]+ /|\* /)?\S*$)", rest, maxsplit=1)  # a request is "GET /path"
             self._wanted.add((word, f"{self._id(source)} {name}"))

@@ -46,6 +46,10 @@ class Reading:
         self._texts: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
 
+    def means_nothing(self, text: str) -> bool:
+        """Whether no symbol of the graph has this name."""
+        return not (names.resolve(self.snapshot, text, self.view.root) or names.inherited(self.snapshot, text))
+
     def find(self, text: str) -> Node | None:
         """The one symbol that the text means. Otherwise the answer will carry the candidates or suggestions."""
         from edgehop.queries.routes import serving
