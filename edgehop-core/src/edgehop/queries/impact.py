@@ -101,7 +101,7 @@ def impact(
     caveats.note_ambiguous(reading, len(unsure))
     if upstream := found.get("upstream"):
         answer.unbound = reading.unbound_sites(note_unbound_towards(reading, nodes)[: caveats.MAX_MENTIONED])
-        leads = find_leads(reading, nodes, ambiguous=upstream.ambiguous)
+        leads = find_leads(reading, nodes)
         assess(reading, answer, leads)
         answer.risk = judged(upstream.risk, leads)
     see_also = noted(reading, [each.id for each in nodes])

@@ -5,8 +5,10 @@ import re
 from functools import cached_property
 from typing import Final, Literal
 
+from edgehop.details import TypeRef
 from edgehop.extractor import Project
-from edgehop.model import Node
+from edgehop.indexing.file_kinds import is_markup
+from edgehop.model import Node, Unbound
 from edgehop.queries.engine.hierarchy import Hierarchy, closure
 from edgehop.queries.engine.reading import Reading
 from edgehop.spelling import tier_of
@@ -17,7 +19,13 @@ _IMPORTS: Final = frozenset(["IMPORTS"])
 # Languages that call each other with no boundary between them.
 _FAMILIES: Final = {"kotlin": "java", "scala": "java", "cpp": "c", "typescript": "javascript", "razor": "csharp"}
 _ENFORCE_PRIVATE: Final = ("csharp", "java", "swift", "php")  # TypeScript's `private` yields to `any`
+_DECLARE_TYPES: Final = ("csharp",)  # elsewhere a member's type may be inferred, and so be in no signature
+_NAMING: Final = frozenset(["REFERENCES", "USES"])
+_GIVE_UNNAMED: Final = ("GetEnumerator", "GetAsyncEnumerator", "Current", "GetAwaiter", "GetResult", "Deconstruct")
 _IMPORT_WHAT_THEY_USE: Final = ("javascript", "python")
+_NO_CODE: Final = re.compile(
+    r'(?<![$@\w"])"(?:[^"\\{\n]|\\.)*"(?=[,;)])|^\s*//.*', re.MULTILINE
+)  # plain strings, comments
 _WORD: Final = re.compile(r"\w+")
 
 
@@ -39,6 +47,7 @@ class Reach:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._graph = reading, reading.snapshot
         self._types = Hierarchy(reading.snapshot)
+        self._words: dict[str, set[str] | None] = {}
 
     def could_use(self, user: Node, path: str | None, node: Node) -> bool:
         """Whether code of `user`, written in that file, could name the symbol or a member that it stands in for."""
@@ -46,6 +55,77 @@ class Reach:
             return False
         named = [node, *self._graph.nodes(self._types.contracts(node.id)).values()]
         return any(self._could_name(user, path or user.source_doc or "", each) for each in named)
+
+    def could_hold_object(self, user: Node, row: Unbound, node: Node) -> bool:
+        """Whether the code of `user` could have a value whose static type has this member.
+
+        Where types are declared, every such value starts from a name: that of the type, of a member whose signature
+        has the type, or of a type that passes it to its base. Code with none of those names has no such value.
+        """
+        owner = self._types.type_of(node.id)
+        if owner is None or family_of(node) not in _DECLARE_TYPES or "this " in (node.signature or ""):
+            return True
+        if node.flavor == "enum member" or not modifiers_of(node).isdisjoint(("static", "const")):
+            return row.type == "CALLS" and owner.simple_name in self._reading.source_text(row.source_doc)
+        objects = self._reading.objects_asked(node.id) or frozenset(self._types.subtypes(owner.id))
+        names = self._graph.cached(("sources", node.id, objects), lambda: self._sources_of(objects, node, owner))
+        if user.id not in self._words:
+            self._words[user.id] = self._words_in_reach(user, row)
+        words = self._words[user.id]
+        return words is None or not names.isdisjoint(words)
+
+    def _words_in_reach(self, user: Node, row: Unbound) -> set[str] | None:
+        """Those of a member's code. None if its values may be of any type."""
+        text, lines = self._reading.source_text(row.source_doc), self._reading.source_lines(row.source_doc)
+        if not text or re.search(r"\bdynamic[\s>?\[]", text):
+            return None
+        span = range(user.line or 0, (user.end_line or 0) + 1)
+        if user.source_doc == row.source_doc and not is_markup(row.source_doc or "") and {*row.lines} <= {*span}:
+            text = "\n".join(lines[max(span.start - 1, 0) : span.stop - 1])
+        words = set(_WORD.findall(_NO_CODE.sub(" ", f"{user.signature}\n{text}")))
+        for holder in self.containers(user)[1:]:
+            # It has the parameters of a primary constructor, and what a generic base gives it, without their types.
+            if (
+                "(" in (holder.signature or "")
+                or self._has_generic_base(holder)
+                or not words.isdisjoint(("this", "base"))
+            ):
+                words.update(_WORD.findall(holder.signature or holder.simple_name))
+        return words
+
+    def _has_generic_base(self, type_: Node) -> bool:
+        ancestors = self._graph.nodes(self._types.supertypes(type_.id)).values()
+        bases = (base for each in ancestors if each.flavor != "interface" for base in each.bases if base.arguments)
+        return bool(type_.type_parameters) or any(
+            all(each.flavor != "interface" for each in self._types.meanings(base.name)) for base in bases
+        )
+
+    def _sources_of(self, objects: frozenset[str], node: Node, owner: Node) -> set[str]:
+        declarers = {owner.id, *(each.id for each in self._graph.owners(self._types.contracts(node.id)).values())}
+        static_types = {id_ for each in objects for id_ in self._types.supertypes(each)}
+        frontier = {id_ for id_ in static_types if not declarers.isdisjoint(self._types.supertypes(id_))}
+        types: set[str] = set()
+        names: set[str] = set()
+        while frontier:
+            types |= frontier
+            names.update(each.simple_name for each in self._graph.nodes(frontier).values())
+            edges = [edge for each in self._graph.edges(frontier, "in", _NAMING).values() for edge in each]
+            users = self._graph.nodes(edge.source for edge in edges)
+            carriers = set()
+            for edge in edges:
+                user = users[edge.source]
+                if user.kind == "NamedType" and any(_mentions(base, edge.target) for base in user.bases):
+                    carriers.add(user.id)
+                elif user.kind == "NamedType":
+                    if user.type_parameters:  # it may be their bound
+                        carriers.add(user.id)
+                elif edge.type == "REFERENCES":
+                    names.add(user.simple_name)
+                    is_unnamed = user.flavor == "indexer" or user.simple_name in _GIVE_UNNAMED
+                    if is_unnamed and (holder := self._types.type_of(user.id)):
+                        carriers.add(holder.id)
+            frontier = {id_ for each in carriers for id_ in self._types.subtypes(each)} - types
+        return names
 
     def project_sees(self, path: str, node: Node) -> bool:
         """Whether the project that a file lies in, if any, references that of the symbol."""
@@ -156,6 +236,11 @@ class Reach:
                 is_published = namesake.is_published or project.is_published
                 found[project.name] = Project(project.name, namesake.folder, None, is_published)
         return found
+
+
+def _mentions(base: TypeRef, id_: str) -> bool:
+    """Whether a type is among a base's type arguments."""
+    return any(each.name == id_.partition(" @")[0] or _mentions(each, id_) for each in base.arguments)
 
 
 def _nearest(projects: list[Project], path: str) -> list[Project]:

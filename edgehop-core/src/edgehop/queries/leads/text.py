@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Final, NamedTuple
 
+from edgehop.indexing.file_kinds import is_markup
 from edgehop.indexing.text_index import Holder, TextIndex, key_word
 from edgehop.model import Node
 from edgehop.queries.answers import Lead
@@ -29,8 +30,10 @@ _REASONS: Final = {
 }
 _QUALIFIER: Final = re.compile(r"(\w+)(?:\.|::|#)$")
 
-_FILE_SUFFIX: Final = re.compile(
-    r"\.(?:cs|vb|razor|cshtml|xaml|resx|json|xml|html|css|png|svg|md|sql|[jt]sx?|py|java)\b"
+_FILE_SUFFIX: Final = re.compile(r"\.(?:cs|razor|cshtml|xaml|resx|json|xml|html|css|png|svg|md|sql|[jt]sx?|py|java)\b")
+
+_LOOKUP: Final = re.compile(
+    r"""(?i:get_?(?:declared)?(?:method|member|field|property))|(?:get|set|has)attr|[Ii]nvoke|[Bb]ind|send\b|\[["']"""
 )
 
 
@@ -125,10 +128,10 @@ class _Search:
 
     def leads_in(self, holder: Holder) -> list[Lead]:
         found: dict[int, Lead] = {}
-        for kind, line, text, match in self._matches(holder):
+        for kind, line, match in self._matches(holder):
             if (
                 line not in found
-                and self._may_mean(holder, kind, text, match)
+                and self._may_mean(holder, kind, line, match)
                 and not self._is_accounted_for(holder, kind, line)
             ):
                 reason = _REASONS[kind].format(self._name)
@@ -137,18 +140,21 @@ class _Search:
                     break
         return list(found.values())
 
-    def _matches(self, holder: Holder) -> Iterator[tuple[str, int, str, re.Match[str]]]:
+    def _matches(self, holder: Holder) -> Iterator[tuple[str, int, re.Match[str]]]:
         for kind, first_line, text in self._files.stretches(holder):
             if self._pattern.search(text):
                 for number, line in enumerate(text.split("\n"), first_line):
-                    yield from ((kind, number, line, match) for match in self._pattern.finditer(line))
+                    yield from ((kind, number, match) for match in self._pattern.finditer(line))
 
-    def _may_mean(self, holder: Holder, kind: str, line: str, match: re.Match[str]) -> bool:
+    def _may_mean(self, holder: Holder, kind: str, number: int, match: re.Match[str]) -> bool:
+        line = match.string
         before, after = line[max(match.start() - 100, 0) : match.start()], line[match.end() : match.end() + 100]
         if self._node.kind == "Namespace":
             return self._is_path_of_module(holder, before, after)
         if _FILE_SUFFIX.match(after) and not (self._node.kind == "NamedType" and holder.extractor):
             return False  # a file's name, unless code may load a view or a script by it
+        if kind == "literal" and self._node.kind in ("Property", "Field") and "/" in (before[-1:], after[:1]):
+            return False  # a part of a path or an address
         if qualifier := _QUALIFIER.search(before):
             if qualifier[1] in self._owner_names():
                 return True
@@ -157,7 +163,16 @@ class _Search:
         may_be_prose = kind == "literal" or (kind == "unread" and not is_coined(self._name))
         if may_be_prose and is_prose(line, match.start(), match.end()):
             return False
+        is_common = not is_coined(self._name) or (self._node.kind != "Method" and self._namesakes())
+        if kind == "literal" and is_common and not self._is_asked_and_unused:
+            return self._stands_by_lookup(holder, number) and self._could_reach(holder)
         return self._could_reach(holder)
+
+    def _stands_by_lookup(self, holder: Holder, line: int) -> bool:
+        """Whether a common name in a string is close to its type's name or to reflection, or is in a template."""
+        nearby = "\n".join(self._reading.source_lines(holder.path)[max(line - 2, 0) : line])
+        words = set(re.findall(r"\w+", nearby))
+        return is_markup(holder.path) or bool(_LOOKUP.search(nearby)) or not words.isdisjoint(self._owner_names())
 
     def _is_path_of_module(self, holder: Holder, before: str, after: str) -> bool:
         is_in_path = before.endswith(("/", "\\", ".")) or re.match(r"[.:]\w", after)
@@ -171,18 +186,20 @@ class _Search:
         if self._owner and self._files.holds(holder.path, self._owner_names()):
             return True
         is_private = self._reach.access(node) == "private"
+        if is_coined(self._name) and not self._namesakes():
+            return True
+        if is_private or not self._is_asked_and_unused:
+            return False
         if is_coined(self._name):
-            if not self._namesakes():
-                return True
-            return not is_private and self._reach.project_sees(holder.path, node)
-        if is_private or not self._is_asked_and_unused or holder.is_manifest:
+            return self._reach.project_sees(holder.path, node)
+        if holder.is_manifest:
             return False
         is_same_language = holder.extractor in (None, *self._files.index.extractors_of(node.source_doc or ""))
         return is_same_language and self._reach.project_sees(holder.path, node)
 
     @cached_property
     def _is_asked_and_unused(self) -> bool:
-        """A plain word such as "Name" proves little, and is worth a look only where nothing else shows a use."""
+        """A name that others bear too proves little, and is worth a look only where nothing else shows a use."""
         return self._is_asked and not users_of(self._reading, self._node)
 
     def _is_accounted_for(self, holder: Holder, kind: str, line: int) -> bool:

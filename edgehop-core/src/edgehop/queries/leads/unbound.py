@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Final
 
 from edgehop.model import Node, Unbound
@@ -11,6 +12,7 @@ from edgehop.queries.engine.caveats import describe_unbound
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.engine.traversal import closeness
 from edgehop.queries.leads.reach import Reach, family_of, modifiers_of
+from edgehop.queries.leads.unseen import users_of
 
 _NOUNS: Final = {"CALLS": "call", "USES": "use", "IMPORTS": "import"}
 _NEVER_CALLED: Final = frozenset(["bool", "int", "long", "double", "decimal", "float", "string", "Guid", "DateTime"])
@@ -52,8 +54,16 @@ def _rows(reading: Reading, reach: Reach, nodes: Sequence[Node]) -> list[tuple[U
             return family_of(node) == "javascript"
         if row.type in crossing:
             return True
-        is_plain_value = node.kind in ("Property", "Field") and _is_of_plain_type(node)
-        return not (row.type == "CALLS" and is_plain_value) and reach.could_use(users[row.source], row.source_doc, node)
+        if row.type == "CALLS" and _is_never_called(node):
+            return False
+        if not reach.could_use(users[row.source], row.source_doc, node):
+            return False
+        # Where the answer would be "unused", even a value that comes from nowhere we can see is worth a look.
+        return reach.could_hold_object(users[row.source], row, node) or (len(nodes) == 1 and is_unused())
+
+    @cache
+    def is_unused() -> bool:
+        return not users_of(reading, nodes[0])
 
     found = []
     for row in rows:
@@ -69,10 +79,12 @@ def _rows(reading: Reading, reach: Reach, nodes: Sequence[Node]) -> list[tuple[U
     return sorted(found, key=order)
 
 
-def _is_of_plain_type(node: Node) -> bool:
+def _is_never_called(node: Node) -> bool:
     """`items.Count()` is no use of the property `int Count`."""
+    if node.kind not in ("Property", "Field") or family_of(node) != "csharp":
+        return False
     is_generic = "<" in (node.signature or "").partition("=")[0]
-    return family_of(node) == "csharp" and not is_generic and not _NEVER_CALLED.isdisjoint(modifiers_of(node))
+    return node.flavor == "enum member" or not (is_generic or _NEVER_CALLED.isdisjoint(modifiers_of(node)))
 
 
 def _unresolved_imports(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lead]:

@@ -13,7 +13,7 @@ from edgehop.queries.engine.hierarchy import Hierarchy, closure
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import Step, walk
 from edgehop.queries.leads.reach import Reach, family_of, modifiers_of
-from edgehop.queries.leads.ways_in import telling_attributes, way_in
+from edgehop.queries.leads.ways_in import marking, telling_attributes, way_in
 
 _CONTAINS: Final = frozenset(["CONTAINS"])
 _MAX_HANDLERS: Final = 60  # a type that more code handles is taken to reach a framework
@@ -39,6 +39,10 @@ def users_of(reading: Reading, node: Node) -> list[Step]:
 def unseen_users(reading: Reading, reach: Reach, node: Node) -> Iterator[Lead]:
     for reason, at in _Circumstances(reading, reach, node).signs():
         yield Lead("circumstantial", reason, at.source_doc, at.line, reading.ref(node))
+
+
+def _is_offered(node: Node) -> bool:
+    return bool(way_in(node) or marking(node))
 
 
 class _Circumstances:
@@ -69,7 +73,7 @@ class _Circumstances:
         if outside := self._types.outside_bases(node.id):
             yield f"It derives from {outside[0]} of a package, which may look for such types.", node
         for base in list(self._graph.nodes(self._types.supertypes(node.id)).values())[1:]:
-            if way_in(base):
+            if _is_offered(base):
                 yield f"A framework may find it as it does its base {base.simple_name}.", base
             elif users := self._graph.neighbours(base.id, "in", "USES"):
                 yield f"Code names its base {base.simple_name}, and may look for all that derive from it.", users[0]
@@ -99,6 +103,8 @@ class _Circumstances:
 
     def _as_data(self) -> Iterator[_Sign]:
         node, owner = self._node, self._owner
+        if reason := marking(node):
+            yield reason, node
         if owner is None:
             return
         if owner.flavor == "enum":
@@ -112,7 +118,10 @@ class _Circumstances:
 
     def _as_method(self, owner: Node) -> Iterator[_Sign]:
         node = self._node
-        if "static" not in modifiers_of(node) and (outside := self._types.outside_bases(owner.id)):
+        outside = self._types.outside_bases(owner.id)
+        if family_of(node) == "csharp":  # its extractor tells what may implement a package's interface
+            outside = [name for name in outside if not re.match("I[A-Z]", name)]
+        if outside and "static" not in modifiers_of(node):
             yield f"Its type derives from {outside[0]} of a package, which may call it.", owner
         members = [
             each.id for each in self._graph.neighbours(owner.id, "out", "CONTAINS") if each.flavor != "constructor"
@@ -150,7 +159,7 @@ class _Circumstances:
             rf"\({re.escape(type_.simple_name)}\??\) ?[\w(]|\(int\)|\b{re.escape(type_.simple_name)}[(\[]"
         )
         for count, handler in enumerate(self._handlers(type_)):
-            if count == _MAX_HANDLERS or way_in(handler) or self._types.outside_bases(handler.id):
+            if count == _MAX_HANDLERS or _is_offered(handler) or self._types.outside_bases(handler.id):
                 return handler
             text = self._reading.source_text(handler.source_doc)
             if _REFLECTIVE.search(text) or (type_.flavor == "enum" and cast.search(text)):
@@ -177,7 +186,7 @@ class _Circumstances:
         types, users = fresh([type_]), list[Node]()
         for each in types:
             yield each
-            yield from (member for member in self._graph.neighbours(each.id, "out", "CONTAINS") if way_in(member))
+            yield from (member for member in self._graph.neighbours(each.id, "out", "CONTAINS") if _is_offered(member))
             types += fresh(
                 self._graph.nodes([*self._types.subtypes(each.id), *self._types.supertypes(each.id)]).values()
             )

@@ -44,6 +44,11 @@ def way_in(node: Node) -> str | None:
         return f"It {node.entry_points[0]}."
     if node.kind == "Method" and node.simple_name in MAIN_NAMES:
         return "This is a program's entry point."
+    return None
+
+
+def marking(node: Node) -> str | None:
+    """The same, if its attributes say so."""
     if attributes := telling_attributes(node):
         return f"It is marked {', '.join(attributes[:3])}, by which a framework may find it."
     return None
@@ -53,10 +58,11 @@ def ways_in(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lead]:
     """Those of the nodes, and of the members that they stand in for."""
     contracts = family(reading, [node.id for node in nodes], "out")
     for node in nodes:
-        if reason := way_in(node):
+        # An attribute on data only describes it, so that is as circumstantial as the data's being serialised.
+        if reason := way_in(node) or (node.kind not in ("Property", "Field") and marking(node)):
             yield Lead("framework", reason, node.source_doc, node.line, reading.ref(node))
             continue
         for contract in reading.nodes(contracts.get(node.id, ())).values():
-            if reason := way_in(contract):
+            if reason := way_in(contract) or (contract.kind == "Method" and marking(contract)):
                 yield Lead("framework", reason, contract.source_doc, contract.line, reading.ref(contract))
                 break
