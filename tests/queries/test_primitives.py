@@ -221,14 +221,14 @@ def test_a_type_s_users_are_counted_though_nothing_calls_it(graph):
 
 
 def test_a_member_that_a_framework_may_call_says_how(graph):
-    graph.add("Step", "NamedType", extra={"bases": [{"name": "IPipelineBehavior"}]})
+    graph.add("Step", "NamedType", extra={"bases": [{"name": "Behavior"}]})
     for name in ("Step.Handle", "Guard.Invoke", "Cart.Clear"):
         graph.add(name, signature="public void M()")
     graph.edge("Program.Main", "Guard", "USES", lines=(7,))
     graph.edge("Till.Sell", "Cart", "USES", lines=(3,))
     graph.edge("Till.Sell", "Cart.Add", lines=(4,))
     queries = graph.save()
-    assert "derives from IPipelineBehavior" in queries.get_callers("Step.Handle").incomplete[0]
+    assert "derives from Behavior" in queries.get_callers("Step.Handle").incomplete[0]
     assert [lead.source_doc for lead in queries.get_callers("Guard.Invoke").leads] == ["Program.cs"]
     assert (queries.get_callers("Cart.Clear").certain, queries.get_callers("Cart.Clear").incomplete) == (True, [])
 
