@@ -80,7 +80,10 @@ def main() -> None:
     distinct = {hashlib.sha256(path.read_bytes()).digest(): path for path in paths}
     counts = Counter(files=len(paths), distinct=len(distinct))
     found = defaultdict(list)
-    references = TABLE["reference_assemblies"](options.dotnet_root, "Microsoft.NETCore.App.Ref")
+    references = [
+        *options.dotnet_root.glob("packs/*.App.Ref/*/ref/*"),
+        *options.dotnet_root.glob("sdk/*/Roslyn/bincore"),
+    ]
     with tempfile.TemporaryDirectory() as folder:
         command = [*TABLE["compile_tool"](options.dotnet_root, Path(folder)), "--each", *references]
         pipe = subprocess.PIPE
@@ -100,7 +103,8 @@ def main() -> None:
                     found[kind].append(f"{path.name} {account}")
     print(dict(counts))
     for kind, accounts in found.items():
-        print(f"{len(accounts)} differ in: {kind}", *accounts[: options.show], sep="\n  ")
+        files = dict(Counter(account.partition(" ")[0] for account in accounts))
+        print(f"{len(accounts)} differ in: {kind} {files}", *accounts[: options.show], sep="\n  ")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Fuzz one of the parsers that we wrote, with atheris.
 
-python scripts/fuzz.py razor|directives|projects|routes|import [libFuzzer options, such as -max_total_time=60] [CORPUS]
+python scripts/fuzz.py PARSER [libFuzzer options, such as -max_total_time=60] [CORPUS]
+
+PARSER is razor, directives, projects, routes, import, generators or assembly. Seed the last with small .dll files.
 """
 
 import sys
@@ -14,9 +16,11 @@ with atheris.instrument_imports(include=["edgehop", "edgehop_roslyn"]):
     from edgehop import EdgeHopError, Fact, Fragment, TargetError
     from edgehop.interchange.reader import read_node_link
     from edgehop.surfaces.http.linking import link
+    from edgehop_roslyn.generators import protobuf, resx
     from edgehop_roslyn.projects import plan
     from edgehop_roslyn.razor.translation import translate
     from edgehop_roslyn.syntax.preprocessor import readings
+    from packages.reading import read_everything
     from projects.memory_tree import MemoryTree
 
 
@@ -52,8 +56,19 @@ def projects(data: bytes) -> None:
             plan(MemoryTree(files, target, root="A"))
 
 
+def generators(data: bytes) -> None:
+    text = data.decode("utf-8", "replace")
+    protobuf.translate(text, protobuf.declared_types(text))
+    resx.translate(text, "App", "Texts")
+
+
+def assembly(data: bytes) -> None:
+    read_everything(data)
+
+
 if __name__ == "__main__":
     harnesses = {"razor": razor, "directives": directives, "projects": projects, "routes": routes, "import": node_link}
+    harnesses |= {"generators": generators, "assembly": assembly}
     harness = harnesses[sys.argv.pop(1)]
     atheris.Setup(sys.argv, harness)
     atheris.Fuzz()

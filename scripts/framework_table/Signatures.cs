@@ -2,9 +2,10 @@
 // edgehop_roslyn/framework/records.py.
 //   Signatures OUT.json (ASSEMBLY.dll | SHAPE.cs)...
 // Or prints a line of JSON for each assembly whose path it is given on its input, with the interfaces as listed:
-//   Signatures --each REFERENCE.dll...
+//   Signatures --each REFERENCES_FOLDER...
 using System;
 using System.Collections.Generic;
+using System.Collections.Immutable;
 using System.IO;
 using System.Linq;
 using System.Text.Json;
@@ -21,15 +22,15 @@ static class Signatures
         else WriteTable(args);
     }
 
-    static void PrintEach(string[] references)
+    static void PrintEach(string[] folders)
     {
         isLenient = true;
-        var framework = references.ToDictionary(path => Path.GetFileName(path), path => MetadataReference.CreateFromFile(path));
         while (Console.ReadLine() is { } path)
         {
             var own = MetadataReference.CreateFromFile(path);
-            var others = framework.Where(pair => pair.Key != Path.GetFileName(path)).Select(pair => pair.Value);
-            var assembly = CSharpCompilation.Create("reader", [], [own, .. others]).GetAssemblyOrModuleSymbol(own) as IAssemblySymbol;
+            var resolver = new Resolver([Path.GetDirectoryName(path)!, .. folders]);
+            var options = new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, metadataReferenceResolver: resolver);
+            var assembly = CSharpCompilation.Create("reader", [], [own], options).GetAssemblyOrModuleSymbol(own) as IAssemblySymbol;
             Console.WriteLine(JsonSerializer.Serialize(assembly is null ? null : Records(Types(assembly.GlobalNamespace))));
         }
     }
@@ -195,4 +196,23 @@ static class Signatures
 
     static IEnumerable<AttributeData> Attributes(ISymbol symbol, string name) =>
         symbol.GetAttributes().Where(attribute => attribute.AttributeClass?.Name == name);
+}
+
+// Finds what an assembly refers to, in the first of some folders that has it.
+sealed class Resolver(string[] folders) : MetadataReferenceResolver
+{
+    static readonly Dictionary<string, PortableExecutableReference> known = [];
+
+    public override bool ResolveMissingAssemblies => true;
+
+    public override PortableExecutableReference? ResolveMissingAssembly(MetadataReference definition, AssemblyIdentity identity)
+    {
+        var path = folders.Select(folder => Path.Combine(folder, identity.Name + ".dll")).FirstOrDefault(File.Exists);
+        if (path is not null && !known.ContainsKey(path)) known[path] = MetadataReference.CreateFromFile(path);
+        return path is null ? null : known[path];
+    }
+
+    public override ImmutableArray<PortableExecutableReference> ResolveReference(string reference, string? baseFilePath, MetadataReferenceProperties properties) => [];
+    public override bool Equals(object? other) => ReferenceEquals(this, other);
+    public override int GetHashCode() => folders.GetHashCode();
 }

@@ -14,7 +14,7 @@ from projects.memory_tree import MemoryTree, settings_of
 SOURCES = """Shared/One.cs Shared/Deep/Two.cs Shared/Deep/Two.Generated.cs Shared/Modern.cs Shared/Legacy.cs
     src/Lib/A.cs src/Lib/Old/B.cs src/Lib/Old/Kept.cs src/Lib/.hidden/C.cs src/Lib/Scratch/D.cs src/Lib/E.net8.cs
     src/Web/Program.cs src/Web/wwwroot/Sample.cs src/Web/Pages/Home.razor src/Web/Pages/Draft.razor src/Web/V.cshtml
-    src/Desk/Main.cs src/Desk/Unlisted.cs src/Tool/Run.cs"""
+    src/Desk/Main.cs src/Desk/Unlisted.cs src/Tool/Run.cs src/Win/W.cs"""
 FILES = dict.fromkeys(SOURCES.split(), "") | {
     "Directory.Build.props": r"""<Project>
       <PropertyGroup>
@@ -57,6 +57,9 @@ FILES = dict.fromkeys(SOURCES.split(), "") | {
         <Using Include="System.Text.StringBuilder"><Alias>Text</Alias></Using>
       </ItemGroup>
     </Project>""",
+    "src/Win/Win.csproj": """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+      <TargetFramework>net10.0-windows10.0.19041</TargetFramework><EnableWindowsTargeting>true</EnableWindowsTargeting>
+    </PropertyGroup></Project>""",
     "src/Web/Web.csproj": """<Project>
       <Import Project="Sdk.props" Sdk="Microsoft.NET.Sdk.Web" />
       <PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>
@@ -128,6 +131,7 @@ def by_us(planned, project):
         ("src/Web/Web.csproj", "net10.0"),
         ("src/Desk/Desk.csproj", "net472"),
         ("src/Tool/Tool.csproj", "net10.0"),
+        ("src/Win/Win.csproj", "net10.0-windows10.0.19041"),
     ],
 )
 def test_a_project_evaluates_as_in_msbuild(tmp_path, project, framework):

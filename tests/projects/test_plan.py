@@ -233,3 +233,49 @@ PIECES = "$( @( %( ) ( ' ` [MSBuild]:: [System.IO.Path]:: Combine A .Replace .Sp
 def test_no_expression_loses_a_file(text):
     items = f'<Compile Include="{text}" Condition="{text}" /><Using Include="{text}" Exclude="{text}" />'
     assert ("A.cs", "P.csproj") in placed({"P.csproj": project(items, f"<A>{text}</A>"), "A.cs": ""})
+
+
+def sdk_project(properties="", items=""):
+    groups = f"<PropertyGroup>{properties}</PropertyGroup><ItemGroup>{items}</ItemGroup>"
+    return f'<Project Sdk="Microsoft.NET.Sdk">{groups}</Project>'
+
+
+@pytest.mark.parametrize(
+    ("marks", "seen"),
+    [
+        ('PrivateAssets="all"', ["B.csproj"]),
+        ('PrivateAssets="Compile;runtime"', ["B.csproj"]),
+        ('PrivateAssets="analyzers"', ["B.csproj", "C.csproj"]),
+    ],
+)
+def test_a_private_reference_is_not_handed_on(marks, seen):
+    files = {
+        "A.csproj": sdk_project(items='<ProjectReference Include="B.csproj" />'),
+        "B.csproj": sdk_project(items=f'<ProjectReference Include="C.csproj" {marks} />'),
+        "C.csproj": sdk_project(),
+    }
+    planned = plan(MemoryTree(files))
+    assert [settings_of(planned, path)["references"] for path in ("A.csproj", "B.csproj")] == [seen, ["C.csproj"]]
+
+
+def test_a_maui_app_has_its_usings_and_its_platform_s_versions():
+    settings = "<TargetFramework>net9.0-android</TargetFramework><UseMaui>true</UseMaui>"
+    settings += "<ImplicitUsings>enable</ImplicitUsings>"
+    planned = plan(MemoryTree({"A.csproj": sdk_project(settings), "A.cs": ""}))
+    assert [None, False, "Microsoft.Maui.Controls"] in settings_of(planned, "A.csproj")["usings"]
+    defines = set(planned.units[0].options["defines"])
+    assert {"ANDROID", "ANDROID35_0", "ANDROID21_0_OR_GREATER", "ANDROID35_0_OR_GREATER"} <= defines
+    assert "ANDROID36_0_OR_GREATER" not in defines
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_published"),
+    [
+        ("", False),
+        ("<PackageId>A</PackageId>", True),
+        ("<PackageId>A</PackageId><IsPackable>false</IsPackable>", False),
+        ("<IsPackable>true</IsPackable><OutputType>Exe</OutputType>", False),
+    ],
+)
+def test_a_library_is_published_if_it_says_so(settings, is_published):
+    assert plan(MemoryTree({"A.csproj": sdk_project(settings)})).projects[0].is_published == is_published

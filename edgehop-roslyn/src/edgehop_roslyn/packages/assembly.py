@@ -40,7 +40,11 @@ class Assembly:
 
     def top_level(self) -> Iterator[int]:
         for row, declared in enumerate(self._tables.types, 1):
-            if declared.flags & _VISIBILITY == _PUBLIC and self.name_and_arity(row)[0].isidentifier():
+            if declared.flags & _VISIBILITY != _PUBLIC or not self.name_and_arity(row)[0].isidentifier():
+                continue
+            if "TypeIdentifierAttribute" not in self._module.attributes(
+                "TypeDef", row
+            ):  # an embedded copy of a COM type
                 yield row
 
     def nested(self, outer: int) -> dict[tuple[str, int], int]:

@@ -1,5 +1,6 @@
 """The public and protected members of one type of an assembly, as C# sees them."""
 
+import re
 from typing import Final, NamedTuple
 
 from edgehop_roslyn import framework
@@ -15,6 +16,11 @@ _LITERAL: Final = 0x40
 _IN, _OUT, _OPTIONAL = 0x1, 0x2, 0x10
 _GETTER: Final = 2
 _CONVERSIONS: Final = ("op_Implicit", "op_Explicit", "op_CheckedExplicit")
+_OPERATOR: Final = re.compile(  # C#'s own; F# and Visual Basic have more, which are plain methods to it
+    r"op_(Checked)?(Implicit|Explicit|True|False|Unary(Plus|Negation)|LogicalNot|OnesComplement|Equality|Inequality"
+    r"|(Less|Greater)Than(OrEqual)?|(Increment|Decrement|Addition|Subtraction|Multiply|Multiplication|Division|Modulus"
+    r"|Bitwise(And|Or)|ExclusiveOr|(Left|Right|UnsignedRight)Shift)(Assignment)?)"
+)
 _CONSTRUCTOR, _INDEXER = ".ctor", "this[]"
 
 
@@ -104,7 +110,7 @@ class Members:
         flags, kind = self._method_flags(row), "method"
         if name == _CONSTRUCTOR:
             kind = "constructor"
-        elif method.flags & _SPECIAL_NAME and name.startswith("op_") and not generic_rows:
+        elif method.flags & _SPECIAL_NAME and _OPERATOR.fullmatch(name) and not generic_rows:
             kind = "conversion" if name in _CONVERSIONS else "operator"
         elif method.flags & _STATIC and slots and "ExtensionAttribute" in attributes:
             flags |= framework.EXTENSION
