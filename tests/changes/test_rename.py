@@ -141,7 +141,10 @@ def test_encodings_line_ends_and_modes_are_kept(project, tmp_path, mark, encodin
     queries = project({"A.cs": text.replace("{0}", "Run").encode(encoding)})
     (tmp_path / "A.cs").chmod(0o750)
     mode = (tmp_path / "A.cs").stat().st_mode
-    queries.rename("A.Run", "Größe", apply=True)
+    if encoding == "cp1252":  # or any other code page, for all that the bytes say
+        with pytest.raises(EdgeHopError, match="may not hold"):
+            queries.rename("A.Run", "Größe", apply=True)
+    queries.rename("A.Run", "Größe", apply=True, force=encoding == "cp1252")
     assert contents(tmp_path) == {"A.cs": text.replace("{0}", "Größe").encode(encoding)}
     assert (tmp_path / "A.cs").stat().st_mode == mode
 
@@ -212,6 +215,23 @@ def test_every_name_must_keep_its_meaning(project, tmp_path, source, symbol, new
     with pytest.raises(EdgeHopError, match=reason):
         project({"A.cs": source}).rename(symbol, new_name, apply=True)
     assert contents(tmp_path) == {"A.cs": source.encode()}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("C.cs", "class C { void Go(Unknown u) => u.Run(); }"),
+        ("C.cs", 'class C { object Go() => typeof(A).GetMethod("Run"); }'),
+        ("jobs.cron", "0 3 * * * A.Run"),
+    ],
+)
+def test_a_likely_use_needs_force(project, tmp_path, path, text):
+    queries = project(SIMPLE | {path: text, "README.md": "Run it."})
+    assert [(lead.source_doc, lead.line) for lead in queries.rename("A.Run", "Start").leads] == [(path, 1)]
+    with pytest.raises(EdgeHopError, match=f"{path}:1.*force"):
+        queries.rename("A.Run", "Start", apply=True)
+    queries.rename("A.Run", "Start", apply=True, force=True)
+    assert b"a.Start()" in contents(tmp_path)["B.cs"]
 
 
 def test_a_local_of_another_method_is_no_obstacle(project, tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from edgehop.queries import Renaming
-from edgehop_tools.text.parts import count, section, symbol
+from edgehop_tools.text.parts import count, leads, section, symbol
 
 
 def renaming(answer: Renaming) -> Iterator[str]:
@@ -13,6 +13,7 @@ def renaming(answer: Renaming) -> Iterator[str]:
     size = f"{count(answer.total_edits, 'edit')} in {count(answer.total_files, 'file')}"
     yield f"{'Renamed' if answer.applied else 'Would rename'} {answer.symbol.ref} to {answer.new_name}: {size}."
     yield from section("Conflicts, which stop it from being applied", answer.conflicts)
+    yield from leads(answer.leads, answer.total_leads, answer.symbol)
     yield from section("With it", map(symbol, answer.related))
     yield from section("Edits, by line:column", _edits(answer))
     yield from section("Files renamed", (f"{move.source} -> {move.target}" for move in answer.moves))
@@ -20,7 +21,8 @@ def renaming(answer: Renaming) -> Iterator[str]:
     title = "Text only, left as it is" + cut * (answer.total_text_matches > len(answer.text_matches))
     yield from section(title, _text_matches(answer))
     if not answer.applied and not answer.conflicts:
-        yield f"Nothing was written. To write it, repeat with 'apply' and the plan {answer.plan}."
+        words = "'apply', 'force'" if answer.leads else "'apply'"
+        yield f"Nothing was written. To write it, repeat with {words} and the plan {answer.plan}."
 
 
 def _edits(answer: Renaming) -> Iterator[str]:

@@ -1,19 +1,16 @@
 """What may hide behind an answer: calls that were not bound, and callers that no source shows."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import Final
 
 from edgehop.model import Node, Unbound
 from edgehop.queries.engine.reading import Reading, plural
-from edgehop.spelling import TOP_LEVEL_MAIN, tier_of
+from edgehop.spelling import TOP_LEVEL_MAIN
 
 SERVES: Final = "SERVES"  # the type of the unbound rows that give a lambda endpoint's route and lines
 MAX_LISTED: Final = 10  # of the ambiguous and of the unbound calls, in one answer
 MAX_MENTIONED: Final = 4  # of the unbound calls, where they are an aside
 MAIN_NAMES: Final = ("Main", "main", TOP_LEVEL_MAIN)
-_TYPE_ARGUMENTS: Final = re.compile(r"<[^<>]*>|\([^()]*\)")
-_INTERFACE: Final = re.compile(r"\bI[A-Z]\w*")
 
 
 def unbound_towards(reading: Reading, nodes: Sequence[Node]) -> list[Unbound]:
@@ -41,21 +38,6 @@ def note_unseen_callers(reading: Reading, node: Node) -> None:
 
     for lead in find_leads(reading, [node])[:1]:
         reading.note(lead.reason)
-
-
-def outside_interfaces(reading: Reading, member: Node, owner: Node) -> list[str]:
-    """Those of a framework or package that a C# member could be implementing."""
-    modifiers = (member.signature or "").split()
-    if tier_of(member.id) or member.kind not in ("Method", "Property", "Event") or "public" not in modifiers:
-        return []
-    if member.flavor == "constructor" or reading.snapshot.neighbours(member.id, "out", "METHOD_IMPLEMENTS"):
-        return []
-    header, count = owner.signature or "", 1
-    while count:
-        header, count = _TYPE_ARGUMENTS.subn("", header)
-    listed = _INTERFACE.findall(header.partition(" where ")[0].partition(":")[2])
-    own = {node.simple_name for node in reading.snapshot.neighbours(owner.id, "out", "IMPLEMENTS", "INHERITS")}
-    return [name for name in listed if name not in own]
 
 
 def describe_unbound(rows: Sequence[Unbound]) -> str:

@@ -3,7 +3,7 @@
 from typing import Annotated, Final
 
 from edgehop.errors import EdgeHopError
-from edgehop.queries.answers import Answer, Data, Hit
+from edgehop.queries.answers import Assessed, Data, Hit, Lead
 from edgehop.queries.arguments import About, Symbol
 from edgehop.queries.engine.reading import Reading
 
@@ -36,7 +36,7 @@ class TextMatch(Data):
     unbound: bool = False  # it is a call that could not be bound, and so may mean this symbol
 
 
-class Renaming(Answer):
+class Renaming(Assessed):
     new_name: str
     applied: bool
     edits: list[Edit]
@@ -57,9 +57,11 @@ def rename(
     new_name: str,
     apply: Annotated[bool, About("Write the edits", writes=True)] = False,
     plan: Annotated[str | None, About("From the preview; refuses if files changed since")] = None,
+    force: Annotated[bool, About("Apply despite leads")] = False,
 ) -> Renaming:
     """Preview, or apply, a rename at every bound place: overrides, implementations, constructors, Razor, imports and
-    interop strings. Text-only matches are listed, never changed. All files change or none."""
+    interop strings. It refuses if any name would change its meaning. All files change or none."""
+    from edgehop.queries.leads import assess
     from edgehop.queries.renaming import cautions, conflicts, files, mentions, planning
 
     new_name = new_name.strip()
@@ -69,7 +71,7 @@ def rename(
     sources = files.Sources(reading)
     planned = planning.plan(reading, sources, node, new_name)
     matches = mentions.text_matches(reading, sources, planned)
-    cautions.note(reading, planned)
+    leads = cautions.leads(reading, sources, planned)
     subject, *related = reading.hits(planned.nodes.values())
     answer = Renaming(
         new_name,
@@ -85,10 +87,20 @@ def rename(
         conflicts=conflicts.find(reading, sources, planned),
         text_matches=matches[:_MAX_TEXT_MATCHES],
     )
+    assess(reading, answer, leads)
     if apply:
         if answer.conflicts:
             raise EdgeHopError(f"Nothing was renamed. {answer.conflicts[0]}")
+        if leads and not force:
+            raise EdgeHopError(_refusal(leads))
         if plan not in (None, answer.plan):
             raise EdgeHopError("Nothing was renamed: the files have changed since that preview. Preview it again.")
         sources.write(f"The rename of {subject.ref} to {new_name}", planned.edits, planned.moves)
     return answer
+
+
+def _refusal(leads: list[Lead]) -> str:
+    first = leads[0]
+    place = ":".join(str(part) for part in (first.source_doc, first.line) if part)
+    others = f" The preview lists {len(leads) - 1} more." if len(leads) > 1 else ""
+    return f"Nothing was renamed. {place}: {first.reason}{others} Check that, and repeat with 'force'."

@@ -1,28 +1,82 @@
-"""Ways in which a name may matter that the graph cannot settle. They are noted, and stop nothing."""
+"""Ways in which the old name may be needed where no edit reaches. Each stops a rename that is not forced."""
 
 import re
+from collections.abc import Iterator
+from typing import Final
 
 from edgehop.model import Node
-from edgehop.queries.engine.caveats import outside_interfaces
+from edgehop.queries.answers import Lead
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.leads import find_leads
+from edgehop.queries.renaming.files import Sources
 from edgehop.queries.renaming.planning import Plan
 
+# The other kinds say that a symbol may be in use, but not that its name is.
+_OF_THE_NAME: Final = frozenset(["unbound", "ambiguous", "literal", "unread", "unparsed"])
+# The entry points that go by name. Others, such as "is a component's parameter", hold under any.
+_BY_NAME: Final = re.compile(r"\b(?:overrid|implement|lifecycle|runtime|convention|startup|middleware|handler|generat)")
 
-def note(reading: Reading, plan: Plan) -> None:
+
+def leads(reading: Reading, sources: Sources, plan: Plan) -> list[Lead]:
+    nodes = list(plan.nodes.values())
+    found = [lead for lead in find_leads(reading, nodes, circumstantial=False) if lead.kind in _OF_THE_NAME]
+    by_name = list(_found_by_name(reading, plan))
+    for lead in by_name:
+        reading.note(lead.reason)
+    return [
+        *by_name,
+        *(lead for lead in found if _keeps_old_name(sources, plan, lead) and not _pins_outside_name(plan, lead)),
+        *(
+            Lead("unchecked", f"Its encoding is only guessed to be {encoding}, and may not hold '{plan.new}'.", path)
+            for path, encoding in sources.guessed_encodings(plan.edits).items()
+        ),
+    ]
+
+
+def _keeps_old_name(sources: Sources, plan: Plan, lead: Lead) -> bool:
+    """Whether the lead's line would still hold a name that is neither edited nor bound to another symbol."""
+    lines = sources.lines(lead.source_doc or "")
+    if not lead.line or lead.line > len(lines):
+        return True
+    edited = {(edit.source_doc, edit.line, edit.column) for edit in plan.edits}
+    word = re.compile(rf"(?<![\w$]){re.escape(plan.old)}(?![\w$])", re.IGNORECASE)
+    places = [(lead.source_doc, lead.line, match.start() + 1) for match in word.finditer(lines[lead.line - 1])]
+    return any(place not in edited and place not in plan.bound for place in places)
+
+
+def _pins_outside_name(plan: Plan, lead: Lead) -> bool:
+    """`[JsonPropertyName("Total")]` on `Total` keeps the old name for outsiders, and uses nothing."""
+    return lead.kind == "literal" and any(
+        node.source_doc == lead.source_doc
+        and 0 <= (node.line or 0) - (lead.line or 0) <= len(node.attributes)
+        and any(plan.old in (*attribute.arguments, *attribute.named.values()) for attribute in node.attributes)
+        for node in plan.nodes.values()
+    )
+
+
+def _found_by_name(reading: Reading, plan: Plan) -> Iterator[Lead]:
+    """By a framework: through an interface of its own, by a convention, or in a route."""
     owners = reading.snapshot.owners(plan.nodes)
     for node in plan.nodes.values():
-        owner = owners.get(node.id)
-        if owner and (interfaces := outside_interfaces(reading, node, owner)):
-            reading.note(f"{reading.ref(owner)} implements {', '.join(interfaces)}, which may need the old name.")
-        if route := _route_with_its_name(reading, node, owner):
-            reading.note(f"The route {route} holds the old name; if it is made from it or binds to it, check it.")
+        ref, place = reading.ref(node), (node.source_doc, node.line)
+        if node.kind != "NamedType" and node.flavor not in ("constructor", "destructor"):
+            for reason in node.entry_points:
+                if _BY_NAME.search(reason):
+                    yield Lead("framework", f"It {reason}, which may need the old name.", *place, ref)
+        if route := _route_with_its_name(reading, node, owners.get(node.id)):
+            yield Lead("framework", f"The route {route} may be made from the old name, or bind to it.", *place, ref)
 
 
 def _route_with_its_name(reading: Reading, node: Node, owner: Node | None) -> str | None:
-    """As `[controller]`, `[action]` and a page's `{Parameter}` put it there."""
-    nearby = [node, *reading.snapshot.neighbours(node.id, "out", "CONTAINS")]
-    if owner and owner.is_component:
-        nearby.append(owner)
+    """As `[controller]`, `[action]` and a page's `{Parameter}` put it there. A route that spells it out is safe."""
+    if node.language not in ("csharp", "razor"):
+        return None
+    members = reading.snapshot.neighbours(node.id, "out", "CONTAINS")
     name = re.sub(r"(?<=.)(Controller|Async)$", "", node.simple_name).lower()
-    routes = (route for each in nearby for route in each.routes)
+    if owner and owner.is_component:
+        return next((route for route in owner.routes if name in re.findall(r"\{\W*(\w+)", route.lower())), None)
+    written = re.findall(r"\w+", repr([each.arguments for each in node.attributes]).lower())
+    if name in written or node.is_component:
+        return None
+    routes = (route for each in (node, *members) for route in each.routes)
     return next((route for route in routes if name in re.findall(r"\w+", route.partition("/")[2].lower())), None)

@@ -71,6 +71,8 @@ def _names_fixed_elsewhere(reading: Reading, sources: Sources, plan: Plan) -> It
         overrides = "override" in (node.signature or "").partition("(")[0].split()
         if overrides and not reading.snapshot.neighbours(node.id, "out", "OVERRIDES"):
             yield f"{reading.ref(node)} overrides a member of a framework or package, which fixes its name."
+        elif fixed := [reason for reason in node.entry_points if reason.startswith(("implements ", "overrides "))]:
+            yield f"{reading.ref(node)} {fixed[0]}, which fixes its name."
         elif node.kind == "Method" and node.simple_name == caveats.MAIN_NAMES[0] and not tier_of(node.id):
             yield f"{reading.ref(node)} is an entry point, which fixes its name."
         elif generator := _NAMING_GENERATOR.search(sources.attributes_of(node)):
