@@ -78,7 +78,8 @@ def test_a_request_starts_where_its_url_is_known(code, expected):
         import {{ Api, Area, ROUTES, call, client, itemUrl, post, remote, send }} from "./library";
         function run(id, options) {{ {code} }}
     """
-    assert requests({"library.ts": LIBRARY, "main.ts": main}) == [f"run: {each}" for each in expected]
+    found = requests({"library.ts": LIBRARY, "main.ts": main})
+    assert [each for each in found if each.startswith("run")] == [f"run: {each}" for each in expected]
 
 
 @pytest.mark.parametrize(
@@ -112,9 +113,13 @@ def test_angular_requests(code, expected):
     assert requests({"shop.ts": service}) == [f"Shop.run: {expected}"]
 
 
-def test_a_function_that_only_fills_in_an_id_is_no_wrapper():
-    code = "function item(id) { return fetch(`/items/${id}`); } function run() { item(3); }"
-    assert requests({"a.js": code}) == ["item: GET /items/{}"]
+def test_a_wrapper_gives_way_to_its_callers_unless_it_only_fills_in_an_id():
+    code = """import express from "express";
+        function show() {} express().get("/items/:id", show);
+        function item(id) { return fetch(`/items/${id}`); } function one() { item("3"); }
+        function get(anything) { return fetch(anything); } function two() { get("/items/4"); }"""
+    edges = graph_of({"a.js": code}, ["oxc"])[1]
+    assert sorted(edge.source.partition("#")[2] for edge in edges if edge.type == "HTTP_CALLS") == ["item", "two"]
 
 
 EXPRESS = {
@@ -138,10 +143,10 @@ EXPRESS = {
 def test_express_endpoints():
     found = [(node, d["verb"], d["template"], d.get("lines")) for node, d in facts(EXPRESS, "http.endpoint")]
     assert found == [
-        ("Namespace:js|app.js", "*", "/files/{*rest}", [6, 6]),
+        ("Namespace:js|app.js", "*", "/files/{*rest}", (6, 6)),
         ("list", "GET", "/", None),
         ("list", "PUT", "/{id}", None),
-        ("Namespace:js|users.js", "DELETE", "/{id}", [4, 6]),
+        ("Namespace:js|users.js", "DELETE", "/{id}", (4, 6)),
     ]
 
 
@@ -171,7 +176,7 @@ def test_calls_of_dotnet():
     assert facts({"a.js": code}, "dotnet.call") == [
         ("run", {"name": "Ping", "assembly": "Shop"}),
         ("run", {"name": "Saved"}),
-        ("run", {"name": "Closed"}),
+        ("run", {"name": "Closed", "through": ["Method:js|a.js#notify"]}),
     ]
 
 

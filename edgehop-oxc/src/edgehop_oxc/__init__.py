@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from edgehop import Extractor, Fragment, Index, Occurrence, Plan, SourceTree, Summary, Unit, hookimpl
+from edgehop import Extractor, Fragment, Index, LazyFramework, Occurrence, Plan, SourceTree, Summary, Unit, hookimpl
 
 EDGEHOP_API = 1
 
@@ -18,6 +18,7 @@ class OxcExtractor(Extractor):
         *(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
         *(".html", ".htm", ".razor", ".cshtml", ".vue", ".svelte"),
     )
+    framework_languages = ("js",)
     libraries = ("tree_sitter", "tree_sitter_javascript", "tree_sitter_typescript")
 
     def plan(self, tree: SourceTree) -> Plan:
@@ -29,6 +30,11 @@ class OxcExtractor(Extractor):
         from edgehop_oxc.summary import summarize
 
         return summarize(unit.path, text)
+
+    def shape_entries(self, unit: Unit, text: str) -> dict[str, Any]:
+        from edgehop_oxc.summary import shape_entries
+
+        return shape_entries(unit.context, text)
 
     def bind(self, unit: Unit, body: Any, index: Index, out: Fragment) -> None:
         if body:
@@ -45,3 +51,10 @@ class OxcExtractor(Extractor):
 @hookimpl
 def edgehop_extractors() -> list[Extractor]:
     return [OxcExtractor()]
+
+
+@hookimpl
+def edgehop_frameworks() -> list[LazyFramework]:
+    from edgehop_oxc.frameworks import BUILT_IN
+
+    return list(BUILT_IN)

@@ -9,7 +9,6 @@ from edgehop import Fragment, Index, Node, Receiver
 from edgehop_oxc import attributes, dispatch, entry_points, keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Body, Declared, Lines
-from edgehop_oxc.boundaries.facts import report_facts
 from edgehop_oxc.checker import calls, generics, hierarchy, members, symbols, targets
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.targets import Target
@@ -28,6 +27,8 @@ from edgehop_oxc.checker.types import (
     Type,
     alternatives,
 )
+from edgehop_oxc.hosting.host import Host
+from edgehop_oxc.hosting.script import BoundScript
 from edgehop_oxc.project.paths import is_among_tests, is_named_as_test
 from edgehop_oxc.project.resolution import is_missing
 
@@ -51,24 +52,28 @@ class Link(NamedTuple):
 
 def bind(path: str, summary: Any, index: Index, out: Fragment) -> None:
     lines, checker = Lines(summary[0]), Checker(index)
-    for body in map(Body._make, summary[1]):
-        if body.is_template(path) and not index.get(keys.template_owner(path)):
+    scripts = [BoundScript(Table(path, body.rows, is_body=True), body, lines) for body in map(Body._make, summary[1])]
+    host = Host(checker, path, scripts, out)
+    for script in scripts:
+        table, body = script.table, script.body
+        if body.is_page or (body.is_template(path) and not index.get(keys.template_owner(path))):
+            if host.report(script):
+                _write_nodes(path, body._replace(is_component=False, is_page=True), lines, out)
             continue
-        table = Table(path, body.rows, is_body=True)
         _write_nodes(path, body, lines, out)
         _Binder(checker, table, out).bind(body, lines)
         attributes.report(checker, table, body, out)
         entry_points.report(checker, table, body, out)
-        report_facts(checker, table, body, lines, out)
-        table.release()
+        host.report(script)
+    host.release()
 
 
 def _write_nodes(path: str, body: Body, lines: Lines, out: Fragment) -> None:
     language = "typescript" if path.lower().endswith(_TYPESCRIPT) else "javascript"
     name, (start, end) = basename(body.label), body.extent
     flavor = "module" if body.label == path else "component" if body.is_component else "script"
-    if body.is_template(path):
-        flavor = "template"
+    if body.is_template(path) or body.is_page:
+        flavor = "page" if body.is_page else "template"
     first, last = lines.at(start), lines.at(max(start, end - 1))
     module = Node(
         body.id,
@@ -150,7 +155,7 @@ class _Binder:
             if role == r.CONFORMED:
                 types.conform(owner, row)
                 continue
-            if role >= r.SPELLED:
+            if role >= r.SPELLED or role in (r.STORED, r.SHOWN):
                 continue
             if role in (r.INVOKED, r.CONSTRUCTED):
                 types.convert_arguments(row)

@@ -32,11 +32,12 @@ class Body(NamedTuple):
     nodes: list[Declared]
     rows: list[Row]
     sites: list[tuple[int, str, int, int]]
-    callbacks: dict[int, tuple[int, int]]  # the extents of functions that are passed as arguments, by row
+    lambdas: dict[int, tuple[str, int, int]]  # by row: the node that each is in, and its extent
     decorators: list[tuple[str, int, int]]  # the decorated node, the row and the offset
     globals: list[tuple[str, int]]  # the names that it gives to every script, with their rows
     conversions: list[tuple[int, int]]  # a value, and the type that it is given as
     hooks: list[tuple[str, str]]  # the nodes that a framework calls, and why
+    is_page: bool  # it is the markup of a page, which has a node only if a framework wants some element
 
     @property
     def id(self) -> str:

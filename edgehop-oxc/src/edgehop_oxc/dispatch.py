@@ -43,12 +43,6 @@ def node_of(type: Type) -> str | None:
     return node_id
 
 
-def _own_arguments(type: Instance) -> tuple[Type, ...]:
-    table, index = type.declarations[0]
-    count = len(table.rows[table.rows[index][3]]) - 2
-    return type.arguments[-count:] if count else ()
-
-
 def type_ref(type: Type, parameters: Sequence[str] = (), depth: int = 0) -> TypeRef:
     """Only a class or an interface is named: any other type may fit whatever has its shape."""
     if isinstance(type, Variable) and type.key in parameters:
@@ -56,7 +50,7 @@ def type_ref(type: Type, parameters: Sequence[str] = (), depth: int = 0) -> Type
     node_id = node_of(type)
     if not isinstance(type, Instance) or node_id is None or depth > _DEPTH:
         return TypeRef()
-    return TypeRef(node_id, tuple(type_ref(each, parameters, depth + 1) for each in _own_arguments(type)))
+    return TypeRef(node_id, tuple(type_ref(each, parameters, depth + 1) for each in hierarchy.own_arguments(type)))
 
 
 def receiver(ch: Checker, table: Table, access: int, target: Target) -> Receiver | None:

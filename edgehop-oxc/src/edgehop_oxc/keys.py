@@ -112,8 +112,3 @@ def class_members(identity: str, *, static: bool) -> str:
 def member(members_key: str, name: str) -> str:
     """One member of a table whose own key lists the names."""
     return f"{members_key}/{name}"
-
-
-def relay(identity: str) -> str:
-    """A LIST of a function's parameters and of the calls that pass them on towards a boundary."""
-    return f"relay:{identity}"

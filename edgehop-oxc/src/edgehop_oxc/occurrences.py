@@ -12,7 +12,7 @@ from edgehop_oxc.summary import lower
 
 _TYPE_ROLES = frozenset((r.BODY_TYPE, r.SIGNATURE_TYPE, r.IMPLEMENTED))
 _ANY_MEANING = frozenset((r.SPELLED, r.EXPORTED, r.EXTENDED))
-_NAMELESS = frozenset((r.IMPORTED, r.SUBCLASSED, r.CONFORMED, r.FILLED, r.IMPLIED, r.COMPUTED_KEY))
+_NAMELESS = frozenset((r.IMPORTED, r.SUBCLASSED, r.CONFORMED, r.FILLED, r.IMPLIED, r.COMPUTED_KEY, r.STORED, r.SHOWN))
 
 
 def occurrences(path: str, text: str, index: Index, name: str) -> list[Occurrence]:

@@ -23,8 +23,9 @@ EXTERN_MEMBERS: Final = 7  # key that lists the names; each member is an entry o
 # Declarations. A payload starts with the id of the graph's node, or None.
 VARIABLE: Final = 10  # (node, name, sort); annotation, value
 FUNCTION: Final = 11  # (node, flags, required arguments); generics, own generics, parameters, annotation, result,
-# relay, the type of `this`
-CLASS: Final = 12  # (node, identity); generics, own generics, bases, members, merged interfaces, statics
+# the type of `this`
+CLASS: Final = 12  # (node, identity); generics, own generics, bases, members, merged interfaces,
+# implemented interfaces, statics
 INTERFACE: Final = 13  # (node, identity); generics, own generics, bases, members
 ALIAS: Final = 14  # (node,); own generics, type
 ENUM: Final = 15  # (node,); members
@@ -38,14 +39,14 @@ PRIMITIVE: Final = 21  # name; also a type
 SCALAR: Final = 19  # the text of a boolean, or of a number that is too large to be an index
 GET: Final = 22  # name; object
 INDEX: Final = 23  # `[name]` if the index may be a constant; object, index. Also an indexed access type
-CALL: Final = 24  # for a router, the node that makes it; callee, type arguments, arguments
+CALL: Final = 24  # -; callee, type arguments, arguments
 NEW: Final = 25  # -; callee, type arguments, arguments
 OBJECT: Final = 26  # (name, or None for a spread, ...); generics, values
 ARRAY: Final = 27  # -; elements
 SPREAD: Final = 28  # -; iterable. Also the rest of a tuple type
 AWAIT: Final = 29  # -; value
 ELEMENT: Final = 30  # -; iterable
-EITHER: Final = 31  # -; alternatives
+EITHER: Final = 31  # whether the first that is present counts; alternatives
 CONCAT: Final = 32  # whether it is a template; parts
 CAST: Final = 33  # -; type, value
 CONSTANT: Final = 34  # -; the literal under `as const`
@@ -55,6 +56,8 @@ INSTANCE: Final = 37  # -; class or interface, with its own type parameters as a
 DYNAMIC_IMPORT: Final = 38  # -; import
 RECEIVER: Final = 39  # -; the type expected of an object literal, the literal: `this` in its methods
 DEFAULTED: Final = 40  # -; value, what stands in for it
+STORE: Final = 53  # the name of a property; object, the value that is assigned
+MARKUP: Final = 54  # tag; component, an OBJECT of the attributes, a LIST of the children
 VUE_INSTANCE: Final = 49  # -; the options that it is made of
 
 # Conditions, and what they teach.
@@ -102,6 +105,7 @@ ASYNC: Final = 1
 GENERATOR: Final = 2
 VARIADIC: Final = 4
 HAS_BODY: Final = 8
+IMMEDIATE: Final = 16  # it is called where it is written
 
 # The sorts of variable.
 CONST: Final = "const"
@@ -142,6 +146,8 @@ UPDATED: Final = -2  # `a += 1`, `a++`
 FILLED: Final = -3  # a key of an object literal, or a JSX attribute; row: LIST of GET on the expected type, the literal
 IMPLIED: Final = -4  # the language calls a member unnamed; row: GET
 COMPUTED_KEY: Final = -5  # row: an INDEX
+STORED: Final = -6  # row: a STORE
+SHOWN: Final = -7  # row: a MARKUP
 # Only for renaming:
 SPELLED: Final = 12  # any other mention
 SHORTHAND_KEY: Final = 13  # `{ a }`, as the property

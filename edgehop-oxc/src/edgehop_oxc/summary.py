@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from edgehop import Summary
 from edgehop_oxc import keys
 from edgehop_oxc.body import Lines
-from edgehop_oxc.project.paths import COMPONENTS, PAGES, may_be_template
+from edgehop_oxc.project.paths import COMPONENTS, PAGES, RAZOR
 
 if TYPE_CHECKING:
     from edgehop_oxc.lowering.state import Lowering
@@ -26,7 +26,7 @@ def summarize(path: str, text: str) -> Summary:
     lines, strings = Lines(packed := Lines.pack(source)), dict[int, str]()
     if path.lower().endswith(PAGES + COMPONENTS):
         strings = {found.start(1): found[1][1:-1].decode() for found in _HANDLER.finditer(source)}
-    if path.lower().endswith(PAGES) and not _SCRIPT_ELEMENT.search(text) and not may_be_template(path, source):
+    if path.lower().endswith(RAZOR) and not _SCRIPT_ELEMENT.search(text):
         return Summary(literals=_literals(strings, lines))
     from edgehop_oxc.lowering.publishing import publish
 
@@ -35,7 +35,7 @@ def summarize(path: str, text: str) -> Summary:
     for cx in scripts:
         strings |= cx.strings
         summary.unparsed += [(lines.at(start), lines.at(max(start, end - 1))) for start, end in cx.unparsed]
-        for key, value in publish(cx, path):
+        for key, value in publish(cx, path) if not cx.script.is_page else ():
             summary.entries.setdefault(key, []).append(value)
     summary.literals = _literals(strings, lines)
     if error is not None:
@@ -52,7 +52,7 @@ def _literals(strings: dict[int, str], lines: Lines) -> list[tuple[int, str]]:
 
 def lower(path: str, source: bytes, *, every_name: bool = False) -> tuple[list[Lowering], int | None]:
     """The file's scripts, and the offset of the first syntax error."""
-    from edgehop_oxc.lowering import angular, classes, recovery, statements, templates  # noqa: F401 (registers rules)
+    from edgehop_oxc.lowering import angular, classes, markup, recovery, statements, templates  # noqa: F401 (registers rules)
     from edgehop_oxc.lowering.outline import Outline
     from edgehop_oxc.lowering.parsing import broken_parts, first_error, parse
     from edgehop_oxc.lowering.scripts import find_scripts
@@ -63,7 +63,9 @@ def lower(path: str, source: bytes, *, every_name: bool = False) -> tuple[list[L
         parsed = parse(script.source, script.dialect)
         cx = Lowering(script, Outline(script.label, source), path, every_name=every_name)
         statements.function_body(cx, recovery.statements(*parsed))
-        if script.is_component and script.label == path:
+        if script.is_page:
+            markup.lower_elements(cx, source, 0, len(source), {})
+        elif script.is_component and script.label == path:
             angular.lower_file(cx, source)
         elif script.is_component:
             templates.lower_template(cx, source, is_vue=path.lower().endswith(".vue"))
@@ -79,6 +81,10 @@ def standard_library() -> dict[str, Any]:
     """The entries of the built-in types, and of the packages whose shapes we know."""
     texts = {name: resources.files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _LIBRARIES}
     return {key: value for name, text in texts.items() for key, value in summarize(name, text).entries.items()}
+
+
+def shape_entries(framework: str, text: str) -> dict[str, Any]:
+    return summarize(f"{framework}/{keys.PACKAGES}", text).entries
 
 
 def _body(cx: Lowering) -> tuple[Any, ...]:
@@ -98,9 +104,10 @@ def _body(cx: Lowering) -> tuple[Any, ...]:
         nodes,
         cx.rows,
         cx.sites,
-        cx.extents,
+        cx.lambdas,
         cx.decorators,
         global_names,
         list(dict.fromkeys(cx.conversions)),
         cx.hooks,
+        script.is_page,
     )

@@ -308,7 +308,7 @@ def _first(values: Iterator[Value]) -> Value:
     found = []
     for value in values:
         found.append(value)
-        if value and not any(isinstance(option, Unknown | Instance) for option in value.options()):
+        if value and not any(isinstance(option, Unknown | Instance | TypeValue) for option in value.options()):
             break
     return choice(found)
 

@@ -125,7 +125,7 @@ class Call:
             return generics.with_defaults(ch, owner, parameters, [ch.type_at(table, row) for row in self._written])
         keys = generics.keys_of(owner, parameters)
         found = inference.Inference(ch, keys)
-        if self._callee[0] == r.GET and (this := signature.table.rows[signature.row][8]):
+        if self._callee[0] == r.GET and (this := signature.table.rows[signature.row][7]):
             wanted = generics.instantiate(ch, signature.table, this, generics.closure(signature))
             found.match(wanted, ch.type_at(table, self._callee[2]))
         is_callback = [table.rows[argument][0] == r.FUNCTION for argument in self._arguments]

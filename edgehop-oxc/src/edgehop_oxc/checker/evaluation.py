@@ -12,6 +12,7 @@ from edgehop_oxc.checker.types import (
     BOOLEAN,
     GLOBAL_OBJECT,
     NUMBER,
+    OBJECT,
     PACKAGE,
     PRIMITIVES,
     STRING,
@@ -37,7 +38,7 @@ _TUPLE_LIMIT = 16
 _ARRAY_LIMIT = 200  # elements that have a say in an array's type
 
 
-@evaluates(r.NONE, r.LIST, r.INTERFACE, r.ALIAS, cheap=True)
+@evaluates(r.NONE, r.LIST, r.STORE, r.INTERFACE, r.ALIAS, cheap=True)
 def _no_value(ch: Checker, table: Table, index: int, row: Row) -> Type:
     return ANY
 
@@ -45,6 +46,11 @@ def _no_value(ch: Checker, table: Table, index: int, row: Row) -> Type:
 @evaluates(r.PRIMITIVE, cheap=True)
 def _primitive(ch: Checker, table: Table, index: int, row: Row) -> Type:
     return PRIMITIVES.get(row[1], ANY)
+
+
+@evaluates(r.MARKUP, cheap=True)
+def _markup(ch: Checker, table: Table, index: int, row: Row) -> Type:
+    return OBJECT
 
 
 @evaluates(r.SCALAR, cheap=True)

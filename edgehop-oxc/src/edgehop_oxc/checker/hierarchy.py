@@ -39,6 +39,13 @@ def identity(type: Instance) -> str:
     return found
 
 
+def own_arguments(type: Instance) -> tuple[Type, ...]:
+    """Less those for the type parameters of what it is declared in."""
+    table, index = type.declarations[0]
+    count = len(table.rows[table.rows[index][3]]) - 2
+    return type.arguments[-count:] if count else ()
+
+
 def is_class(type: Type) -> bool:
     return isinstance(type, Instance) and type.declarations[0][0].rows[type.declarations[0][1]][0] == r.CLASS
 

@@ -159,6 +159,8 @@ def imported(ch: Checker, importer: str, specifier: str, name: str) -> tuple[Ref
     if module is None:
         return ()
     found = () if name in (r.WHOLE_MODULE, r.REQUIRED) else exported(ch, module, name)
+    for shape in ch.tables(keys.ambient_module(specifier)) if module[0].is_shape else ():  # each may describe a part
+        found = found or exported(ch, (shape, 1), name)
     if found or name not in (r.WHOLE_MODULE, r.REQUIRED, "default"):
         return found
     for table, index in (implementation(ch, module), module):

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.lowering import templates
+from edgehop_oxc.lowering.markup import lower_elements
 from edgehop_oxc.lowering.parsing import blank, closing_bracket, first_part, parts, property_name, text
 from edgehop_oxc.lowering.state import Lowering
 from edgehop_oxc.project.paths import join
@@ -94,7 +95,8 @@ def _lower(cx: Lowering, source: bytes, start: int, end: int, instance: int) -> 
             # Its name is no member, but its arguments are expressions.
             code[pipe.start() : pipe.end()] = (b"," if pipe[0].endswith(b":") else b" ") + blank(pipe[0][1:])
             cx.sites.append((r.PASSED, cx.owner, cx.intern((r.GLOBAL, keys.pipe(pipe[1].decode()))), pipe.start()))
-    templates.lower_expressions(cx, bytes(code), extents, [name.decode() for name in names], instance)
+    rows = templates.lower_expressions(cx, bytes(code), extents, [name.decode() for name in names], instance)
+    lower_elements(cx, source, start, end, rows)
 
 
 def _expressions(markup: bytes, position: int, names: list[bytes]) -> Iterator[tuple[int, int]]:

@@ -75,13 +75,15 @@ def _assign_property(cx: Lowering, node: Node, left: Node, key: Node, right: Nod
     expected = annotation or (0 if member and container and container.is_container else cx.origins.get(target, target))
     value = variables.held_value(cx, right, spelling, node_id, expected, receiver=receiver, held_as=member)
     cx.prefix = prefix
+    if is_export:
+        modules.demote_mention(cx, value)
+    elif cx.rows[access := cx.origins.get(target, target)][0] == r.GET:
+        cx.site(r.STORED, cx.add((r.STORE, spelling, cx.rows[access][2], value)), key)
 
     if member is None:
         flow.assign(cx, target, value)
         return value
     cx.is_module = cx.is_module or is_export
-    if is_export:
-        modules.demote_mention(cx, value)
     member.is_container = True
     may_alias = cx.is_javascript and not member.members and member is not cx.module_object
     if may_alias and (named := aliased_by(cx, inner)) is not member:

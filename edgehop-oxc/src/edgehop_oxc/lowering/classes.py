@@ -89,7 +89,17 @@ def _class(cx: Lowering, node: Node, node_id: str | None, identity: str) -> int:
         if node_id:
             cx.published[tables[-1]] = keys.class_members(identity, static=side.name is static)
     payload = (cx.linked(node_id), identity)
-    cx.rows[row] = (r.CLASS, payload, generics, own_generics, cx.listing(base), tables[0], 0, tables[1])
+    cx.rows[row] = (
+        r.CLASS,
+        payload,
+        generics,
+        own_generics,
+        cx.listing(base),
+        tables[0],
+        0,
+        cx.listing(interfaces),
+        tables[1],
+    )
     cx.site(r.SUBCLASSED, cx.listing([row, *interfaces]), node.child_by_field_name("name") or node)
     return row
 

@@ -49,7 +49,7 @@ def relocate(cx: Lowering, mark: int, shift: int) -> None:
 
 def signature(cx: Lowering, parameters: list[int], flags: int, result: int) -> int:
     formal = cx.listing([cx.add((r.VARIABLE, (None, "", r.FORMAL), each, 0)) for each in parameters])
-    return cx.add((r.FUNCTION, (None, flags, 0), cx.generics, 0, formal, result, 0, 0, 0))
+    return cx.add((r.FUNCTION, (None, flags, 0), cx.generics, 0, formal, result, 0, 0))
 
 
 def _function(cx: Lowering, source: bytes, start: int, offset: int, depth: int) -> tuple[int, int]:

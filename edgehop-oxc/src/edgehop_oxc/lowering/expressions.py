@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering import flow, functions, jsdoc, kinds, modules, relays, vue_options
+from edgehop_oxc.lowering import flow, functions, jsdoc, kinds, modules, razor, vue_options
 from edgehop_oxc.lowering.parsing import first_part, parts, text, unwrap
 from edgehop_oxc.lowering.state import EXPRESSIONS, Lowering, lowers_expression, within
 
@@ -124,6 +124,8 @@ def _super(cx: Lowering, node: Node, expected: int) -> int:
 def _string(cx: Lowering, node: Node, expected: int) -> int:
     content = text(node)[1:-1]
     cx.strings[node.start_byte] = content
+    if cx.is_razor:
+        content = razor.MASKED.sub("{{}}", content)
     return cx.primitive("string") if len(content) > _LONGEST_STRING else cx.intern((r.LITERAL, content))
 
 
@@ -291,7 +293,9 @@ def _logical(cx: Lowering, operator: str, operands: list[Node], expected: int) -
         is_test = operator == "&&" and operand is not operands[-1]
         values.append(reference(cx, operand, r.READ) if is_test else cx.expression(operand, expected))
     cx.narrowed = before
-    return cx.either(values) if operator == "??" else cx.intern((r.AND if operator == "&&" else r.OR, None, *values))
+    if operator == "??":
+        return cx.intern((r.EITHER, True, *values))
+    return cx.intern((r.AND if operator == "&&" else r.OR, None, *values))
 
 
 @lowers_expression("call_expression")
@@ -363,11 +367,9 @@ def _invoke(cx: Lowering, node: Node, callee: Node | None, op: int) -> int:
     if name in vue_options.FACTORIES and arguments:
         vue_options.note_options(cx, first_part(arguments))
     values = _arguments(cx, arguments, call)
-    cx.rows[call] = (op, owner if name in ("Router", "express") else None, target, written, *values)
+    cx.rows[call] = (op, None, target, written, *values)
     cx.sites.append((r.INVOKED if op == r.CALL else r.CONSTRUCTED, owner, call, name_offset(named)))
-    if values and relays.leads_onward(name):
-        cx.relays.append(call)
-    elif name == "push" and kind == "member_expression":
+    if name == "push" and kind == "member_expression":
         flow.push(cx, call)
     return call
 
@@ -390,8 +392,6 @@ def _arguments(cx: Lowering, arguments: Node | None, call: int) -> list[int]:
         kind = argument.type
         if kind in kinds.CONTEXTUAL:
             values.append(EXPRESSIONS[kind](cx, argument, cx.add((r.ARGUMENT, len(values), call))))
-            if kind in kinds.FUNCTION_VALUES:
-                cx.extents[values[-1]] = (argument.start_byte, argument.end_byte)
         elif kind != "comment":
             values.append(EXPRESSIONS.get(kind, within)(cx, argument, 0))
     return values

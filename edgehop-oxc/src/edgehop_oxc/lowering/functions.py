@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering import assignments, jsdoc, kinds, literals, relays, statements, type_syntax, variables
+from edgehop_oxc.lowering import assignments, jsdoc, kinds, literals, statements, type_syntax, variables
 from edgehop_oxc.lowering.parsing import first_part, parts, property_name, text
 from edgehop_oxc.lowering.state import Function, Lowering, Name, Receiver, lowers_expression, lowers_statement
 
@@ -160,7 +160,7 @@ def function(
     tags = jsdoc.tags_before(cx, cx.statement_start if node_id else _documented_at(node)) if cx.has_jsdoc else None
     pieces = {child.type: child for child in node.children}
     outer = cx.function, cx.receiver, cx.generics, cx.narrowed, cx.at_top
-    generics, scope, marks = cx.generics, cx.open_scope(), (len(cx.assigned), len(cx.relays))
+    generics, scope, mark = cx.generics, cx.open_scope(), len(cx.assigned)
     cx.at_top = False
     if receiver is not None:
         cx.receiver, cx.narrowed = receiver, {}
@@ -181,16 +181,18 @@ def function(
     if body:
         flags |= r.HAS_BODY | (r.ASYNC if "async" in pieces else 0) | (r.GENERATOR if "*" in pieces else 0)
         values = _body(cx, body, flags, annotation or (expected and cx.intern((r.RESULT, None, expected))))
-        if not annotation or cx.rows[annotation] == (r.PRIMITIVE, "string"):  # a string's value may be a URL
-            result = cx.either(values) if values else cx.primitive("undefined")
+        flags |= r.IMMEDIATE if arguments is not None else 0
+        result = cx.either(values) if values else cx.primitive("undefined")
     parameters = cx.listing(signature.rows)
-    relay = relays.relay(cx, node_id, parameters, marks[1]) if node_id and len(cx.relays) > marks[1] else 0
 
     cx.close_scope(scope)
-    del cx.assigned[marks[0] :]
+    del cx.assigned[mark:]
     cx.function, cx.receiver, cx.generics, cx.narrowed, cx.at_top = outer
     payload = (cx.linked(node_id), flags, signature.required)
-    return cx.add((r.FUNCTION, payload, generics, own_generics, parameters, annotation, result, relay, signature.this))
+    row = cx.add((r.FUNCTION, payload, generics, own_generics, parameters, annotation, result, signature.this))
+    if body and not node_id:
+        cx.lambdas[row] = (cx.owner, node.start_byte, node.end_byte)
+    return row
 
 
 def _documented_at(node: Node) -> int:
@@ -287,13 +289,7 @@ class _Parameters:
         fallback = cx.expression(default, annotation) if default else 0
         if self._expected and not annotation and not self.flags:
             value = cx.intern((r.PARAMETER, position, self._expected))
-        value = (
-            0
-            if annotation
-            else cx.add((r.DEFAULTED, None, value, fallback))
-            if value and fallback
-            else value or fallback
-        )
+        value = cx.add((r.DEFAULTED, None, value, fallback)) if value and fallback else value or fallback
         row = cx.add((r.VARIABLE, (None, spelling, r.FORMAL), annotation, value))
         self.rows.append(row)
         self.names.append(spelling)

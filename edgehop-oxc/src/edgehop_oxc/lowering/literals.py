@@ -10,7 +10,6 @@ from edgehop_oxc.lowering.parsing import first_part, property_name, text, unwrap
 from edgehop_oxc.lowering.state import Lowering, Receiver, lowers_expression
 
 _INTRINSIC_TAG = re.compile(r"[a-z][^.]*$|.*[-:]")
-_TAGS = ("jsx_opening_element", "jsx_closing_element")
 _PLAIN_VALUES = frozenset(("string", "number", "true", "false", "null"))
 
 
@@ -119,33 +118,39 @@ def _conform(cx: Lowering, declaration: int, slot: int, key: Node) -> None:
 
 @lowers_expression("jsx_element")
 def _element(cx: Lowering, node: Node, expected: int) -> int:
-    component, has_children = 0, False
-    for child in node.named_children:
+    opening, *content = node.named_children
+    component, attributes = _tag(cx, opening)
+    children, first = [], None
+    for child in content:
         kind = child.type
-        if kind == "jsx_opening_element":
-            component = _tag(cx, child)
-        elif kind == "jsx_closing_element":
+        if kind == "jsx_closing_element":
             if cx.every_name and component:
                 expressions.reference(cx, child.child_by_field_name("name"), r.SPELLED)
-        elif kind == "jsx_expression":
-            _attribute_value(cx, child, component, "children")
         elif kind != "jsx_text":
-            cx.expression(child)
-        if component and not has_children and kind not in _TAGS and (kind != "jsx_text" or text(child).strip()):
-            has_children = True
-            slot = cx.intern((r.GET, "children", cx.intern((r.ATTRIBUTES, None, component))))
-            cx.sites.append((r.FILLED, cx.owner, cx.listing([slot, 0]), child.start_byte))
-    return cx.primitive("object")
+            children.append(_attribute_value(cx, child, component if kind == "jsx_expression" else 0, "children"))
+            first = first or child
+        elif component and first is None and text(child).strip():
+            first = child
+    if component and first:
+        slot = cx.intern((r.GET, "children", cx.intern((r.ATTRIBUTES, None, component))))
+        cx.site(r.FILLED, cx.listing([slot, 0]), first)
+    return _markup(cx, opening, component, attributes, children)
 
 
 @lowers_expression("jsx_self_closing_element")
 def _empty_element(cx: Lowering, node: Node, expected: int) -> int:
-    _tag(cx, node)
-    return cx.primitive("object")
+    return _markup(cx, node, *_tag(cx, node), [])
 
 
-def _tag(cx: Lowering, node: Node) -> int:
-    """Lower an opening tag, and give the row of its component, if it names one."""
+def _markup(cx: Lowering, tag: Node, component: int, attributes: int, children: list[int]) -> int:
+    name = tag.child_by_field_name("name")
+    row = cx.add((r.MARKUP, text(name) if name else "", component, attributes, cx.listing(children)))
+    cx.site(r.SHOWN, row, tag)
+    return row
+
+
+def _tag(cx: Lowering, node: Node) -> tuple[int, int]:
+    """Lower an opening tag. Gives the row of its component, if it names one, and an OBJECT of its attributes."""
     if declared := cx.outline.nodes.get(cx.owner):
         declared.has_markup = True
     name, component = node.child_by_field_name("name"), 0
@@ -153,21 +158,26 @@ def _tag(cx: Lowering, node: Node) -> int:
         component = expressions.reference(cx, name, None)
         cx.sites.append((r.RENDERED, cx.owner, component, expressions.name_offset(name)))
         expressions.type_arguments(cx, node)
+    names: list[str | None] = []
+    values: list[int] = []
     for attribute in node.named_children:
         kind = attribute.type
         if kind == "jsx_attribute":
             key, *value = attribute.named_children
             if component:
                 _slot(cx, cx.intern((r.ATTRIBUTES, None, component)), text(key), key)
-            if value:
-                _attribute_value(cx, value[-1], component, text(key))
-        elif kind == "jsx_expression":
-            cx.expression(first_part(attribute))
-    return component
+            names.append(text(key))
+            values.append(
+                _attribute_value(cx, value[-1], component, text(key)) if value else cx.intern((r.SCALAR, "true"))
+            )
+        elif kind == "jsx_expression" and (spread := first_part(attribute)):
+            names.append(None)
+            values.append(
+                expressions.reference(cx, first_part(spread) if spread.type == "spread_element" else spread, r.READ)
+            )
+    return component, cx.intern((r.OBJECT, tuple(names), cx.generics, *values))
 
 
-def _attribute_value(cx: Lowering, node: Node, component: int, name: str) -> None:
-    value, expected = first_part(node) if node.type == "jsx_expression" else node, 0
-    if value and component:
-        expected = cx.intern((r.GET, name, cx.intern((r.ATTRIBUTES, None, component))))
-    cx.expression(value, expected)
+def _attribute_value(cx: Lowering, node: Node, component: int, name: str) -> int:
+    value = first_part(node) if node.type == "jsx_expression" else node
+    return cx.expression(value, component and cx.intern((r.GET, name, cx.intern((r.ATTRIBUTES, None, component)))))

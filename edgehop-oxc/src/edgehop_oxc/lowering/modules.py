@@ -184,7 +184,11 @@ def _namespace(cx: Lowering, node: Node) -> None:
 
 
 def _ambient_module(cx: Lowering, specifier: Node, body: Node) -> None:
+    prefix = cx.prefix
+    if cx.is_typings:  # frameworks know a package's types by these names
+        cx.prefix = f"{property_name(specifier)}."
     exports, assigned, sources = _contents(cx, body)
+    cx.prefix = prefix
     if cx.is_module:
         for name, row in exports.items():
             cx.roots.append((keys.augmentations(name), cx.listing([_imported(cx, specifier, r.WHOLE_MODULE), row])))

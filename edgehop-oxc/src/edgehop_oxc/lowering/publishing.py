@@ -58,6 +58,17 @@ def _is_import(cx: Lowering, symbol: int) -> bool:
     return any(cx.rows[declaration][0] == r.IMPORT for declaration in cx.rows[symbol][2:])
 
 
+def _for_types(row: Row) -> Row:
+    """Less the values that no type depends on, so that editing them changes no entry."""
+    if row[0] == r.MARKUP:
+        return (r.PRIMITIVE, "object")
+    if row[0] == r.FUNCTION and row[5]:
+        return (*row[:6], 0, *row[7:])
+    if row[0] == r.VARIABLE and row[2] and row[1][2] == r.FORMAL:
+        return (*row[:3], 0)
+    return row
+
+
 class _Cutter:
     def __init__(self, rows: list[Row], published: dict[int, str]) -> None:
         self.wanted: list[int] = []  # published rows that some entry refers to
@@ -69,7 +80,7 @@ class _Cutter:
         rows, published = self._rows, self._published
         order, numbers, table = [root], {0: 0, root: 1}, [rows[0]]
         for index in order:
-            row = rows[index]
+            row = _for_types(rows[index])
             if index in published and published[index] != key and not self._is_import(row):
                 table.append((r.EXTERN_MEMBERS if row[0] == r.MEMBERS else r.EXTERN, published[index]))
                 if index not in self._asked:

@@ -21,6 +21,7 @@ _CODE_TOKEN = re.compile(
     rb"""|<text>(?P<element>.*?)</text>|@:(?P<line>[^\n]*+)|(?P<opening>[({\[])|(?P<closing>[)}\]])""",
     re.DOTALL,
 )
+MASKED = re.compile(r"\$_+")
 _NESTING = 8  # of markup within code within markup
 
 Extent = tuple[int, int]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from edgehop_oxc.lowering import razor
 from edgehop_oxc.lowering.parsing import JAVASCRIPT, TSX, TYPESCRIPT, blank
-from edgehop_oxc.project.paths import COMPONENTS, PAGES, may_be_template
+from edgehop_oxc.project.paths import COMPONENTS, PAGES, RAZOR, may_be_template
 
 _OPENING = re.compile(rb"""<!--|@\*|<script(?=[\s>])((?:[^<>"']|"[^"]{0,2000}"|'[^']{0,2000}')*+)>""", re.IGNORECASE)
 _CLOSING = re.compile(rb"</script\s*>", re.IGNORECASE)
@@ -21,6 +21,7 @@ class Script(NamedTuple):
     end: int
     is_module: bool = False  # whatever its statements say
     is_component: bool = False
+    is_page: bool = False  # it is a page's markup, and holds no code
 
 
 def find_scripts(path: str, source: bytes) -> list[Script]:
@@ -28,7 +29,7 @@ def find_scripts(path: str, source: bytes) -> list[Script]:
     if not name.endswith(PAGES + COMPONENTS):
         dialect = TSX if name.endswith(".tsx") else TYPESCRIPT if name.endswith("ts") else JAVASCRIPT
         return [Script(path, source, dialect, 0, len(source), name.endswith((".mjs", ".mts", ".cjs", ".cts")))]
-    is_razor = name.endswith((".razor", ".cshtml"))
+    is_razor = name.endswith(RAZOR)
     elements = _script_elements(source, is_razor)
     if name.endswith(COMPONENTS):
         return [_component(path, source, elements)]
@@ -41,6 +42,8 @@ def find_scripts(path: str, source: bytes) -> list[Script]:
             code = razor.mask(code)
         is_module = attributes.get(b"type") == b"module"
         scripts.append(Script(f"{path}#{number}", b" " * start + code, _dialect(attributes), start, end, is_module))
+    if not is_razor:
+        scripts.append(Script(path, b"", JAVASCRIPT, 0, len(source), is_module=True, is_page=True))
     return scripts
 
 

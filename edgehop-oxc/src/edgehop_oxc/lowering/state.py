@@ -12,7 +12,7 @@ from edgehop_oxc import rows as r
 from edgehop_oxc.lowering.outline import Outline
 from edgehop_oxc.lowering.parsing import JAVASCRIPT
 from edgehop_oxc.lowering.scripts import Script
-from edgehop_oxc.project.paths import is_among_tests, is_named_as_test, is_typings
+from edgehop_oxc.project.paths import RAZOR, is_among_tests, is_named_as_test, is_typings
 from edgehop_oxc.rows import Row
 
 ExpressionRule = Callable[["Lowering", Node, int], int]  # takes the row of the expected type, and gives the value's
@@ -88,6 +88,7 @@ class Lowering:
         self.script, self.outline = script, outline
         self.is_javascript = script.dialect == JAVASCRIPT
         self.is_typings = is_typings(path)
+        self.is_razor = path.lower().endswith(RAZOR)
         self.is_test = is_named_as_test(path) or is_among_tests(path)
         self.has_require = b"require" in script.source
         self.has_var = b"var " in script.source
@@ -96,7 +97,7 @@ class Lowering:
 
         self.rows: list[Row] = [(r.NONE, None)]
         self.sites: list[tuple[int, str, int, int]] = []
-        self.extents: dict[int, tuple[int, int]] = {}  # of the functions passed as arguments
+        self.lambdas: dict[int, tuple[str, int, int]] = {}  # by row: the node that each is in, and its extent
         self.decorators: list[tuple[str, int, int]] = []  # the node, the call and its offset
         self.conversions: list[tuple[int, int]] = []  # a value, and the type that it is given as
         self.strings: dict[int, str] = {}  # the text of each literal, by its offset
@@ -138,7 +139,6 @@ class Lowering:
         self.generics = self.intern((r.LIST, None))
         self.lowered_ahead: dict[int, int] = {}  # the rows of calls, by syntax id
         self.saved: set[int] = set()  # the sites that are all of a variable's value, as in `const old = a.f`
-        self.relays: list[int] = []  # the calls so far that may lead to a boundary
 
         self.narrowed: dict[int, int] = {}  # from a reference to what is known of it here; replaced, never changed
         self.origins: dict[int, int] = {}  # back from those
@@ -292,7 +292,7 @@ class Lowering:
         interfaces = [at for at in declarations if self.rows[at][0] == r.INTERFACE]
         for at in declarations if interfaces else ():
             if (row := self.rows[at])[0] == r.CLASS:
-                self.rows[at] = (*row[:6], self.listing(interfaces), row[7])
+                self.rows[at] = (*row[:6], self.listing(interfaces), *row[7:])
 
 
 def within(cx: Lowering, node: Node, expected: int) -> int:

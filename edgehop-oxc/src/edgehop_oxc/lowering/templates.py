@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering.parsing import TYPESCRIPT, parse_plainly
+from edgehop_oxc.lowering.markup import lower_elements
+from edgehop_oxc.lowering.parsing import TYPESCRIPT, first_part, parse_plainly
 from edgehop_oxc.lowering.state import Lowering, Receiver
 
 _SKIPPED = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
@@ -26,13 +27,18 @@ def lower_template(cx: Lowering, source: bytes, *, is_vue: bool) -> None:
         if name not in template.locals and (component := cx.values.get(name)):
             cx.sites.append((r.SPELLED if is_closing else r.RENDERED, cx.owner, component.row, start))
     instance = cx.component if is_vue and not _SCRIPT_SETUP.search(source) else 0
-    lower_expressions(cx, source, template.expressions, template.locals, instance)
+    rows = lower_expressions(cx, source, template.expressions, template.locals, instance)
+    lower_elements(cx, source, 0, len(source), rows)
 
 
 def lower_expressions(
     cx: Lowering, source: bytes, extents: list[tuple[int, int]], declared: Iterable[str], instance: int
-) -> None:
-    """The names that a template declares hide their namesakes throughout. With an instance, the rest are members."""
+) -> dict[int, int]:
+    """Gives their rows, by their offsets.
+
+    The names that a template declares hide their namesakes throughout. With an instance, the rest are members.
+    """
+    rows = {}
     outer, scope = (cx.values, cx.receiver, cx.at_top), cx.open_scope()
     cx.at_top = False
     if instance:
@@ -45,9 +51,12 @@ def lower_expressions(
             code[start - 1], code[end] = b"()"  # so that `{ a: b }` is an object
         masked = bytes(code)
         for start, end in batch:
-            cx.expression(parse_plainly(masked, TYPESCRIPT, (start - 1, end + 1)))
+            program = parse_plainly(masked, TYPESCRIPT, (start - 1, end + 1))
+            statement = program.children[0] if program.child_count == 1 and not program.has_error else None
+            rows[start] = cx.expression(first_part(statement) if statement else program)
     cx.close_scope(scope)
     (cx.values, cx.receiver, cx.at_top), cx.implicit = outer, 0
+    return rows
 
 
 class _Template:

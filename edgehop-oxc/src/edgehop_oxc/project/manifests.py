@@ -30,6 +30,7 @@ class Manifest(NamedTuple):
     exports: Entries
     imports: Entries
     links: dict[str, str]  # the folders of the repository's packages that it depends on, by the names that it uses
+    dependencies: list[str]
     is_public: bool  # other repositories may import it
 
 
@@ -82,7 +83,9 @@ def read_manifest(
     name = package_name(document) if document.get("exports") else None
     has_entry = any(document.get(field) for field in ("exports", "main", "module", "types", "typings"))
     is_public = has_entry and bool(document.get("name")) and document.get("private") not in (True, "true")
-    return Manifest(name, main, exports, imports, dict(_links(document, folder, packages)), is_public)
+    return Manifest(
+        name, main, exports, imports, dict(_links(document, folder, packages)), list(dependencies(document)), is_public
+    )
 
 
 def unbuilt(path: str) -> list[str]:

@@ -3,7 +3,8 @@
 import posixpath
 import re
 
-PAGES = (".html", ".htm", ".razor", ".cshtml")
+RAZOR = (".razor", ".cshtml")
+PAGES = (".html", ".htm", *RAZOR)
 COMPONENTS = (".vue", ".svelte")
 _SUFFIX = re.compile(r"(\.d\.[cm]?ts|\.[cm]?[jt]s|\.[jt]sx|\.vue|\.svelte)$")
 _NO_TEMPLATE = re.compile(rb"<(?:!doctype|html|script)\b|\{%", re.IGNORECASE)

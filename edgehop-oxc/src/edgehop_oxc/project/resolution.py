@@ -100,6 +100,11 @@ def package_of(index: Index, path: str) -> str | None:
     return _place(index, _folder_of(path)).home
 
 
+def dependencies_of(index: Index, home: str) -> list[str]:
+    manifest = _manifest(index, home)
+    return manifest.dependencies if manifest else []
+
+
 def projects_used(index: Index, project: str | None) -> list[str]:
     return list(_planned(index, keys.projects_used(project), ())) if project else []
 

@@ -1,1 +1,0 @@
-"""The JavaScript side of HTTP and .NET interop, reported as facts."""

@@ -1,0 +1,19 @@
+"""`fetch`, and the packages that stand in for it."""
+
+from edgehop import BoundCall, CallPattern, Fragment, Framework
+from edgehop_oxc.frameworks.http import report_requests, verbs
+
+_PACKAGES = ("node-fetch", "cross-fetch", "isomorphic-fetch", "isomorphic-unfetch", "undici")
+
+
+class Fetch(Framework):
+    language = "js"
+    calls = (CallPattern("", "fetch"), CallPattern(_PACKAGES, ("fetch", "default")))
+
+    def on_call(self, call: BoundCall, out: Fragment) -> None:
+        target, options = call.argument(0), call.argument(1)
+        for request in target.known_calls()[:1]:
+            if request.is_new and request.name == "Request":
+                target, options = request.argument(0), options or request.argument(1)
+        if target:
+            report_requests(call, verbs(options.field("method")), target.urls(), out)
