@@ -11,8 +11,9 @@ from edgehop.queries.arguments import About, Ambiguous, Depth, Limit, Symbol
 from edgehop.queries.callers import nearest_first
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.roles import DISPATCH_TYPES
 from edgehop.queries.engine.snapshot import Direction
-from edgehop.queries.engine.traversal import DISPATCH_TYPES, Step, implementation_steps, walk
+from edgehop.queries.engine.traversal import Step, implementation_steps, walk
 from edgehop.queries.impact import affected, with_members
 from edgehop.queries.leads import assess, find_leads, note_unbound_towards
 from edgehop.queries.paths import Path

@@ -1,9 +1,9 @@
-"""What may hide behind an answer: calls that were not bound, and callers that no source shows."""
+"""What may hide behind an answer: calls that were not bound, and edges that were not followed."""
 
 from collections.abc import Collection, Sequence
 from typing import Final
 
-from edgehop.model import Node, Unbound
+from edgehop.model import Unbound
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.spelling import TOP_LEVEL_MAIN
 
@@ -11,12 +11,6 @@ SERVES: Final = "SERVES"  # the type of the unbound rows that give a lambda endp
 MAX_LISTED: Final = 10  # of the ambiguous and of the unbound calls, in one answer
 MAX_MENTIONED: Final = 4  # of the unbound calls, where they are an aside
 MAIN_NAMES: Final = ("Main", "main", TOP_LEVEL_MAIN)
-
-
-def unbound_towards(reading: Reading, nodes: Sequence[Node]) -> list[Unbound]:
-    from edgehop.queries.leads import note_unbound_towards
-
-    return note_unbound_towards(reading, nodes)
 
 
 def note_unbound_from(reading: Reading, ids: Collection[str]) -> None:
@@ -31,13 +25,6 @@ def note_ambiguous(reading: Reading, count: int) -> None:
     """Own up to the symbols that only an ambiguous edge leads to."""
     if count:
         reading.note(f"Ambiguous edges to {plural(count, 'more symbol')} were not followed; 'ambiguous' follows them.")
-
-
-def note_unseen_callers(reading: Reading, node: Node) -> None:
-    from edgehop.queries.leads import find_leads
-
-    for lead in find_leads(reading, [node])[:1]:
-        reading.note(lead.reason)
 
 
 def describe_unbound(rows: Sequence[Unbound]) -> str:

@@ -15,7 +15,14 @@ from msgspec.structs import replace
 
 from edgehop.details import Receiver, TypeRef
 from edgehop.model import Edge, Node
-from edgehop.queries.engine.hierarchy import Hierarchy, has_parameters, name_of, substitute
+from edgehop.queries.engine.hierarchy import (
+    INTERFACE_FLAVORS,
+    Hierarchy,
+    has_parameters,
+    is_abstract,
+    name_of,
+    substitute,
+)
 from edgehop.queries.engine.snapshot import Direction, Snapshot
 
 Objects = frozenset[str] | None  # the ids of the types that an object may have; None for any
@@ -105,7 +112,7 @@ class Dispatch:
         if objects is None or runs == edge.target:
             return objects
         types = self._graph.nodes(objects).values()
-        can_exist = any(not _is_abstract(each) or len(self._types.subtypes(each.id)) == 1 for each in types)
+        can_exist = any(not is_abstract(each) or len(self._types.subtypes(each.id)) == 1 for each in types)
         return objects if can_exist else frozenset()
 
     def _callees(self, edge: Edge, receiver: Receiver, runs: str) -> Objects:
@@ -143,7 +150,7 @@ class Dispatch:
 
     def _hiding(self, declarer: Node, implementer: Node, named: str, runs: str) -> set[str]:
         """The types that have, or inherit, another member in place of `runs`."""
-        if _is_abstract(self._graph.node(runs)) or (implementer.flavor == "interface" and runs == named):
+        if is_abstract(self._graph.node(runs)) or (implementer.flavor in INTERFACE_FLAVORS and runs == named):
             return set()  # it stands for whatever overrides it
         rivals = {*self._types.overriders(runs)}
         heirs = set(self._types.subtypes(implementer.id)[1:])
@@ -164,7 +171,3 @@ class Dispatch:
         return not (wanted and implemented) or any(
             self._types.converts(substitute(given, ()), each) for given in implemented for each in wanted
         )
-
-
-def _is_abstract(node: Node) -> bool:
-    return node.is_abstract or node.flavor == "interface"

@@ -12,6 +12,7 @@ from edgehop.queries.engine.snapshot import Direction, Snapshot
 from edgehop.spelling import parse, split_suffix
 
 ANY: Final = TypeRef()
+INTERFACE_FLAVORS: Final = ("interface", "trait", "protocol")
 _MAX_NESTING: Final = 8  # of type arguments: `class C<T> : I<C<C<T>>>` expands without end
 _MAX_VIEWS: Final = 200  # of one type's supertypes, for the same reason
 # Types of a language's own from which nothing derives, in lower case. Of other packages' types we know no bases.
@@ -150,6 +151,10 @@ class Hierarchy:
     def converts(self, given: TypeRef, wanted: TypeRef, free: Sequence[TypeParameter] = ()) -> bool:
         """Whether one construction of a type may convert to another. `free` are the parameters that `given` holds."""
         return _Unifier(self, free).arguments_fit(given, wanted, 0)
+
+
+def is_abstract(node: Node) -> bool:
+    return node.is_abstract or node.flavor in INTERFACE_FLAVORS
 
 
 def name_of(type_: Node) -> str:

@@ -8,19 +8,13 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from edgehop.edge_types import BUILT_IN
 from edgehop.model import TRUSTS, Edge
 from edgehop.queries.engine.dispatch import Dispatch, Objects, Passage
-from edgehop.queries.engine.hierarchy import Hierarchy, closure
-from edgehop.queries.engine.hierarchy import far_end as far_end
+from edgehop.queries.engine.hierarchy import Hierarchy, closure, far_end
 from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.roles import DISPATCH_TYPES as DISPATCH_TYPES
-from edgehop.queries.engine.roles import Roles
+from edgehop.queries.engine.roles import DISPATCH_TYPES, Roles
 from edgehop.queries.engine.snapshot import Direction
 
-CROSS_TIER_TYPES: Final = Roles.of(BUILT_IN).crossing
-CALL_TYPES: Final = Roles.of(BUILT_IN).calls
-IMPACT_TYPES: Final = Roles.of(BUILT_IN).dependencies
 _DOUBT: Final = {trust: 100**rank - 1 for rank, trust in enumerate(TRUSTS)}  # one worse edge outweighs many better
 
 Ranges = Sequence[tuple[int, int]]

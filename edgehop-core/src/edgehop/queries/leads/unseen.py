@@ -9,7 +9,7 @@ from typing import Final
 
 from edgehop.model import Node
 from edgehop.queries.answers import Lead
-from edgehop.queries.engine.hierarchy import Hierarchy, closure
+from edgehop.queries.engine.hierarchy import INTERFACE_FLAVORS, Hierarchy, closure
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import Step, walk
 from edgehop.queries.leads.reach import Reach, family_of, modifiers_of
@@ -22,6 +22,11 @@ _REFLECTIVE: Final = re.compile(
     r"[Ss]eriali[sz]|Json|JSON|json|Xml|xml|[Yy]aml|Bson|Csv|[Mm]arshal|[Pp]ickle|[Rr]eflect|Mapper|DbSet|DbContext|Dapper"
     r"|Sql|sql|Bind|Configure<|Options<|[Tt]emplate|DataContext|ItemsSource|GetPropert|GetField|GetMethod|GetMember"
     r"|Activator|Enum\.|valueOf\(|\.values\(\)|getattr|asdict|__dict__|vars\(|Object\.(?:keys|values|entries)"
+)
+# Where frameworks and tools look for modules.
+_LOADED_BY_PLACE: Final = re.compile(
+    r"(?:^|/)(?:pages|app|routes|api|functions|migrations|versions|commands|plugins|templatetags|settings|public|static"
+    r"|wwwroot)/|(?:^|[/.])(?:config|conf|conftest|settings|urls|[aw]sgi|apps|middleware|stories|d)\.\w+$"
 )
 _SHAPE_IS_ENOUGH: Final = ("go", "python", "javascript", "ruby")  # a package can call a method that it never declared
 
@@ -63,6 +68,7 @@ class _Circumstances:
                 yield from self._as_data()
             return
         yield from self._as_type() if node.kind == "NamedType" else self._as_member()
+        yield from self._through_module()
         yield from self._from_elsewhere()
 
     def _is_only_written(self, users: list[Step]) -> bool:
@@ -84,7 +90,7 @@ class _Circumstances:
         node, owner = self._node, self._owner
         for contract in self._graph.nodes(self._types.contracts(node.id)).values():
             declarer = self._types.type_of(contract.id)
-            if contract.is_abstract or (declarer and declarer.flavor == "interface"):
+            if contract.is_abstract or (declarer and declarer.flavor in INTERFACE_FLAVORS):
                 yield f"It implements {self._reading.ref(contract)}, which its type must have.", contract
                 break
         if node.flavor == "constructor":
@@ -142,6 +148,22 @@ class _Circumstances:
         is_accessor = family == "java" and re.match(r"(?:get|set|is)[A-Z]", self._node.simple_name)
         is_convention = family == "csharp" and self._node.simple_name.startswith("ShouldSerialize")
         return family in _SHAPE_IS_ENOUGH or bool(is_accessor) or is_convention
+
+    def _through_module(self) -> Iterator[_Sign]:
+        """Whoever has a module has all that it exports."""
+        node = self._node
+        module = self._graph.owners([node.id]).get(node.id)
+        if module is None or module.kind != "Namespace" or family_of(node) not in ("javascript", "python"):
+            return
+        text, name = self._reading.source_text(node.source_doc), re.escape(node.simple_name)
+        if holders := self._graph.neighbours(module.id, "in", "USES"):
+            yield "Its module is used as a value, so it may be looked up there.", holders[0]
+        elif "globals()" in text:
+            yield "Its module looks up its own names at run time.", node
+        elif not self._graph.neighbours(module.id, "in", "IMPORTS"):
+            is_default = node.simple_name == "default" or re.search(rf"\bexport default (?:\w+\*? )*{name}\b", text)
+            if is_default or _LOADED_BY_PLACE.search(node.source_doc or ""):
+                yield "Nothing imports its module, which a framework or tool may load by its place.", node
 
     def _from_elsewhere(self) -> Iterator[_Sign]:
         node = self._node

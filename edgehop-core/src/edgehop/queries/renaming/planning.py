@@ -12,7 +12,7 @@ from msgspec import Struct
 from edgehop.errors import EdgeHopError
 from edgehop.model import Edge, Node
 from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.traversal import DISPATCH_TYPES
+from edgehop.queries.engine.roles import DISPATCH_TYPES
 from edgehop.queries.impact import with_members
 from edgehop.queries.renaming import Edit, Move
 from edgehop.queries.renaming.files import Sources
