@@ -1,6 +1,7 @@
 """Leads: signs of a use that no edge accounts for. An answer without any is certain."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import zip_longest
 from typing import Final
 
@@ -11,7 +12,7 @@ from edgehop.queries.engine.traversal import Step, walk
 from edgehop.queries.leads.reach import Reach
 from edgehop.queries.leads.text import named_in_text
 from edgehop.queries.leads.unbound import note_unbound_towards, unbound_leads, unfollowed
-from edgehop.queries.leads.unseen import unseen_users
+from edgehop.queries.leads.unseen import unseen_users, users_of
 from edgehop.queries.leads.ways_in import ways_in
 
 __all__ = ["assess", "best", "find_leads", "note_unbound_towards"]
@@ -20,12 +21,18 @@ _MAX_LISTED: Final = 5
 
 
 def find_leads(
-    reading: Reading, nodes: Sequence[Node], *, ambiguous: Iterable[Step] = (), circumstantial: bool = True
+    reading: Reading,
+    nodes: Sequence[Node],
+    *,
+    ambiguous: Iterable[Step] = (),
+    circumstantial: bool = True,
+    thorough: bool = False,
 ) -> list[Lead]:
     """The leads of these symbols, the most telling first. Give a type with its members.
 
     `ambiguous` are the steps that the question's own walk did not take. `circumstantial` leads, such as "a serialiser
-    may read this", are looked for only where no code but tests uses a symbol, since "unused" is what they refute.
+    may read this", are looked for only where no code but tests uses a symbol, since "unused" is what they refute. So
+    is a common name in a file that shows no knowledge of the symbol's type, unless the search is to be `thorough`.
     """
     if not nodes:
         return []
@@ -34,11 +41,17 @@ def find_leads(
     owners = reading.snapshot.owners(ids)
     outermost = [node for node in nodes if node.id not in owners or owners[node.id].id not in ids]
     direct = walk(reading, ids, "in", reading.roles.dependencies, 1)
+    asked = {node.id for node in outermost}
+
+    @cache
+    def takes_weak_signs(node: Node) -> bool:
+        return node.id in asked and (thorough or not users_of(reading, node))
+
     leads = [
-        *unbound_leads(reading, reach, nodes),
+        *unbound_leads(reading, reach, nodes, takes_weak_signs),
         *_ambiguous(reading, {step.id: step for step in (*direct.ambiguous.values(), *ambiguous)}.values()),
         *ways_in(reading, nodes),
-        *named_in_text(reading, reach, nodes, outermost),
+        *named_in_text(reading, reach, nodes, outermost, takes_weak_signs),
         *unfollowed(reading, nodes),
     ]
     if circumstantial:

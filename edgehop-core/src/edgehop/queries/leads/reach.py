@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Final, Literal
 
@@ -13,6 +14,7 @@ from edgehop.queries.engine.hierarchy import Hierarchy, closure
 from edgehop.queries.engine.reading import Reading
 from edgehop.spelling import tier_of
 
+NodeTest = Callable[[Node], bool]
 Access = Literal["private", "folder", "protected", "internal", "public"]
 
 _IMPORTS: Final = frozenset(["IMPORTS"])

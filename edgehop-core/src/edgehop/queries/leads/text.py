@@ -6,7 +6,6 @@ A lead gives the place and never the text there, which may be a secret.
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 from typing import Final, NamedTuple
 
@@ -17,8 +16,7 @@ from edgehop.queries.answers import Lead
 from edgehop.queries.engine.hierarchy import Hierarchy
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import closeness
-from edgehop.queries.leads.reach import Reach
-from edgehop.queries.leads.unseen import users_of
+from edgehop.queries.leads.reach import NodeTest, Reach
 from edgehop.queries.leads.wording import is_coined, is_prose, without_comments
 
 _MAX_FILES: Final = 5  # with a lead, for one symbol: more would change nothing
@@ -43,18 +41,19 @@ class _Stretch(NamedTuple):
     text: str
 
 
-def named_in_text(reading: Reading, reach: Reach, nodes: Sequence[Node], outermost: Sequence[Node]) -> Iterator[Lead]:
+def named_in_text(
+    reading: Reading, reach: Reach, nodes: Sequence[Node], outermost: Sequence[Node], takes_weak_signs: NodeTest
+) -> Iterator[Lead]:
     index = reading.text_index
     if index is None:
         return
-    asked = {node.id for node in outermost}
     names = {node.id: name for node in nodes if (name := _written_name(node))}
     keys = {id_: word for id_, name in names.items() if (word := key_word(name))}
     holders = index.holders(set(keys.values()))
     files = _Files(reading, index, outermost)
     for node in nodes:
         if node.id in keys:
-            search = _Search(reading, reach, files, node, names[node.id], is_asked=node.id in asked)
+            search = _Search(reading, reach, files, node, names[node.id], takes_weak_signs)
             nearest = sorted(
                 {*holders[keys[node.id]], *files.bound_in_part},
                 key=lambda holder: (-closeness(holder.path, node.source_doc), holder.path, holder.owner),
@@ -117,9 +116,11 @@ class _Files:
 class _Search:
     """Decides whether a name, where it stands, may mean one symbol."""
 
-    def __init__(self, reading: Reading, reach: Reach, files: _Files, node: Node, name: str, *, is_asked: bool) -> None:
+    def __init__(
+        self, reading: Reading, reach: Reach, files: _Files, node: Node, name: str, takes_weak_signs: NodeTest
+    ) -> None:
         self._reading, self._reach, self._files, self._node, self._name = reading, reach, files, node, name
-        self._is_asked = is_asked
+        self._takes_weak_signs = takes_weak_signs
         self._types = Hierarchy(reading.snapshot)
         self._owner = self._types.type_of(node.id)
         # Serialisers and settings match a data member in any letter case.
@@ -164,7 +165,7 @@ class _Search:
         if may_be_prose and is_prose(line, match.start(), match.end()):
             return False
         is_common = not is_coined(self._name) or (self._node.kind != "Method" and self._namesakes())
-        if kind == "literal" and is_common and not self._is_asked_and_unused:
+        if kind == "literal" and is_common and not self._takes_weak_signs(self._node):
             return self._stands_by_lookup(holder, number) and self._could_reach(holder)
         return self._could_reach(holder)
 
@@ -188,7 +189,7 @@ class _Search:
         is_private = self._reach.access(node) == "private"
         if is_coined(self._name) and not self._namesakes():
             return True
-        if is_private or not self._is_asked_and_unused:
+        if is_private or not self._takes_weak_signs(self._node):
             return False
         if is_coined(self._name):
             return self._reach.project_sees(holder.path, node)
@@ -196,11 +197,6 @@ class _Search:
             return False
         is_same_language = holder.extractor in (None, *self._files.index.extractors_of(node.source_doc or ""))
         return is_same_language and self._reach.project_sees(holder.path, node)
-
-    @cached_property
-    def _is_asked_and_unused(self) -> bool:
-        """A name that others bear too proves little, and is worth a look only where nothing else shows a use."""
-        return self._is_asked and not users_of(self._reading, self._node)
 
     def _is_accounted_for(self, holder: Holder, kind: str, line: int) -> bool:
         """Whether an edge or a declaration accounts for the name on that line."""

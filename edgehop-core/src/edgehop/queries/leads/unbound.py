@@ -11,7 +11,7 @@ from edgehop.queries.answers import Lead
 from edgehop.queries.engine.caveats import describe_unbound
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.engine.traversal import closeness
-from edgehop.queries.leads.reach import Reach, family_of, modifiers_of
+from edgehop.queries.leads.reach import NodeTest, Reach, family_of, modifiers_of
 from edgehop.queries.leads.unseen import users_of
 
 _NOUNS: Final = {"CALLS": "call", "USES": "use", "IMPORTS": "import"}
@@ -21,20 +21,23 @@ _INDEX_MODULES: Final = ("index", "__init__", "mod")
 
 def note_unbound_towards(reading: Reading, nodes: Sequence[Node]) -> list[Unbound]:
     """Own up to the unbound rows that bear a node's name, in code that could reach it. Returns them, nearest first."""
-    rows = [row for row, _ in _rows(reading, Reach(reading), nodes)]
+    takes_weak_signs = cache(lambda node: len(nodes) == 1 and not users_of(reading, node))
+    rows = [row for row, _ in _rows(reading, Reach(reading), nodes, takes_weak_signs)]
     if rows:
         reading.note(f"{describe_unbound(rows)} may also reach this.")
     return rows
 
 
-def unbound_leads(reading: Reading, reach: Reach, nodes: Sequence[Node]) -> Iterator[Lead]:
-    for row, node in _rows(reading, reach, nodes):
+def unbound_leads(reading: Reading, reach: Reach, nodes: Sequence[Node], takes_weak_signs: NodeTest) -> Iterator[Lead]:
+    for row, node in _rows(reading, reach, nodes, takes_weak_signs):
         reason = f"An unbound {_NOUNS.get(row.type, row.type)} of `{row.name}` may reach it."
         yield from _at_each_site(row, "unbound", reason, reading.ref(node))
     yield from _unresolved_imports(reading, nodes)
 
 
-def _rows(reading: Reading, reach: Reach, nodes: Sequence[Node]) -> list[tuple[Unbound, Node]]:
+def _rows(
+    reading: Reading, reach: Reach, nodes: Sequence[Node], takes_weak_signs: NodeTest
+) -> list[tuple[Unbound, Node]]:
     bearers: dict[str, list[Node]] = {}
     for node in nodes:
         if node.kind != "Namespace":
@@ -58,12 +61,7 @@ def _rows(reading: Reading, reach: Reach, nodes: Sequence[Node]) -> list[tuple[U
             return False
         if not reach.could_use(users[row.source], row.source_doc, node):
             return False
-        # Where the answer would be "unused", even a value that comes from nowhere we can see is worth a look.
-        return reach.could_hold_object(users[row.source], row, node) or (len(nodes) == 1 and is_unused())
-
-    @cache
-    def is_unused() -> bool:
-        return not users_of(reading, nodes[0])
+        return reach.could_hold_object(users[row.source], row, node) or takes_weak_signs(node)
 
     found = []
     for row in rows:
