@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from edgehop.details import EXACT, SELF, Attribute, Endpoint, Receiver, TypeParameter, TypeRef
+from edgehop.details import EXACT, SELF, Attribute, Endpoint, Receiver, RouteRequest, TypeParameter, TypeRef
 from edgehop.edge_types import EdgeType
 from edgehop.errors import EdgeHopError, NotIndexedError, PluginError, StoreError, TargetError
 from edgehop.extractor import Extractor, Occurrence, Plan, Project, Summary, Unit
@@ -153,6 +153,7 @@ __all__ = [
     "Reference",
     "Repository",
     "RestoredFiles",
+    "RouteRequest",
     "SourceTree",
     "Store",
     "StoreAddress",

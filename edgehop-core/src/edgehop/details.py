@@ -43,6 +43,15 @@ class Endpoint(_Detail, frozen=True):
         return f"{self.verb} {self.template}"
 
 
+class RouteRequest(_Detail, frozen=True):
+    """The sites of an edge that request one of its target's routes."""
+
+    route: str  # as `Node.routes` spells it
+    trust: str
+    rule: str | None = None
+    lines: tuple[int, ...] = ()
+
+
 class TypeRef(_Detail, frozen=True):
     """A constructed type, such as `IRepo<User>`. `TypeRef()` may be any type.
 

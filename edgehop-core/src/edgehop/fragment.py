@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from edgehop.details import Attribute, Endpoint, Receiver, TypeParameter, TypeRef
+from edgehop.details import Attribute, Endpoint, Receiver, RouteRequest, TypeParameter, TypeRef
 from edgehop.model import CALLS_OUTSIDE, TRUSTS, Node
 
 _RANK = {trust: rank for rank, trust in enumerate(TRUSTS)}
@@ -65,12 +65,13 @@ class ReferenceSite(Struct, frozen=True):
 class Sites:
     """The sites of one edge, merged."""
 
-    __slots__ = ("condition", "lines", "marks", "rule", "source_doc", "target_lines", "trust")
+    __slots__ = ("condition", "lines", "marks", "requests", "rule", "source_doc", "target_lines", "trust")
 
     def __init__(self, source_doc: str | None, trust: str, rule: str | None, condition: str | None) -> None:
         self.source_doc, self.trust, self.rule, self.condition = source_doc, trust, rule, condition
         self.lines: list[int] = []
         self.marks: dict[int, tuple[Receiver | None, Access]] | None = None  # of the few that say more, by position
+        self.requests: tuple[RouteRequest, ...] = ()  # one for each site that names a route
         self.target_lines: list[tuple[int, int] | None] | None = None  # None inside: a site enters the whole target
 
 
@@ -132,11 +133,12 @@ class Fragment:
         target_lines: tuple[int, int] | None = None,
         receiver: Receiver | None = None,
         access: Access = "read",
+        route: str | None = None,
     ) -> None:
         """Report one site of an edge (line 0: it has none). Sites merge; the most certain sets the trust.
 
         Give a `receiver` where the target can be overridden or implemented, and the site knows more of the object
-        than that it has the target's type.
+        than that it has the target's type. Give the `route` that a request reaches.
         """
         if isinstance(source, Reference) or isinstance(target, Reference):
             path = source_doc or self._path
@@ -154,6 +156,8 @@ class Fragment:
         if receiver is not None or access != "read":
             sites.marks = sites.marks or {}
             sites.marks[len(sites.lines)] = receiver, access
+        if route is not None:
+            sites.requests += (RouteRequest(route, trust, rule, (line,)),)
         sites.lines.append(line)
         if sites.target_lines is not None:
             sites.target_lines.append(target_lines)

@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from edgehop.details import Attribute, Endpoint, Receiver, TypeParameter, TypeRef, read_details
+from edgehop.details import Attribute, Endpoint, Receiver, RouteRequest, TypeParameter, TypeRef, read_details
 from edgehop.edge_types import BUILT_IN
 
 KINDS: Final = ("Namespace", "NamedType", "Method", "Property", "Field", "Event")
@@ -96,6 +96,11 @@ class Edge(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
         On `METHOD_IMPLEMENTS`: the constructions of the interface that the member implements.
         """
         return read_details(self.extra, "receivers", Receiver)
+
+    @property
+    def requests(self) -> tuple[RouteRequest, ...]:
+        """Which of the target's routes it asks for."""
+        return read_details(self.extra, "requests", RouteRequest)
 
     @property
     def write_lines(self) -> tuple[int, ...]:

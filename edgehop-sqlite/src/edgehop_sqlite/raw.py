@@ -13,12 +13,13 @@ from edgehop_sqlite.database import primary_code
 from edgehop_sqlite.layout import key_range
 
 SCHEMA: Final = """\
-SQLite. One SELECT (WITH RECURSIVE works) over three views of the branch:
+SQLite. One SELECT (WITH RECURSIVE works) over four views of the branch:
 
 nodes(id, name, simpleName, kind, flavor, language, sourceDoc, line, endLine, assembly, isAbstract, isComponent,
       isTest, routes, condition, signature, doc)
 edges(type, source, target, trust, sourceDoc, lines, rule, condition)
 unbound(type, source, name, sourceDoc, lines)
+endpoints(source, verb, template, sourceDoc, lines, application, authorization)
 
 `source` and `target` are node ids. `unbound` holds would-be edges whose target is known only by name.
 Flags are 0 or 1. `routes` and `lines` are JSON arrays.
@@ -38,9 +39,19 @@ _VIEWS = (
         lines, rule, link.condition
     FROM link JOIN symbol s ON s.key = link.source JOIN symbol t ON t.key = link.target
     WHERE s.branch = {branch} AND t.branch = {branch}""",
+    """CREATE TEMP VIEW endpoints AS
+    SELECT symbol.id AS source, json_extract(value, '$.verb') AS verb, json_extract(value, '$.template') AS template,
+        source_doc AS sourceDoc, json_extract(value, '$.lines') AS lines,
+        json_extract(value, '$.application') AS application, json_extract(value, '$.authorization') AS authorization
+    FROM symbol, json_each(extra, '$.endpoints') WHERE branch = {branch} AND routes != '[]' AND type = 'object'""",
     """CREATE TEMP VIEW unbound AS
     SELECT type, id AS source, u.name, (SELECT path FROM file WHERE key = u.file) AS sourceDoc, lines
-    FROM unbound_link u JOIN symbol ON symbol.key = u.source WHERE u.source BETWEEN {first} AND {last}""",
+    FROM unbound_link u JOIN symbol ON symbol.key = u.source WHERE u.source BETWEEN {first} AND {last}
+    UNION ALL
+    SELECT 'SERVES', source, route, sourceDoc, json_group_array(line) FROM (
+        SELECT DISTINCT source, verb || ' ' || template AS route, sourceDoc, value AS line
+        FROM endpoints, json_each(lines) ORDER BY source, route, line)
+    GROUP BY source, route""",
 )
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _MAX_RESULT_BYTES = 32_000_000

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
 
-from edgehop.details import Receiver, to_json_value
-from edgehop.fragment import Access, Fragment, Reference, ReferenceSite, Sites
+from edgehop.details import Receiver, RouteRequest, to_json_value
+from edgehop.fragment import Access, Fragment, Reference, ReferenceSite, Sites, certainty
 from edgehop.indexing.blobs import KeyHashes, to_blob
 from edgehop.model import KINDS, TRUSTS, Node
 
@@ -107,6 +107,8 @@ def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> 
         entered = tuple(sorted({span for span in spans if span})) if spans and None not in spans else ()
         target = targets.setdefault(target, target)
         at, extra = _lines(sites.lines), _details(sites) if sites.marks else None
+        if sites.requests:
+            extra = (extra or {}) | {"requests": to_json_value(_requests(sites))}
         row = (type, target, sites.trust, sites.source_doc, at, sites.rule, sites.condition, entered, extra)
         contribution(source).edges.append(row)
     for (type, source, name), (source_doc, lines) in fragment._unbound.items():
@@ -124,6 +126,14 @@ def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> 
         to_blob(facts) if facts else None,
         to_blob(references) if references else None,
     )
+
+
+def _requests(sites: Sites) -> list[RouteRequest]:
+    """One for each route, with the trust of its most certain site."""
+    by_route: dict[str, list[RouteRequest]] = {}
+    for request in sorted(sites.requests, key=lambda each: (each.route, certainty(each.trust, None))):
+        by_route.setdefault(request.route, []).append(request)
+    return [replace(same[0], lines=_lines([each.lines[0] for each in same])) for same in by_route.values()]
 
 
 def _details(sites: Sites) -> Extra:

@@ -1,7 +1,6 @@
 """Endpoints and pages, and who requests them."""
 
 import re
-from collections.abc import Sequence
 from typing import Annotated, Final
 
 from msgspec.structs import replace
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from edgehop.model import Edge, Node
 from edgehop.queries.answers import Data, Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import About, Cursor, Limit
-from edgehop.queries.engine.caveats import SERVES
+from edgehop.queries.engine import former_endpoints
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import Ranges, Step, overlap
 
@@ -23,6 +22,8 @@ class Route(Data):
     symbol: Hit
     line: int | None = None
     callers: list[Reached] = []
+    application: str | None = None
+    authorization: str | None = None
 
 
 class Routes(Page):
@@ -54,9 +55,12 @@ def routes(
     requests = reading.snapshot.edges([node.id for _, node, _ in shown], "in", frozenset(["HTTP_CALLS"]))
     listed = []
     for route, node, lines in shown:
-        edges = (_as_seen_from(route, edge) for edge in requests[node.id] if _requests(edge, node, route, lines))
+        edges = filter(None, (_as_request_for(edge, node, route, lines) for edge in requests[node.id]))
         steps = [Step(edge.source, 1, edge, Step(node.id)) for edge in edges]
-        listed.append(Route(route, reading.hit(node), lines[0][0] if lines else None, reading.all_reached(steps)))
+        found = Route(route, reading.hit(node), lines[0][0] if lines else None, reading.all_reached(steps))
+        if endpoint := next((each for each in node.endpoints if each.route == route), None):
+            found = replace(found, application=endpoint.application, authorization=endpoint.authorization)
+        listed.append(found)
     unmatched = [] if paging["offset"] else reading.graph.unbound(type="HTTP_CALLS")
     unmatched = sorted((row for row in unmatched if wanted in row.name.lower()), key=lambda row: (row.name, row.source))
     return Routes(listed, reading.unbound_sites(unmatched), **paging)
@@ -81,21 +85,18 @@ def own_routes(reading: Reading, node: Node) -> dict[str, Ranges]:
     """The routes that a node serves itself, and not just registers, each with the lines of its lambda if it has one."""
 
     def find() -> dict[str, Ranges]:
-        lambdas = {row.name: row.lines for row in reading.graph.unbound(sources=[node.id], type=SERVES)}
-        callees = reading.snapshot.neighbours(node.id, "out", "CALLS")
-        delegated = {route for callee in callees if callee.id != node.id for route in callee.routes}
-        return {
-            route: _spans(lambdas.get(route, ())) for route in node.routes if route in lambdas or route not in delegated
-        }
+        served: dict[str, list[tuple[int, int]]] = {}
+        for endpoint in node.endpoints:
+            served.setdefault(endpoint.route, []).extend([endpoint.lines] if endpoint.lines else [])
+        own: dict[str, Ranges] = dict(served)
+        if others := [route for route in node.routes if route not in own]:  # a page's, or those that it registers
+            own |= former_endpoints.lambdas_of(reading.graph, node)
+            callees = reading.snapshot.neighbours(node.id, "out", "CALLS")
+            delegated = {route for callee in callees if callee.id != node.id for route in callee.routes}
+            own |= {route: [] for route in others if route not in own and route not in delegated}
+        return {route: own[route] for route in node.routes if route in own}
 
     return reading.cached(("routes", node.id), find) if node.routes else {}
-
-
-def _spans(lines: Sequence[int]) -> Ranges:
-    """The first and last lines of each lambda come in pairs, but a lambda of one line leaves only one."""
-    if len(lines) % 2:
-        return [(lines[0], lines[-1])]
-    return list(zip(lines[::2], lines[1::2], strict=True))
 
 
 def routes_through(reading: Reading, node: Node, lines: Ranges) -> list[str]:
@@ -103,15 +104,10 @@ def routes_through(reading: Reading, node: Node, lines: Ranges) -> list[str]:
     return [route for route, span in own_routes(reading, node).items() if not (span and lines) or overlap(span, lines)]
 
 
-def _requests(edge: Edge, node: Node, route: str, lines: Ranges) -> bool:
-    """Whether an edge to the node is for this one of its routes."""
-    if lines and edge.target_lines:
-        return overlap(lines, edge.target_lines)
-    named = [known for known in node.routes if (edge.rule or "").endswith(f" {known}")]
-    return route in named or not named
-
-
-def _as_seen_from(route: str, edge: Edge) -> Edge:
-    """One edge stands for a caller's requests to all of a method's lambdas, and its rule names only the first."""
-    is_for_another = len(edge.target_lines) > 1 and not (edge.rule or "").endswith(f" {route}")
-    return replace(edge, rule=None) if is_for_another else edge
+def _as_request_for(edge: Edge, node: Node, route: str, lines: Ranges) -> Edge | None:
+    """An edge to the node, cut down to the sites that ask for this one of its routes."""
+    if edge.requests:
+        request = next((each for each in edge.requests if each.route == route), None)
+    else:
+        request = former_endpoints.request_for(edge, node, route, lines)
+    return replace(edge, trust=request.trust, rule=request.rule, lines=request.lines) if request else None

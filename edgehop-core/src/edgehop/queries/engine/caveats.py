@@ -7,7 +7,6 @@ from edgehop.model import Unbound
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.spelling import TOP_LEVEL_MAIN
 
-SERVES: Final = "SERVES"  # the type of the unbound rows that give a lambda endpoint's route and lines
 MAX_LISTED: Final = 10  # of the ambiguous and of the unbound calls, in one answer
 MAX_MENTIONED: Final = 4  # of the unbound calls, where they are an aside
 MAIN_NAMES: Final = ("Main", "main", TOP_LEVEL_MAIN)

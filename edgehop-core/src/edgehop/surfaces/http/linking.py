@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from edgehop import Fact, Fragment
+from edgehop import Endpoint, Fact, Fragment
 from edgehop import facts as records
 from edgehop.surfaces.http.conventions import conventional_templates, spellings, transformed_values
 from edgehop.surfaces.http.routing import ANY_VERB, Fit, Match, Route, Router
@@ -74,6 +74,7 @@ def _write_edges(request: Fact, choice: Choice, out: Fragment) -> None:
             request.details.get("condition") or route.endpoint.details.get("condition"),
             source_doc=request.path,
             target_lines=(lines[0], lines[1]) if lines else None,
+            route=route.shown,
         )
 
 
@@ -112,7 +113,6 @@ class Routes:
     def __init__(self) -> None:
         self._rooted = Router()
         self._under_unknown_base = Router()
-        self._shown: set[tuple[str, str]] = set()
 
     def register(self, endpoint: Fact, template: str, transformed: Iterable[str], out: Fragment) -> None:
         """A route that is too little known to match anything is still shown, since it makes an entry point."""
@@ -122,13 +122,18 @@ class Routes:
             template = template.replace(":apiVersion}", f":apiVersion({','.join(versions)})}}")
         for spelling in sorted(spellings(template, transformed)):
             self._add(spelling, Route(verb, route, endpoint))
-        # `routes` cannot say which of a method's lambdas serves which route, so these rows do.
-        for line in endpoint.details.get("lines") or ():
-            out.unbound(endpoint.node, route, line, "SERVES", source_doc=endpoint.path)
-        for node in (endpoint.node, endpoint.details.get("registrar")):
-            if node and (node, route) not in self._shown:
-                self._shown.add((node, route))
-                out.route(node, route)
+        details = endpoint.details
+        lines = details.get("lines")
+        served = Endpoint(
+            verb,
+            route.partition(" ")[-1],
+            (lines[0], lines[1]) if lines else None,
+            details.get("application"),
+            details.get("authorization"),
+        )
+        out.endpoint(endpoint.node, served)
+        if registrar := details.get("registrar"):
+            out.route(registrar, route)
 
     def _add(self, template: str, route: Route) -> None:
         segments = parse_template(template.removeprefix("{}/"))
