@@ -20,6 +20,9 @@ class Recorder:
     def route(self, node, template):
         self.routes.append((node, template))
 
+    def endpoint(self, node, endpoint):
+        self.route(node, endpoint.route)
+
 
 def fact(kind, node="node", **details):
     return Fact(f"http.{kind}", node, "file", 1, details)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from edgehop import Extractor, Fragment, Index, Occurrence, Plan, SourceTree, Summary, Unit
+from edgehop import Extractor, Fragment, Index, Occurrence, Plan, PluginError, SourceTree, Summary, Unit
 
 _GENERATOR_INPUTS = (".proto", ".resx")
 
@@ -27,6 +27,15 @@ class RoslynExtractor(Extractor):
         from edgehop_roslyn import settings
 
         return settings.entry_type(key)
+
+    def shape_entries(self, unit: Unit, text: str) -> dict[str, Any]:
+        from edgehop_roslyn.syntax import records
+        from edgehop_roslyn.syntax.summary import summarize
+
+        summary = summarize(unit, text.encode())
+        if summary.problem:
+            raise PluginError(f"its shapes have a {summary.problem}")
+        return {**summary.entries, records.SHAPES_KEY: True}
 
     def bind(self, unit: Unit, body: Any, index: Index, out: Fragment) -> None:
         from edgehop_roslyn.binding import graph

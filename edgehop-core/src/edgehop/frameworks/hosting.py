@@ -95,7 +95,9 @@ class Frameworks:
             for path in self._paths(caller, site, MOST_WRAPPERS):
                 if run := self._run(caller, site, path):
                     draft, lacking = run
-                    self._write(draft, caller, path, site.condition, is_open=bool(lacking))
+                    # A package may call what implements its own member, so the callers that we see are not all.
+                    is_open = bool(lacking) and all(each.key for each in caller.overridden())
+                    self._write(draft, caller, path, site.condition, is_open=is_open)
                     needs |= lacking
         if not (needs and caller.key):
             return

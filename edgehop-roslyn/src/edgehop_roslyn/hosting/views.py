@@ -123,7 +123,7 @@ class TypeView(Symbol):
     def __init__(self, views: Views, definition: Definition) -> None:
         self._views, self._definition = views, definition
         self.name, self.key, self.kind = definition.name, definition.node, _TYPE_KINDS.get(definition.kind, "class")
-        self.path = definition.path if isinstance(definition, SourceDefinition) else None
+        self.path = definition.path if isinstance(definition, SourceDefinition) and self.key else None
 
     @property
     def qualified_name(self) -> str:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # A type's rank among its namesakes, the lowest winning. From `_WEAK` on, it is taken only if no scope has another:
 # it is internal to a project that may have granted access where we cannot see, or in an `#if` branch not taken.
 _FRAMEWORK: Final = 10_000
-_PACKAGE: Final = 10_001
+PACKAGE_RANK: Final = 10_001
 _WEAK: Final = 20_000
 _NO_TYPE: Final[tuple[int, Definition | None]] = (1_000_000, None)
 
@@ -125,7 +125,7 @@ class ImportScope:
                     best = (rank, self.universe.definition(parts))
             is_outside = best[0] > _FRAMEWORK and arity in namesakes.framework.get(container, ())
             if is_outside and (found := self.project.libraries.find(container, name, arity)):
-                rank = _PACKAGE if found.flags & records.PACKAGE else _FRAMEWORK
+                rank = PACKAGE_RANK if found.flags & records.PACKAGE else _FRAMEWORK
                 if rank < best[0]:
                     best = (rank, found)
         return best

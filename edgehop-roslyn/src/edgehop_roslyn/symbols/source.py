@@ -88,7 +88,9 @@ class SourceDefinition(Definition):
         if outer and not self.flags & records.ACCESS:
             self.flags |= records.PUBLIC if outer.kind == "interface" or kind == "extension" else records.PRIVATE
         # Keyed by file and not by project, so that a file linked into several is in the graph once.
-        self.node = f"{records.digest(parts.path):x}:{header.key}"
+        self.node = f"{records.digest(parts.path):x}:{header.key}" if parts.path else None
+        if not parts.path:  # a framework's shape
+            self.flags |= records.PACKAGE
         self._shards = [records.members_key(header.key, shard) for shard in range(records.MEMBER_SHARDS)]
         self._resolving_bases = False
 
@@ -219,7 +221,8 @@ class SourceDefinition(Definition):
         if not member.flags & records.ACCESS:
             member.flags |= records.PUBLIC if self.kind in ("interface", "enum") else records.PRIVATE
         member.path, member.condition = path, header.condition or self.condition
-        if self.kind != "delegate":
+        member.flags |= self.flags & records.PACKAGE
+        if self.node and self.kind != "delegate":
             member.node = f"{records.digest(path):x}:{self.key}.{header.name}:{header.tag:x}"
         for name, arguments, _ in header.attributes:
             if name == "OverloadResolutionPriority" and arguments and arguments[0][0] == ir.INTEGER:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from edgehop import Index
 from edgehop_roslyn.settings import ProjectSettings, project_key
-from edgehop_roslyn.symbols.imports import ImportScope, Usings
+from edgehop_roslyn.symbols.imports import PACKAGE_RANK, ImportScope, Usings
 from edgehop_roslyn.symbols.libraries import Catalog
 from edgehop_roslyn.symbols.source import Parts, SourceDefinition
 from edgehop_roslyn.symbols.types import Home
@@ -26,6 +26,7 @@ class Project:
         self.is_test = self.settings.is_test or "Test" in (self.assembly or "")
         # Itself and the projects that it references, each with its distance.
         self.visible = {seen: rank for rank, seen in enumerate([context, *self.settings.references])}
+        self.visible |= {entry.context: PACKAGE_RANK for entry in index.get(records.SHAPES_KEY)}
 
 
 class Namesakes:
@@ -40,6 +41,8 @@ class Namesakes:
         merged: dict[tuple[str, str], Parts] = {}
         for path, context, (headers, parents) in index.get(records.names_key(name)):
             for header in map(TypeHeader._make, headers):
+                if not path and catalog.replaces(header.container):
+                    continue  # a framework's shape of a package that is restored
                 parts = merged.get((context, header.key))
                 if parts is None:
                     parts = merged[context, header.key] = Parts(context, header, path)

@@ -152,6 +152,10 @@ class FileBody(NamedTuple):
 CONVERSIONS_KEY: Final = "conversions"
 
 
+# The entry of each framework that gives shapes. They are published as a project's types are, but with no path.
+SHAPES_KEY: Final = "shapes"
+
+
 def names_key(name: str) -> str:
     """The entry of the types and namespaces with a simple name: (type headers, parent namespaces)."""
     return "n:" + name
