@@ -6,6 +6,7 @@ in them.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
 from edgehop.fragment import Fact, FactRecord
 
@@ -104,29 +105,36 @@ class MessageHandler(FactRecord, frozen=True, tag="message.handler"):
     bases: Sequence[str] = ()
 
 
-def completed(facts: Sequence[Fact], destination: Callable[[Fact], Hashable] = lambda fact: None) -> list[Fact]:
-    """The facts that count. One that a wrapper left open gives way to those of its callers, if it has any.
+class Destination(NamedTuple):
+    """Where a fact leads, in a surface's own terms."""
+
+    place: Hashable
+    is_certain: bool = False  # whatever its holes turn out to be
+
+
+def completed(facts: Sequence[Fact], destination: Callable[[Fact], Destination | None] = lambda _: None) -> list[Fact]:
+    """The facts that count. One that a wrapper left open gives way to those of its callers, if they add anything.
 
     But `GetUser(name) => http.Get($"users/{name}")` is no mere wrapper, and only the routes can tell. So a surface may
-    say where a fact leads for certain. An open one that leads somewhere stands, and speaks for the callers that lead
-    there too, unless all of its callers go to other places.
+    say where a fact leads. An open one stands for the callers that lead to the same place. If that place is certain, it
+    stands without them too, unless its callers go to several others.
     """
     callers: dict[tuple[str, str], list[Fact]] = defaultdict(list)
     for fact in facts:
         for wrapper in fact.details.get("through", ()):
             if wrapper != fact.node:
                 callers[fact.kind, wrapper].append(fact)
+
+    def completions_of(fact: Fact) -> list[Fact]:
+        return callers.get((fact.kind, fact.details.get("open", "")), [])
+
     dropped: set[int] = set()
-    for fact in facts:
-        completions = callers.get((fact.kind, fact.details.get("open", "")))
-        if not completions:
-            continue
-        if all(_substance(each) == _substance(fact) for each in completions):  # the callers add nothing
+    for fact in filter(completions_of, facts):
+        completions, own = completions_of(fact), destination(fact)
+        reached = {destination(each) for each in completions if not completions_of(each)} if own else set()
+        if all(_substance(each) == _substance(fact) for each in completions):
             dropped.update(map(id, completions))
-            continue
-        own = destination(fact)
-        reached = {destination(each) for each in completions} if own else set()
-        if own and (own in reached or len(reached) == 1):
+        elif own and (own in reached or (own.is_certain and len(reached) == 1)):
             dropped.update(id(each) for each in completions if destination(each) == own)
         else:
             dropped.add(id(fact))

@@ -49,10 +49,15 @@ def link(facts: Sequence[Fact], out: Fragment) -> None:
             url = parse_url(request.details["url"], address)
             yield verb, url, choose(verb, url)
 
-    def destination(request: Fact) -> frozenset[tuple[str, str]]:
-        """The routes that take each unknown piece of the URL for a parameter's value."""
-        sure = [choice for _, _, choice in choices(request) if choice.certain and choice.rule != "route-wildcard"]
-        return frozenset((route.endpoint.node, route.shown) for choice in sure for route, _ in choice.matches)
+    def destination(request: Fact) -> records.Destination | None:
+        """The routes that take each unknown piece of the URL for a parameter's value; or, if none fits, the URL."""
+        found = list(choices(request))
+        sure = [choice for _, _, choice in found if choice.certain and choice.rule != "route-wildcard"]
+        if reached := frozenset((route.endpoint.node, route.shown) for choice in sure for route, _ in choice.matches):
+            return records.Destination(reached, is_certain=True)
+        if any(choice.matches for _, _, choice in found):
+            return None
+        return records.Destination(frozenset((verb, url.shown) for verb, url, _ in found))
 
     for request in records.completed([fact for fact in facts if fact.kind == "http.request"], destination):
         for verb, url, choice in choices(request):
