@@ -69,3 +69,24 @@ def test_a_linked_file_makes_no_dependency_between_projects(tmp_path):
         assert [link for detail in details for link in detail.depends_on] == []
         assert queries.overview().bridges == []
         assert not any("projects" in reason for reason in queries.impact("Clock.Tock", depth=1).risk.reasons)
+
+
+def test_a_walk_stays_in_one_project_s_copy_of_a_linked_file(tmp_path):
+    (tmp_path / "Boot.cs").write_text(
+        "interface ISeeder { void Seed(); } static class Boot { public static void Run(ISeeder s) => s.Seed(); }"
+    )
+    for name in ("Alpha", "Beta"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{name}.csproj").write_text(
+            '<Project Sdk="Microsoft.NET.Sdk"><ItemGroup><Compile Include="../Boot.cs"/></ItemGroup></Project>'
+        )
+        (tmp_path / name / "A.cs").write_text(
+            f"class {name} : ISeeder {{ public void Seed() {{ }} void Start() => Boot.Run(this); }}"
+        )
+    with Repository(tmp_path) as repo:
+        repo.index(jobs=1)
+        queries = Queries(repo)
+        assert refs(queries.get_callers("Alpha.Seed", depth=3).callers) == ["Boot.Run", "Alpha.Start"]
+        assert queries.get_path("Beta.Start", "Beta.Seed", edge_type="CALLS").found
+        assert not queries.get_path("Beta.Start", "Alpha.Seed", edge_type="CALLS").found
+        assert sorted(refs(queries.get_callers("Boot.Run").callers)) == ["Alpha.Start", "Beta.Start"]

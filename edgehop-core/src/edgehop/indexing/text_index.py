@@ -162,6 +162,13 @@ class TextIndex:
     def extractors_of(self, path: str) -> set[str]:
         return {name for (name,) in self._cache.db.execute("SELECT plugin FROM owners WHERE path = ?", (path,))}
 
+    def linked_files(self) -> list[str]:
+        """Those that one extractor reads in several contexts."""
+        rows = self._cache.db.execute(
+            "SELECT path FROM owners WHERE path != '' GROUP BY path, plugin HAVING count(*) > 1"
+        )
+        return [path for (path,) in rows]
+
     def projects(self) -> dict[str, list[Project]]:
         """Those of each extractor."""
         notes = {name: self._cache.note(f"projects {name}") for name in self._branch.extractors}

@@ -24,6 +24,7 @@ def find_symbol(
     cursor: Cursor = None,
 ) -> Symbols:
     """Find symbols whose name contains the text, in any case and with no wildcards. Exact names come first."""
+    reading.asked_about(query.strip())
     offset = reading.offset(cursor)
     nodes, total = reading.graph.search(query.strip(), kind, limit, offset)
     if not total and any(mark in query for mark in "*?%"):

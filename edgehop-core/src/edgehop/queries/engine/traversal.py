@@ -11,6 +11,7 @@ from msgspec import Struct
 from edgehop.model import TRUSTS, Edge
 from edgehop.queries.engine.dispatch import Dispatch, Objects, Passage
 from edgehop.queries.engine.hierarchy import Hierarchy, closure, far_end
+from edgehop.queries.engine.linked import LinkedFiles
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES, Roles
 from edgehop.queries.engine.snapshot import Direction
@@ -18,6 +19,7 @@ from edgehop.queries.engine.snapshot import Direction
 _DOUBT: Final = {trust: 100**rank - 1 for rank, trust in enumerate(TRUSTS)}  # one worse edge outweighs many better
 
 Ranges = Sequence[tuple[int, int]]
+_Way = tuple[str, Objects, Ranges, str | None]  # a node, and all that decides how an arrival can go on from it
 
 
 class _Hop(NamedTuple):
@@ -70,7 +72,7 @@ def walk(
     """
     result = Walk()
     hops = _Hops(reading, direction, None if types is None else frozenset(types), dispatch)
-    frontier = _Frontier(hops, _Gate(direction, lines or {}))
+    frontier = _Frontier(reading, hops, _Gate(direction, lines or {}))
     arrivals = [Step(id_, objects=reading.objects_asked(id_)) for id_ in sorted(set(start_ids))]
     seen = {step.id for step in arrivals}
     fresh = set(seen)
@@ -144,10 +146,11 @@ class _Gate(Struct):
 class _Frontier:
     """The hops that a walk has yet to take. One that an arrival can take only in part waits for the next."""
 
-    def __init__(self, hops: _Hops, gate: _Gate) -> None:
-        self._hops, self._gate = hops, gate
+    def __init__(self, reading: Reading, hops: _Hops, gate: _Gate) -> None:
+        self._graph, self._hops, self._gate = reading.snapshot, hops, gate
+        self._linked = LinkedFiles(reading)
         self._waiting: dict[str, list[_Hop]] = {}
-        self._left: set[tuple[str, Objects, Ranges]] = set()  # the ways in which nodes with waiting hops were left
+        self._left: set[_Way] = set()  # the ways in which nodes with waiting hops were left
 
     def add(self, ids: Collection[str]) -> None:
         self._waiting.update(self._hops.of(ids))
@@ -160,20 +163,34 @@ class _Frontier:
         if not self.may_go_on(step):
             return
         waiting = []
+        project = self._copy_entered(step)
         for hop in self._waiting.pop(step.id):
             passage = self._hops.take(step.id, hop, step.objects)
             if passage is None or not self._gate.admits(step, passage.edge):
                 waiting.append(hop)
                 continue
-            if step.objects is not None and passage != self._hops.take(step.id, hop, None):
+            if project or (step.objects is not None and passage != self._hops.take(step.id, hop, None)):
                 waiting.append(hop)
-            yield hop, passage
+            if not project or self._may_leave_copy(step, project, hop):
+                yield hop, passage
         if waiting:
             self._waiting[step.id] = waiting
             self._left.add(self._way(step))
 
-    def _way(self, step: Step) -> tuple[str, Objects, Ranges]:
-        return step.id, step.objects, tuple(self._gate.inside(step))
+    def _way(self, step: Step) -> _Way:
+        return step.id, step.objects, tuple(self._gate.inside(step)), self._copy_entered(step)
+
+    def _copy_entered(self, step: Step) -> str | None:
+        """The project from which an arrival came into a linked file, if it is in one."""
+        if step.id not in self._linked.nodes:
+            return None
+        outside = (each.id for each in reversed(step.trail()) if each.id not in self._linked.nodes)
+        return next((self._graph.node(id_).project for id_ in outside), None)
+
+    def _may_leave_copy(self, step: Step, project: str, hop: _Hop) -> bool:
+        other = self._graph.node(hop.other).project
+        user, used = (project, other) if self._gate.direction == "out" else (other, project)
+        return self._linked.joins(step.id, user, used)
 
 
 class _Hops:
