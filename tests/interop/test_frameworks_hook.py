@@ -26,7 +26,8 @@ from edgehop.surfaces import http
 from edgehop.testing import graph_of
 from toy import rows, write
 
-PROJECT = '<Project Sdk="Microsoft.NET.Sdk.Web"><PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>'
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk.Web">
+    <PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>"""
 
 
 def plugins_with(*frameworks):
@@ -60,7 +61,8 @@ def test_a_type_that_is_not_restored_matches_by_its_written_name():
 
 def test_indexers_setters_and_creations_are_calls():
     source = """class A { void M(IConfiguration settings, HttpClient client) {
-        _ = settings["Mail:" + "Host"]; client.BaseAddress = new Uri("/a"); _ = new HttpRequestMessage(null, "/b"); } }"""
+        _ = settings["Mail:" + "Host"]; client.BaseAddress = new Uri("/a");
+        _ = new HttpRequestMessage(null, "/b"); } }"""
     patterns = [
         CallPattern("Microsoft.Extensions.Configuration.IConfiguration", "[]"),
         CallPattern("HttpClient", "BaseAddress="),
