@@ -57,7 +57,8 @@ def link(facts: Sequence[Fact], out: Fragment) -> None:
             return records.Destination(reached, is_certain=True)
         if any(choice.matches for _, _, choice in found):
             return None
-        return records.Destination(frozenset((verb, url.shown) for verb, url, _ in found))
+        # Of somebody else's server we have no routes, so callers that only fill in segments are taken to go to one.
+        return records.Destination(frozenset(len(url.segments) if url.foreign else url.shown for _, url, _ in found))
 
     for request in records.completed([fact for fact in facts if fact.kind == "http.request"], destination):
         for verb, url, choice in choices(request):
