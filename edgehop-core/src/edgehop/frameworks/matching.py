@@ -2,12 +2,14 @@
 
 from collections.abc import Container, Iterable, Mapping
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from edgehop.edge_types import EdgeType
 from edgehop.frameworks import terms
 from edgehop.frameworks.contract import CallPattern, DeclarationPattern, Framework, Names, each
 from edgehop.frameworks.declarations import TYPE_KINDS, BoundDeclaration
 from edgehop.frameworks.evaluation import Evaluator
+from edgehop.frameworks.symbols import Symbol, last_names, names_borne
 from edgehop.frameworks.values import BoundCall
 
 
@@ -25,17 +27,26 @@ class _Patterns(dict[str, list[tuple[Framework, CallPattern]]]):
         return bool(self[str(name)])
 
 
+class _Wanted(NamedTuple):
+    framework: Framework
+    pattern: DeclarationPattern
+    sieve: frozenset[str]  # the last names of its attributes or bases
+
+
 class Roster:
     def __init__(self, frameworks: Iterable[Framework], edge_types: Mapping[str, EdgeType]) -> None:
         self.frameworks, self.edge_types = list(frameworks), edge_types
         calls = [(framework, pattern) for framework in self.frameworks for pattern in framework.calls]
         self._by_name = _Patterns([pair for pair in calls if not pair[1].takes])
         self._by_parameter = [pair for pair in calls if pair[1].takes]
-        self._declarations = [(each, pattern) for each in self.frameworks for pattern in each.declarations]
-        self._lasts: dict[int, frozenset[str]] = {}
+        self._declarations = [
+            _Wanted(framework, pattern, last_names(tuple(each(pattern.attribute or pattern.base))))
+            for framework in self.frameworks
+            for pattern in framework.declarations
+        ]
         names = frozenset(name for _, pattern in calls if not pattern.takes for name in each(pattern.member))
         self.names: Container[str] = self._by_name if any("*" in name for name in names) else names
-        taken = [pattern.takes for _, pattern in calls] + [pattern.takes for _, pattern in self._declarations]
+        taken = [pattern.takes for _, pattern in calls] + [row.pattern.takes for row in self._declarations]
         self.taken = frozenset(name.rpartition(".")[-1] for names in taken for name in each(names))
 
     def for_call(self, site: terms.Invoke, caller: BoundDeclaration) -> list[Framework]:
@@ -53,35 +64,25 @@ class Roster:
         return _distinct(framework for framework, pattern in candidates if call.is_on(*each(pattern.owner)))
 
     def for_declaration(self, declaration: BoundDeclaration) -> list[Framework]:
+        if not self._declarations:
+            return []
         is_type = declaration.kind in TYPE_KINDS
-        bases = [base.declaration for base in declaration.ancestors()[1:]] if is_type and self._declarations else []
-        attributes = declaration.attributes() if self._declarations else []
-
-        # A first sieve, by last names alone.
-        kinds = [base.declaration for found in attributes if found.type for base in found.type.declaration.ancestors()]
-        borne = {*(found.name for found in attributes), *(kind.name.removesuffix("Attribute") for kind in kinds)}
-        base_names = {base.name for base in bases}
+        bases = [base.declaration for base in declaration.ancestors()[1:]] if is_type else []
+        written = declaration.written_attributes() if isinstance(declaration, Symbol) else ()
+        borne = {name for attribute in written for name in names_borne(attribute)}
+        borne.update(base.name.removesuffix("Attribute") for base in bases)
 
         def matches(pattern: DeclarationPattern) -> bool:
-            if pattern.attribute and borne.isdisjoint(self._last_names(pattern.attribute)):
-                return False
-            if pattern.base and base_names.isdisjoint(self._last_names(pattern.base)):
-                return False
             if pattern.name and not (is_type and _fits(declaration.name, pattern.name)):
                 return False
             if pattern.base and not any(base.is_named(*each(pattern.base)) for base in bases):
                 return False
-            if pattern.attribute and not any(found.is_named(*each(pattern.attribute)) for found in attributes):
+            if pattern.attribute and not declaration.attributes(*each(pattern.attribute)):
                 return False
             return not pattern.takes or _takes(declaration, pattern.takes)
 
-        return _distinct(framework for framework, pattern in self._declarations if matches(pattern))
-
-    def _last_names(self, names: Names) -> frozenset[str]:
-        if id(names) not in self._lasts:
-            lasts = [name.rpartition(".")[-1] for name in each(names)]
-            self._lasts[id(names)] = frozenset((*lasts, *(last.removesuffix("Attribute") for last in lasts)))
-        return self._lasts[id(names)]
+        sieved = (row for row in self._declarations if not row.sieve or not row.sieve.isdisjoint(borne))
+        return _distinct(row.framework for row in sieved if matches(row.pattern))
 
     def for_file(self, path: str) -> list[Framework]:
         return [each for each in self.frameworks if any(fnmatchcase("/" + path, "*/" + end) for end in each.files)]

@@ -1,11 +1,23 @@
 """The class that a language derives its declarations from."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from edgehop.frameworks import terms
 from edgehop.frameworks.declarations import TYPE_KINDS, BoundDeclaration
 from edgehop.frameworks.evaluation import Evaluator
 from edgehop.frameworks.values import BoundCall, Value
+
+
+@cache
+def last_names(names: tuple[str, ...]) -> frozenset[str]:
+    """For a first sieve, which spares most declarations the comparing of whole names."""
+    return frozenset(name.rpartition(".")[-1].removesuffix("Attribute") for name in names)
+
+
+def names_borne(attribute: terms.Invoke) -> list[str]:
+    kinds = attribute.type.declaration.ancestors() if attribute.type else ()
+    return [name.removesuffix("Attribute") for name in (attribute.name, *(kind.name for kind in kinds))]
 
 
 class Symbol(BoundDeclaration):
@@ -21,6 +33,8 @@ class Symbol(BoundDeclaration):
     def attributes(self, *names: str, inherited: bool = False) -> list[BoundCall]:
         found = []
         for site in self.written_attributes():
+            if names and last_names(names).isdisjoint(names_borne(site)):
+                continue
             evaluator = Evaluator(self, self.line)
             attribute = BoundCall(evaluator, site, evaluator.root)
             if not names or attribute.is_named(*names):
