@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["edgehop", "edgehop_roslyn"]):
     from edgehop_roslyn.generators import protobuf, resx
     from edgehop_roslyn.projects import plan
     from edgehop_roslyn.razor.translation import translate
-    from edgehop_roslyn.syntax.preprocessor import readings
+    from edgehop_roslyn.syntax.preprocessor import variants
     from packages.reading import read_everything
     from projects.memory_tree import MemoryTree
 
@@ -33,7 +33,7 @@ def razor(data: bytes) -> None:
 def directives(data: bytes) -> None:
     source = data.decode("utf-8", "replace").encode()
     for text in (source, b"#if " + source + b"\na\n#elif B\nb\n#endif\n"):
-        assert all(len(reading.data) == len(text) for reading in readings(text, ["A"]))
+        assert all(len(reading.data) == len(text) for reading in variants(text, ["A"]))
 
 
 def routes(data: bytes) -> None:

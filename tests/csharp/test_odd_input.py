@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from edgehop import Repository
+from edgehop import Repository, Unit
 from edgehop.testing import graph_of, read_case
+from edgehop_roslyn.extractor import RoslynExtractor
 from toy import write
 
 MEMBERS = "public C Next() => this; public string Text() => null; bool Is(int n) => true; void Done() { }"
@@ -93,3 +94,30 @@ def test_mangled_cases_never_break_the_binder(tmp_path):
     repo.close()
     assert len(reasons) > 100
     assert [reason for reason in reasons if "bound in part" in reason] == []
+
+
+DEEP = {
+    "parentheses": "var x = " + "(" * 5000 + "1" + ")" * 5000 + ";",
+    "calls": "Is(" * 3000 + "1" + ")" * 3000 + ";",
+    "lambdas": "Task.Run(() => " * 1000 + "1" + ")" * 1000 + ";",
+    "blocks": "{" * 5000 + "}" * 5000,
+    "initialisers": "var x = " + "new C { Inner = " * 2000 + "null" + "}" * 2000 + ";",
+    "types": "List<" * 1000 + "int" + ">" * 1000 + " x;",
+    "patterns": "var x = this is " + "{ Inner: " * 2000 + "null" + "}" * 2000 + ";",
+}
+
+
+@pytest.mark.parametrize("statement", DEEP.values(), ids=DEEP)
+def test_what_nests_too_deep_is_left_out_and_the_rest_is_bound(statement):
+    text = f"using System.Threading.Tasks; class C {{ {MEMBERS} C Inner; void Run() {{\n{statement}\nDone(); }} }}"
+    assert ("Run()", "Done()") in calls(text)
+    summary = RoslynExtractor().summarize(Unit("A.cs"), text)
+    assert (summary.problem, summary.unparsed) == ("its code at line 2 nests more than 400 deep", [(2, 2)])
+
+
+def test_types_that_grow_with_each_statement_end():
+    steps = "".join(f"var v{n + 1} = new {{ v{n} }};" for n in range(3000))
+    wrap = "T[] Wrap<T>(T item) => null;"
+    assert ("Run()", "Done()") in calls(
+        f"class C {{ {MEMBERS} {wrap} void Run() {{ var v0 = this; {steps} Wrap(v3000); Done(); }} }}"
+    )

@@ -23,10 +23,16 @@ class RoslynExtractor(Extractor):
     def summarize(self, unit: Unit, text: str) -> Summary:
         return self._read(unit, text, mentions=False)[1]
 
+    def body_type(self) -> Any:
+        from edgehop_roslyn.syntax.records import FileBody
+
+        return FileBody
+
     def entry_type(self, key: str) -> Any:
         from edgehop_roslyn import settings
+        from edgehop_roslyn.syntax import records
 
-        return settings.entry_type(key)
+        return records.entry_type(key) or settings.entry_type(key)
 
     def shape_entries(self, unit: Unit, text: str) -> dict[str, Any]:
         from edgehop_roslyn.syntax import records
@@ -38,16 +44,16 @@ class RoslynExtractor(Extractor):
         return {**summary.entries, records.SHAPES_KEY: True}
 
     def bind(self, unit: Unit, body: Any, index: Index, out: Fragment) -> None:
-        from edgehop_roslyn.binding import graph
+        from edgehop_roslyn.graph import writer
 
         if _is_generated(unit):
             from edgehop_roslyn.generators.left import GeneratedCode
 
             out = GeneratedCode(unit.path, out)
-        graph.write(unit, body, index, out)
+        writer.write(unit, body, index, out)
 
     def occurrences(self, unit: Unit, text: str, index: Index, name: str) -> Iterable[Occurrence] | None:
-        from edgehop_roslyn.binding import occurrences
+        from edgehop_roslyn.graph import occurrences
 
         if _is_generated(unit) or unit.path.lower().endswith(_GENERATOR_INPUTS):
             return ()

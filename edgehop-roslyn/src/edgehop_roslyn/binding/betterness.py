@@ -56,7 +56,7 @@ def better_conversion(operand: Operand, first: Type, second: Type) -> int:
     elif isinstance(operand, Choice):
         whole = operand.type
         if whole is None:
-            return _agreed([better_conversion(branch, first, second) for branch in operand.branches])
+            return _agreed([better_conversion(branch, first, second) for branch in operand.elements])
         if found := bool(conversions.implicit(whole, first)) - bool(conversions.implicit(whole, second)):
             return found  # converting the whole beats converting each branch
     if found := _is_exact(operand, first) - _is_exact(operand, second):

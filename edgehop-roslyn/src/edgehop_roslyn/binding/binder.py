@@ -1,20 +1,20 @@
-"""The state of binding one member's code, and the table that sends each form of code to its function."""
+"""The state of binding one member's code. It reaches the function for each form of code through a table."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
-from typing import Any, Final, NamedTuple, TypeAlias
+from collections.abc import Callable, Container, Mapping
+from typing import Any, TypeAlias
 
 from edgehop_roslyn.binding import conversions, user_conversions
 from edgehop_roslyn.binding.findings import Access, Finding, How
 from edgehop_roslyn.binding.operands import INTERPOLATED, Deferred, Operand, is_handler
 from edgehop_roslyn.binding.overloads import Match
+from edgehop_roslyn.binding.values import Bound, Shaped, Value, derived, operand_of, settle
 from edgehop_roslyn.symbols import known
 from edgehop_roslyn.symbols.lookup import Lookup
-from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type
+from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Member, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 
@@ -22,64 +22,34 @@ from edgehop_roslyn.syntax.ir import Code
 class Local:
     """A variable or a parameter; or a local function, which has `function` set."""
 
-    __slots__ = ("function", "is_shaped", "operand")
+    __slots__ = ("function", "value")
 
-    def __init__(self, operand: Operand, is_shaped: bool = False) -> None:
-        self.operand = operand
-        self.is_shaped = is_shaped
-        self.function: Member | None = None
-
-
-class Invocation(NamedTuple):
-    """A call or a `new` (named after its type), kept for frameworks. An indexer is "[]", and a setter "Name="."""
-
-    step: Code  # as it stands in the code; for a `new`, its arguments
-    name: str
-    at: int
-    receiver: Type | None  # the value's type, the type named, or the type created; None for a simple name
-    method: Member | None  # None if unbound or ambiguous
-    result: Type
-    type_arguments: tuple[Type, ...]
-    operands: list[Operand]
-    match: Match | None = None
-    is_new: bool = False
+    def __init__(self, value: Bound, function: Member | None = None) -> None:
+        self.value, self.function = value, function
 
 
 class Binder:
     """One serves all the members of one part of a type."""
 
     __slots__ = (
-        *(
-            "captured",
-            "errors",
-            "found",
-            "is_shaped",
-            "is_static",
-            "locals",
-            "lookup",
-            "outcomes",
-            "member",
-            "owner",
-            "result",
-        ),
-        *("returned", "scope", "tags", "trial_depth", "lambda_depth", "budget", "type_scope", "watched"),
+        *("budget", "captured", "errors", "found", "handlers", "is_static", "lambda_depth", "locals", "lookup"),
+        *("member", "outcomes", "owner", "result", "returned", "scope", "tags", "trial_depth", "type_scope", "watched"),
     )
 
-    def __init__(self, owner: SourceDefinition, scope: Scope, watched: Container[str] = ()) -> None:
-        self.owner, self.watched = owner, watched
+    def __init__(self, handlers: Handlers, owner: SourceDefinition, scope: Scope, watched: Container[str] = ()) -> None:
+        self.handlers, self.owner, self.watched = handlers, owner, watched
         self.scope = self.type_scope = scope
-        scope.on_mention = self.use
+        scope.on_mention = self._mention
         self.lookup = Lookup(scope.imports, owner)
         self.captured: dict[str, Local] = {}  # the primary constructor's parameters, which members hide
-        self.tags: Any = ()  # the records of a Razor file's tags
+        self.tags: tuple[records.TagRecord, ...] = ()  # of a Razor file
         self.member: Member | None = None
         self.locals: dict[str, Local] = {}
         self.found: list[Finding] = []
         self.is_static = False
-        self.is_shaped = False  # whether the latest value's type rests on a package's shape
-        self.result: Type | None = None  # what `return` converts to
+        self.result: Value | None = None  # what `return` converts to
         self.returned: list[Operand] | None = None  # collects the results instead, during a lambda's trial
-        self.outcomes: dict[Any, tuple[list[Match], Type]] = {}  # of calls, by candidates and argument types
+        self.outcomes: dict[object, tuple[list[Match], Type]] = {}  # of calls, by candidates and argument types
         self.errors = 0  # names that surely do not bind
         self.lambda_depth = self.trial_depth = 0
         self.budget = 0  # how many more bytes of lambdas may be bound on trial
@@ -91,37 +61,82 @@ class Binder:
         self.is_static = member is not None and member.is_static
         self.result = returned_type(member.type, bool(member.flags & records.ASYNC)) if member else None
 
-    def bind(self, code: Code) -> Operand:
+    # Binding
+
+    def bind(self, code: Code) -> Bound:
         """Bind an expression, leaving to the caller what depends on its target."""
-        return HANDLERS[code[0]](self, code)
+        return self.handlers[type(code)](self, code)
 
-    def value(self, code: Code) -> Type:
+    def value(self, code: Code) -> Value:
         """Bind an expression that has no target."""
-        operand = HANDLERS[code[0]](self, code)
-        if isinstance(operand, Type):
-            return operand
-        own = operand.type
-        operand.settle(None)
-        return own or UNKNOWN
+        bound = self.handlers[type(code)](self, code)
+        if not isinstance(bound, Deferred):
+            return bound
+        own = bound.type
+        bound.settle(None)
+        return derived(own or UNKNOWN, bound)
 
-    def convert(self, code: Code, target: Type | None, at: int = 0) -> None:
+    def convert(self, code: Code, target: Value | None, at: int = 0) -> None:
         """Bind an expression that has a target. An operator that converts it counts as called `at`."""
-        operand = HANDLERS[code[0]](self, code)
-        if isinstance(operand, Deferred):
-            operand.settle(target)
-        elif self.trial_depth and target and target is not known.VOID and not conversions.implicit(operand, target):
-            self.errors += 1
-        if at and target and operand is not target:
-            self.note_conversion(operand, target, at)
-
-    def note_conversion(self, operand: Operand, target: Type, at: int) -> None:
-        """Record the operators by which a value is implicitly converted."""
-        if operand is INTERPOLATED and target.definition.node and is_handler(target):
-            self._note_handler(target, at)
-        if target.home is None and (operand.home is None if isinstance(operand, Type) else operand.is_complete):
+        bound = self.handlers[type(code)](self, code)
+        if bound is target:
             return
-        for operator in user_conversions.implicit_operators(operand, target, self.lookup.has_conversion):
-            self.imply(operator, at)
+        wanted = target and target.type
+        if isinstance(bound, Deferred):
+            settle(bound, target)
+        elif self.trial_depth and wanted and wanted is not known.VOID and not conversions.implicit(bound.type, wanted):
+            self.errors += 1
+        if at and target:
+            self.note_conversion(bound, target, at)
+
+    def run(self, statements: tuple[Code, ...]) -> None:
+        handlers = self.handlers
+        for code in statements:
+            bound = handlers[type(code)](self, code)
+            if isinstance(bound, Deferred):
+                bound.settle(None)
+
+    def bind_target(self, code: Code, access: Access) -> Bound:
+        """Bind an expression that is written to."""
+        first = len(self.found)
+        bound = self.handlers[type(code)](self, code)
+        if len(self.found) > first:
+            self.mark_written(first, ir.position(code), access)
+        return bound
+
+    # Recording
+
+    def use(self, member: Member, at: int, is_shaped: bool, receiver: Type | None = None, keyword: str = "") -> bool:
+        """Record that a name means a member. Says whether its value is shaped, given whether its receiver is."""
+        if member.node:
+            self.found.append(Finding(member, at, How.SHAPED if is_shaped else How.EXTRACTED, receiver, keyword))
+            return is_shaped
+        return is_shaped or bool(member.flags & records.PACKAGE)
+
+    def imply(self, member: Member, at: int, receiver: Value | None = None) -> None:
+        """Record that the language uses a member that is not named, unless `at` is 0."""
+        if member.node and at:
+            how = How.SHAPED if type(receiver) is Shaped else How.EXTRACTED
+            self.found.append(Finding(member, at, how, receiver and receiver.type, is_implicit=True))
+
+    def note_conversion(self, bound: Bound, target: Value, at: int) -> None:
+        """Record the operators by which a value is implicitly converted."""
+        operand, wanted = operand_of(bound), target.type
+        if wanted.home is None and (operand.home is None if isinstance(operand, Type) else operand.is_complete):
+            return  # neither is the repository's
+        if operand is INTERPOLATED and wanted.definition.node and is_handler(wanted):
+            self._note_handler(wanted, at)
+        for operator in user_conversions.implicit_operators(operand, wanted, self.lookup.has_conversion):
+            self.imply(operator, at, derived(wanted, bound) if bound.is_shaped else target)
+
+    def mark_written(self, first: int, at: int, access: Access) -> None:
+        """Of the findings from the `first` on, the member at an offset is written to."""
+        for finding in self.found[first:]:
+            if finding.at == at and isinstance(finding.subject, Member):
+                finding.access = access
+
+    def _mention(self, definition: Definition, at: int) -> None:
+        self.found.append(Finding(definition, at, How.EXTRACTED))
 
     def _note_handler(self, handler: Type, at: int) -> None:
         """An interpolated string builds its handler. Which overloads its parts take is not worked out."""
@@ -130,46 +145,9 @@ class Binder:
             how = How.EXTRACTED if len(members) == 1 and name == records.CONSTRUCTOR else How.AMBIGUOUS
             self.found += [Finding(member, at, how, is_implicit=True) for member in members]
 
-    def imply(self, member: Member, at: int, receiver: Type | None = None) -> None:
-        """Record that the language uses a member that is not named."""
-        if member.node and at:
-            how = How.SHAPED if self.is_shaped else How.EXTRACTED
-            self.found.append(Finding(member, at, how, receiver, is_implicit=True))
 
-    def bind_target(self, code: Code, access: Access) -> Operand:
-        """Bind an expression that is written to."""
-        first = len(self.found)
-        operand = HANDLERS[code[0]](self, code)
-        self.mark_written(first, position(code), access)
-        return operand
-
-    def mark_written(self, first: int, at: int, access: Access) -> None:
-        """Of the findings from the `first` on, the member at an offset is written to."""
-        for finding in self.found[first:]:
-            if finding.at == at and isinstance(finding.subject, Member):
-                finding.access = access
-
-    def run(self, statements: tuple[Code, ...]) -> None:
-        for code in statements:
-            operand = HANDLERS[code[0]](self, code)
-            if isinstance(operand, Deferred):
-                operand.settle(None)
-
-    def use(self, symbol: Member | Definition, at: int, receiver: Type | None = None, keyword: str = "") -> None:
-        """Record that a name means a symbol."""
-        if symbol.node:
-            is_shaped = self.is_shaped and isinstance(symbol, Member)
-            self.found.append(Finding(symbol, at, How.SHAPED if is_shaped else How.EXTRACTED, receiver, keyword))
-        elif symbol.flags & records.PACKAGE:
-            self.is_shaped = True
-
-
-def position(code: Code) -> int:
-    """The offset of the last name or bracket in a name, a call or a chain. Of anything else, 0."""
-    last = code[2][-1] if code[0] == ir.CHAIN else code
-    if last[0] in (ir.NAME, ir.MEMBER, ir.CALL, ir.NEW, ir.AWAIT):
-        return int(last[2])
-    return int(last[1]) if last[0] in (ir.INDEX, ir.INVOKE) else 0
+# Each function takes the form that it is listed under, which no type can say, but a test checks.
+Handlers: TypeAlias = Mapping[type, Callable[[Binder, Any], Bound]]
 
 
 def returned_type(declared: Type, is_async: bool) -> Type:
@@ -177,23 +155,3 @@ def returned_type(declared: Type, is_async: bool) -> Type:
     if not is_async or declared is UNKNOWN or declared.kind == "interface":  # an asynchronous iterator yields
         return declared
     return declared.arguments[0] if declared.arguments else known.VOID
-
-
-Handler: TypeAlias = Callable[[Binder, Code], Operand]
-
-
-def _misplaced(binder: Binder, code: Code) -> Operand:
-    """For a form that only broken syntax puts where an expression belongs."""
-    return UNKNOWN
-
-
-HANDLERS: Final[list[Handler]] = [_misplaced] * 100
-
-
-def binds(*forms: int) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
-        for form in forms:
-            HANDLERS[form] = handler
-        return handler
-
-    return register

@@ -1,11 +1,14 @@
-"""Implicit conversions between types. Where a package's type hides the answer, it is MAYBE."""
+"""Implicit conversions between types (specification 10.2). Where a package's type hides the answer, it is MAYBE.
+
+`List<Dog>` converts to `IEnumerable<Animal>`: its ancestor with that definition is `IEnumerable<Dog>`, the parameter is
+`out`, and `Dog` converts to `Animal` by reference. With both types a package's, it would be MAYBE.
+"""
 
 from typing import Final
 
 from edgehop_roslyn.symbols import known
 from edgehop_roslyn.symbols.known import NULLABLE, OBJECT, READ_ONLY_SPAN, SPAN
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.types import UNKNOWN, Type, substitute, type_parameter
+from edgehop_roslyn.symbols.types import UNKNOWN, Member, Type, substitute, type_parameter
 from edgehop_roslyn.syntax import records
 
 NO: Final = 0
@@ -195,7 +198,7 @@ def best_common_type(types: list[Type]) -> Type | None:
     """The one to which all the others convert."""
     candidates = list(dict.fromkeys(t for t in types if t is not UNKNOWN))
     if len(candidates) < 2:
-        return candidates[0] if candidates else UNKNOWN if types else None
+        return next(iter(candidates or types), None)
     best = candidates[0]
     for candidate in candidates[1:]:
         if best.bare is not candidate.bare and implicit(best, candidate) > implicit(candidate, best):

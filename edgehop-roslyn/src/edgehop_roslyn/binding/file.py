@@ -3,59 +3,58 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from edgehop import Index, Unit
-from edgehop_roslyn.binding import creation, patterns, queries, statements  # noqa: F401  (they register handlers)
+from edgehop_roslyn.binding import creation
 from edgehop_roslyn.binding.binder import Binder, Local
 from edgehop_roslyn.binding.findings import Finding
-from edgehop_roslyn.razor import tags  # noqa: F401  (it registers a handler)
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.source import Parts, SourceDefinition
+from edgehop_roslyn.binding.handlers import HANDLERS
+from edgehop_roslyn.symbols.namesakes import Parts
+from edgehop_roslyn.symbols.source import SourceDefinition
+from edgehop_roslyn.symbols.types import Member
 from edgehop_roslyn.symbols.universe import Universe
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.positions import Positions
-from edgehop_roslyn.syntax.records import FileBody, MemberBody, Reading, TypeBody
+from edgehop_roslyn.syntax.records import FileBody, MemberBody, TypeBody, Variant
 
 
 class Part(NamedTuple):
-    """One part of a type, as one reading of the file has it."""
+    """One part of a type, as one variant of the file has it."""
 
     definition: SourceDefinition
     body: TypeBody
     binder: Binder
-    reading: Reading
+    variant: Variant
 
     def sees(self, at: int) -> bool:
-        """Whether the place is this reading's to report."""
-        return not self.reading.regions or self.condition(at) is not None
+        """Whether the place is this variant's to report."""
+        return not self.variant.regions or self.condition(at) is not None
 
     def condition(self, at: int) -> str | None:
-        return records.condition_at(self.reading.regions, at)
+        return records.condition_at(self.variant.regions, at)
 
 
 class SourceFile:
-    def __init__(self, unit: Unit, body: Any, index: Index) -> None:
-        lowered = FileBody._make(body)
+    def __init__(self, unit: Unit, body: FileBody, index: Index) -> None:
         self.path, self.context = unit.path, unit.context
         self.universe = Universe.of(index)
         self.project = self.universe.project(unit.context)
-        self.positions = Positions(lowered.positions)
-        self._tags = lowered.tags
-        self.readings = [Reading._make(reading) for reading in lowered.readings]
+        self.positions = Positions(body.positions)
+        self.variants, self._tags = body.variants, body.tags
 
     def parts(self, watched: Container[str] = (), only: str | None = None) -> Iterator[Part]:
         """Each type's part, or `only` those of one. Calls of a `watched` name are found as `Invocation`s."""
-        for reading in self.readings:
-            for body in map(TypeBody._make, reading.types):
+        for variant in self.variants:
+            for body in variant.types:
                 if only in (None, body.key) and (definition := self.universe.find(self.context, body.name, body.key)):
-                    binder = Binder(definition, definition.scope(self.path, body.imports), watched)
-                    binder.captured, binder.tags = captured_parameters(definition), self._tags
-                    yield Part(definition, body, binder, reading)
+                    binder = binder_for(definition, self.path, body.imports)
+                    binder.watched, binder.tags = watched, self._tags
+                    yield Part(definition, body, binder, variant)
 
     def members(self, part: Part) -> Iterator[tuple[Member, MemberBody]]:
-        for body in map(MemberBody._make, part.body.members):
+        for body in part.body.members:
             candidates = part.definition.members(body.name)
             if len(candidates) > 1:
                 same = [member for member in candidates if member.node and member.header.tag == body.tag]
@@ -65,7 +64,14 @@ class SourceFile:
                 yield candidates[0], body
 
 
-def captured_parameters(definition: SourceDefinition) -> dict[str, Local]:
+def binder_for(owner: SourceDefinition, path: str, imports: int) -> Binder:
+    """One for the code in a part of a type."""
+    binder = Binder(HANDLERS, owner, owner.scope(path, imports))
+    binder.captured = _captured_parameters(owner)
+    return binder
+
+
+def _captured_parameters(definition: SourceDefinition) -> dict[str, Local]:
     """The parameters that all of a type's members see: its primary constructor's, or an extension block's."""
     if definition.kind == "extension":
         receiver = definition.receiver()
@@ -79,17 +85,17 @@ def bind_member(binder: Binder, member: Member, body: MemberBody) -> list[Findin
     if binder.owner.kind == "extension":
         binder.locals |= binder.captured
     if member.name == records.CONSTRUCTOR and _calls_base_unnamed(member, body):
-        creation.imply_construction(binder, binder.owner.bases()[0], body.place[0])
+        creation.imply_construction(binder, binder.owner.bases()[0], body.place.at)
     binder.run(body.code)
     if body.initializer:
         if not member.is_static:  # in an initialiser, it is the parameters that hide the members
             binder.locals = dict(binder.captured)
-        binder.convert(body.initializer, member.type, body.place[0])
+        binder.convert(body.initializer, member.type, body.place.at)
     return binder.found
 
 
 def _calls_base_unnamed(constructor: Member, body: MemberBody) -> bool:
-    return constructor.owner.kind == "class" and not (body.code and body.code[0][0] == ir.CONSTRUCT)
+    return constructor.owner.kind == "class" and not (body.code and isinstance(body.code[0], ir.Construct))
 
 
 def bind_type(part: Part) -> list[Finding]:
@@ -98,19 +104,15 @@ def bind_type(part: Part) -> list[Finding]:
     found = bind_loose(binder, None, part.body.annotations)
     is_first_part = definition.path == binder.scope.imports.path
     if definition.kind == "class" and is_first_part and not definition.members(records.CONSTRUCTOR):
-        binder.is_shaped = False
-        creation.imply_construction(binder, definition.bases()[0], part.body.place[0])
+        creation.imply_construction(binder, definition.bases()[0], part.body.place.at)
     return found
 
 
-def bind_assembly(file: SourceFile, reading: Reading) -> list[Finding]:
-    """The attributes of the assembly or the module, bound as if in an empty type outside all namespaces."""
-    found: list[Finding] = []
-    for imports, code in reading.annotations:
-        header = records.TypeHeader("<assembly>", "", None, "<assembly>", "class", 0, (), (), (), None, imports, None)
-        holder = SourceDefinition(file.universe, Parts(file.context, header, file.path))
-        found += bind_loose(Binder(holder, holder.scope(file.path, imports)), None, (code,))
-    return found
+def bind_outside_types(file: SourceFile, imports: int, code: Code) -> list[Finding]:
+    """Bind an assembly's attribute or a directive's target, as if it stood in an empty type."""
+    header = records.TypeHeader("<file>", "", "<file>", "class", imports)
+    holder = SourceDefinition(file.universe, Parts(file.context, header, file.path))
+    return bind_loose(Binder(HANDLERS, holder, holder.scope(file.path, imports)), None, (code,))
 
 
 def bind_loose(binder: Binder, member: Member | None, code: tuple[Code, ...]) -> list[Finding]:

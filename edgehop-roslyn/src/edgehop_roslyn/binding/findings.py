@@ -1,10 +1,13 @@
 """What binding finds: each place where code means a symbol, or a name that could not be bound."""
 
-from typing import Any, Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from msgspec import Struct
 
-from edgehop_roslyn.symbols.types import Type
+from edgehop_roslyn.binding.operands import Operand
+from edgehop_roslyn.binding.overloads import Match
+from edgehop_roslyn.symbols.types import Definition, Member, Type
+from edgehop_roslyn.syntax.ir import Code, Step
 
 Access = Literal["read", "write", "both"]
 
@@ -25,8 +28,23 @@ class How:
     INVOCATION: Final = "an Invocation of a watched name"
 
 
+class Invocation(NamedTuple):
+    """A call or a `new` (named after its type), kept for frameworks. An indexer is "[]", and a setter "Name="."""
+
+    step: Step | Code | tuple[Code, ...]  # as it stands in the code; for a `new`, its arguments
+    name: str
+    at: int
+    receiver: Type | None  # the value's type, the type named, or the type created; None for a simple name
+    method: Member | None  # None if unbound or ambiguous
+    result: Type
+    type_arguments: tuple[Type, ...]
+    operands: list[Operand]
+    match: Match | None = None
+    is_new: bool = False
+
+
 class Finding(Struct, gc=False):
-    subject: Any
+    subject: Member | Definition | Invocation | str
     at: int
     how: str
     receiver: Type | None = None  # the static type of what a member is reached through

@@ -1,15 +1,21 @@
-"""Infers a generic method's type arguments from its arguments, and checks them against their constraints."""
+"""Infers a generic method's type arguments from its arguments, and checks them against their constraints.
+
+For `Select<T, R>(IEnumerable<T>, Func<T, R>)` given `(List<Order>, o => o.Total)` (specification 12.6.3), the list puts
+the lower bound `Order` on `T`. The lambda waits, as its parameter's type mentions `T`. Fixing `T` lets it be bound with
+`o` as an `Order`, which puts the lower bound `decimal` on `R`, and that is fixed in the next round.
+"""
 
 from __future__ import annotations
 
 from edgehop_roslyn.binding import conversions
 from edgehop_roslyn.binding.operands import Function, Operand
 from edgehop_roslyn.symbols import known
-from edgehop_roslyn.symbols.lookup import Candidate, delegate_signature
-from edgehop_roslyn.symbols.types import UNKNOWN, Substitution, Type, mentions, substitute, type_parameter
+from edgehop_roslyn.symbols.lookup import delegate_signature
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Substitution, Type, mentions, substitute, type_parameter
 from edgehop_roslyn.syntax import records
 
 _EXACT, _LOWER, _UPPER = range(3)
+_OPPOSITE = {_LOWER: _UPPER, _UPPER: _LOWER}
 _SPANS = (known.SPAN, known.READ_ONLY_SPAN)
 
 
@@ -105,7 +111,7 @@ class Inference:
                     inner = direction
                 elif direction != _EXACT and parameters and conversions.is_reference_type(ours):
                     variance = "out" if is_array else type_parameter(parameters[position]).variance
-                    inner = direction if variance == "out" else _LOWER + _UPPER - direction if variance else _EXACT
+                    inner = {"out": direction, "in": _OPPOSITE[direction]}.get(variance, _EXACT)
                 self._bound(ours, theirs, inner)
 
     def _give_up(self, formal: Type, is_anything: bool) -> None:

@@ -1,20 +1,23 @@
-"""Lambdas. A body is bound once for each list of parameter types that is tried, and the winner's findings are kept."""
+"""Lambdas. A body is bound once for each list of parameter types that is tried, and the winner's findings are kept.
+
+For `Run(x => x.Length)` with overloads that take `Func<string, int>` and `Func<int, int>` (specification 10.7), the
+body is bound on *trial* twice. With `x` as an `int` it has an error, so the other wins, and settling replays its trial.
+"""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from edgehop_roslyn.binding import conversions, operands
-from edgehop_roslyn.binding.binder import Binder, Local, binds, returned_type
+from edgehop_roslyn.binding.binder import Binder, Local, returned_type
 from edgehop_roslyn.binding.conversions import MAYBE, NO, YES
 from edgehop_roslyn.binding.findings import Finding
-from edgehop_roslyn.binding.inference import Inference
-from edgehop_roslyn.binding.operands import Function, Operand
+from edgehop_roslyn.binding.operands import Bounds, Function, Operand
+from edgehop_roslyn.binding.values import settle, shaped
 from edgehop_roslyn.symbols import known, metadata
-from edgehop_roslyn.symbols.lookup import Candidate, delegate_signature
-from edgehop_roslyn.symbols.types import UNKNOWN, Type, construct
+from edgehop_roslyn.symbols.lookup import delegate_signature
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Type, construct
 from edgehop_roslyn.syntax import ir
-from edgehop_roslyn.syntax.ir import Code
 
 # Trials of nested lambdas multiply. Once an outermost lambda has been bound this many times over, the results of
 # those inside it count as unknown.
@@ -52,39 +55,42 @@ def converts_by_natural_type(has_natural_type: bool, target: Type) -> int:
 
 
 class Lambda(Function):
-    __slots__ = ("_binder", "_declared", "_flags", "_locals", "_scope", "_trials", "_written", "code")
+    __slots__ = ("_binder", "_declared", "_has_shaped_target", "_locals", "_scope", "_trials", "_written", "code")
 
-    def __init__(self, binder: Binder, code: Code) -> None:
+    def __init__(self, binder: Binder, code: ir.Lambda) -> None:
         self._binder, self.code, self._locals, self._scope = binder, code, binder.locals, binder.scope
-        parameters, self._flags = code[1], code[4]
-        self._declared = binder.scope.resolve(code[2]) if code[2] else None
+        parameters, self._has_shaped_target = code.parameters, False
+        self._declared = binder.scope.resolve(code.result) if code.result else None
         self._written: list[Type] | None = None  # the parameters' types, if it states them
-        if parameters is not None and all(parameter[1] for parameter in parameters):
-            self._written = [binder.scope.resolve(parameter[1]) for parameter in parameters]
+        if parameters is not None and all(parameter.type for parameter in parameters):
+            self._written = [binder.scope.resolve(parameter.type) for parameter in parameters]
         self._trials: dict[tuple[Type, ...], _Trial] = {}
         if not binder.lambda_depth:
-            binder.budget = _TRIALS_PER_BYTE * (code[6] - code[5]) + _LEAST_BUDGET
+            binder.budget = _TRIALS_PER_BYTE * (code.last - code.first) + _LEAST_BUDGET
 
     @property
     def is_async(self) -> bool:
-        return bool(self._flags & ir.IS_ASYNC)
+        return self.code.is_async
 
     @property
     def type(self) -> Type | None:
         return None if self._written is None else natural_delegate(self._written, self.result(self._written) or UNKNOWN)
 
     def needs_inputs(self) -> bool:
-        return self._written is None and self.code[1] is not None
+        return self._written is None and self.code.parameters is not None
+
+    def aim(self, is_shaped: bool) -> None:
+        self._has_shaped_target = is_shaped
 
     def fits(self, signature: Candidate) -> bool:
-        if self.code[1] is not None and len(self.code[1]) != len(signature.parameters):
+        if self.code.parameters is not None and len(self.code.parameters) != len(signature.parameters):
             return False
         if signature.type.kind in ("parameter", "unknown"):
-            return bool(self._flags & (ir.FITS_VALUE | ir.IS_ASYNC))
+            return self.code.fits_value or self.is_async
         if self.is_async and signature.type is not known.VOID and "Task" not in signature.type.definition.name:
             return False
         is_void = returned_type(signature.type, self.is_async) is known.VOID
-        return bool(self._flags & (ir.FITS_VOID if is_void else ir.FITS_VALUE))
+        return self.code.fits_void if is_void else self.code.fits_value
 
     def converts(self, target: Type) -> int:
         signature = delegate_signature(target)
@@ -106,23 +112,23 @@ class Lambda(Function):
     def result(self, parameters: list[Type]) -> Type | None:
         if self._declared:
             return self._declared
-        value = operands.common_type(self._try(parameters).returned) if self._flags & ir.FITS_VALUE else known.VOID
+        value = operands.common_type(self._try(parameters).returned) if self.code.fits_value else known.VOID
         if not self.is_async or value is None:
             return value
         return known.TASK if value is known.VOID else construct(known.TASK_OF, (value,))
 
-    def infer(self, inference: Inference, formal: Type) -> None:
+    def infer(self, bounds: Bounds, formal: Type) -> None:
         if self._written and (signature := delegate_signature(formal)):
             for written, wanted in zip(self._written, signature.parameter_types, strict=False):
-                inference.exact_bound(written, wanted)
-        inference.add_function(self, formal)
+                bounds.exact_bound(written, wanted)
+        bounds.add_function(self, formal)
 
-    def infer_result(self, inference: Inference, parameters: list[Type], formal: Type) -> None:
+    def infer_result(self, bounds: Bounds, parameters: list[Type], formal: Type) -> None:
         result = self.result(parameters)
         if result and self.is_async and result.arguments and len(formal.arguments) == 1:
-            inference.lower_bound(result.arguments[0], formal.arguments[0])  # whichever task-like type is wanted
+            bounds.lower_bound(result.arguments[0], formal.arguments[0])  # whichever task-like type is wanted
         elif result:
-            inference.lower_bound(result, formal)
+            bounds.lower_bound(result, formal)
 
     def errors(self, parameters: list[Type]) -> int:
         return self._try(parameters).errors
@@ -139,15 +145,16 @@ class Lambda(Function):
             return
         binder.found += trial.found
         binder.errors += trial.errors
+        result = wanted and shaped(wanted, self._has_shaped_target)
         for operand in trial.returned:
-            operands.settle(operand, wanted)
-            if wanted and operand is not wanted:
-                binder.note_conversion(operand, wanted, self.code[5])
+            settle(operand, result)
+            if result and operand is not result:
+                binder.note_conversion(operand, result, self.code.first)
 
     def _parameter_types(self, offered: list[Type]) -> tuple[Type, ...]:
         if self._written is not None:
             return tuple(self._written)
-        count = len(self.code[1] or ())
+        count = len(self.code.parameters or ())
         return tuple(offered) if len(offered) == count else (UNKNOWN,) * count
 
     def _try(self, offered: list[Type]) -> _Trial:
@@ -167,20 +174,16 @@ class Lambda(Function):
 
     def _bind(self, parameters: tuple[Type, ...], result: Type | None, returned: list[Operand] | None) -> None:
         binder, code = self._binder, self.code
-        outer = binder.locals, binder.scope, binder.result, binder.returned, binder.is_shaped
+        outer = binder.locals, binder.scope, binder.result, binder.returned
         binder.locals = local = self._locals.copy()
-        is_shaped = binder.is_shaped and self._written is None
-        for written, given in zip(code[1] or (), parameters, strict=True):
-            local[written[0]] = Local(given, is_shaped)
-        binder.scope, binder.result, binder.returned = self._scope, result, returned
+        is_shaped = self._has_shaped_target and self._written is None
+        for written, given in zip(code.parameters or (), parameters, strict=True):
+            local[written.name] = Local(shaped(given, is_shaped))
+        binder.scope, binder.returned = self._scope, returned
+        binder.result = result and shaped(result, self._has_shaped_target)
         if binder.trial_depth:
-            binder.budget -= code[6] - code[5]
+            binder.budget -= code.last - code.first
         binder.lambda_depth += 1
-        binder.bind(code[3] if self._flags & ir.HAS_BLOCK else (ir.RETURN, code[3], code[5]))
+        binder.bind(code.body if code.has_block else ir.Return(code.body, code.first))
         binder.lambda_depth -= 1
-        binder.locals, binder.scope, binder.result, binder.returned, binder.is_shaped = outer
-
-
-@binds(ir.LAMBDA)
-def _lambda(binder: Binder, code: Code) -> Operand:
-    return Lambda(binder, code)
+        binder.locals, binder.scope, binder.result, binder.returned = outer

@@ -1,24 +1,29 @@
-"""Simple names, and the chains of members, calls and indexers that follow them."""
+"""Simple names, and the chains of members, calls and indexers that follow them.
+
+A simple name (specification 12.8.4) is a variable; else a member of an enclosing type, or one that `using static`
+imports; else a parameter of the primary constructor; else a type or a namespace. So in `Shop.Cart.Empty.Add(line)` the
+head means a `Namespace`, the step `Cart` gives a `TypeName`, `Empty` a value, and `Add` is called on that.
+"""
 
 from __future__ import annotations
 
-from itertools import takewhile
 from typing import TypeAlias
 
-from edgehop_roslyn.binding import calls, operands, overloads, protocols
-from edgehop_roslyn.binding.binder import Binder, Invocation, Local, binds
-from edgehop_roslyn.binding.calls import Group, MethodGroup, bind_arguments
+from edgehop_roslyn.binding import calls, member_access, operands
+from edgehop_roslyn.binding.binder import Binder
+from edgehop_roslyn.binding.calls import Group, bind_arguments
 from edgehop_roslyn.binding.findings import Finding, How
-from edgehop_roslyn.binding.operands import Deferred, Operand
-from edgehop_roslyn.binding.overloads import Arguments, Match
+from edgehop_roslyn.binding.member_access import value_of
+from edgehop_roslyn.binding.method_groups import MethodGroup
+from edgehop_roslyn.binding.operands import Deferred
+from edgehop_roslyn.binding.values import Bound, Shaped, Value, derived
 from edgehop_roslyn.symbols import known, metadata
-from edgehop_roslyn.symbols.lookup import Candidate, may_have_more_members
-from edgehop_roslyn.symbols.scope import Namespace
-from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type
+from edgehop_roslyn.symbols.lookup import may_have_more_members
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Definition, Namespace, Type
 from edgehop_roslyn.syntax import ir, records
-from edgehop_roslyn.syntax.ir import Code
+from edgehop_roslyn.syntax.ir import Code, Step
 
-_KEYWORDS = {ir.THIS: "this", ir.BASE: "base"}
+_KEYWORDS: dict[type, str] = {ir.This: "this", ir.Base: "base"}
 
 
 class TypeName:
@@ -30,57 +35,48 @@ class TypeName:
         self.named = named
 
 
-Meaning: TypeAlias = Operand | TypeName | Namespace
+Meaning: TypeAlias = Bound | TypeName | Namespace
 
 
 def meaning(binder: Binder, code: Code) -> Meaning:
     """Bind an expression that may also name a type or a namespace."""
-    if code[0] == ir.CHAIN:
+    if type(code) is ir.Chain:
         return _chain(binder, code)
-    if code[0] == ir.NAME:
+    if type(code) is ir.Name:
         return _simple_name(binder, code, None)
-    if code[0] == ir.TYPE:
-        return _named(binder.scope.resolve_namespace_or_type(code[1]))
+    if type(code) is ir.TypeExpression:
+        return _named(binder.scope.resolve_namespace_or_type(code.type))
     return binder.bind(code)
 
 
-@binds(ir.NAME)
-def _name_as_value(binder: Binder, code: Code) -> Operand:
-    local = binder.locals.get(code[1])
-    if local is not None and local.function is None and not code[3]:
-        binder.is_shaped = local.is_shaped
-        return local.operand
+def name(binder: Binder, code: ir.Name) -> Bound:
+    local = binder.locals.get(code.name)
+    if local is not None and local.function is None and not code.type_arguments:
+        return local.value
     found = _simple_name(binder, code, None, wants_value=True)
     return UNKNOWN if isinstance(found, (TypeName, Namespace)) else found
 
 
-@binds(ir.CHAIN)
-def _chain_as_value(binder: Binder, code: Code) -> Operand:
+def chain(binder: Binder, code: ir.Chain) -> Bound:
     found = _chain(binder, code)
     return UNKNOWN if isinstance(found, (TypeName, Namespace)) else found
 
 
-@binds(ir.TYPE)
-def _type_as_value(binder: Binder, code: Code) -> Operand:
-    binder.scope.resolve(code[1])
+def type_expression(binder: Binder, code: ir.TypeExpression) -> Bound:
+    binder.scope.resolve(code.type)
     return UNKNOWN
 
 
-@binds(ir.THIS)
-def _this_value(binder: Binder, code: Code) -> Operand:
-    binder.is_shaped = False
+def this(binder: Binder, code: ir.This) -> Bound:
     return binder.owner.instance
 
 
-@binds(ir.BASE)
-def _base(binder: Binder, code: Code) -> Operand:
-    binder.is_shaped = False
+def base(binder: Binder, code: ir.Base) -> Bound:
     return next(iter(binder.owner.bases()), UNKNOWN)
 
 
-@binds(ir.NAMEOF)
-def _nameof(binder: Binder, code: Code) -> Operand:
-    found = meaning(binder, code[1])
+def name_of(binder: Binder, code: ir.NameOf) -> Bound:
+    found = meaning(binder, code.value)
     if isinstance(found, MethodGroup):
         binder.found += [Finding(c.member, found.group.at, How.NAMED) for c in found.group.candidates if c.member.node]
     return known.STRING
@@ -110,30 +106,27 @@ def members_in_scope(binder: Binder, name: str, invoked: bool) -> list[Candidate
     return []
 
 
-def _simple_name(binder: Binder, code: Code, following: Code | None, wants_value: bool = False) -> Meaning:
-    _, name, at, type_arguments = code
-    binder.is_shaped = False
+def _simple_name(binder: Binder, code: ir.Name, following: Step | None, wants_value: bool = False) -> Meaning:
+    name, at, type_arguments = code.name, code.at, code.type_arguments
+    enclosing = binder.owner.instance
     local = binder.locals.get(name)
     if local is None:
         found = members_in_scope(binder, name, False)
         if found and found[0].member.is_method:
             # A method group has no members, so before a dot it is a type that is meant.
             if following is None and (not type_arguments or any(c.type_parameters for c in found)):
-                return MethodGroup(
-                    binder, Group(name, at, found).through(binder.owner.instance, "this"), type_arguments
-                )
+                return MethodGroup(binder, Group(name, at, found, enclosing, "this"), type_arguments)
         elif found and not type_arguments:
             if not (following and _names_its_type(binder, name, found[0].type, following)):
-                return _value_of(binder, found[0], at, binder.owner.instance, "this")
+                return value_of(binder, found[0], at, enclosing, "this")
         else:
             local = binder.captured.get(name)
     if local is not None:
         if local.function:
-            candidates = [Candidate(local.function, binder.owner.instance)]
-            return MethodGroup(binder, Group(name, at, candidates), type_arguments)
-        if not type_arguments and not (following and _names_its_type(binder, name, local.operand.type, following)):
-            binder.is_shaped = local.is_shaped
-            return local.operand
+            group = Group(name, at, [Candidate(local.function, enclosing)], enclosing)
+            return MethodGroup(binder, group, type_arguments)
+        if not type_arguments and not (following and _names_its_type(binder, name, local.value.type, following)):
+            return local.value
     if name == "field" and binder.member and binder.member.flavor == "property":
         return binder.member.type
     if name == "_" and following is None:
@@ -141,246 +134,130 @@ def _simple_name(binder: Binder, code: Code, following: Code | None, wants_value
     return UNKNOWN if wants_value else _named(binder.scope.simple_name(name, at, type_arguments))
 
 
-def _names_its_type(binder: Binder, name: str, value: Type | None, following: Code) -> bool:
-    """In `Color Color`, the name means the type when what follows is static."""
-    if value is None or value.definition.name != name or following[0] not in (ir.MEMBER, ir.CALL):
+def _names_its_type(binder: Binder, name: str, value: Type | None, following: Step) -> bool:
+    """In `Color Color`, the name means the type when what follows is static (specification 12.8.7.2)."""
+    if value is None or value.definition.name != name or not isinstance(following, (ir.MemberAccess, ir.Call)):
         return False
     if binder.scope.meaning(name) is not value:
         return False
-    found = binder.lookup.members(value, following[1], following[0] == ir.CALL)
+    found = binder.lookup.members(value, following.name, isinstance(following, ir.Call))
     if not found:
-        return binder.scope.nested_type(value, following[1], len(following[3])) is not None
-    if following[0] == ir.CALL:
-        count = len(following[4])
+        return binder.scope.nested_type(value, following.name, len(following.type_arguments)) is not None
+    if isinstance(following, ir.Call):
+        count = len(following.arguments)
         found = [c for c in found if c.member.required <= count <= len(c.parameters) or c.member.has_params] or found
     return all(candidate.member.is_static for candidate in found)
 
 
-def _value_of(binder: Binder, found: Candidate, at: int, receiver: Type, keyword: str = "") -> Operand:
-    member = found.member
-    binder.use(member, at, receiver, keyword)
-    if member.flags & records.CONST and found.type is known.INT:
-        value = member.header.value if member.node else None
-        return operands.Constant(value[1]) if value and value[0] == ir.INTEGER else operands.SOME_CONSTANT
-    return found.type
-
-
-@binds(ir.CALL)
-def _simple_call(binder: Binder, code: Code) -> Operand:
-    _, name, at, type_arguments, codes = code
-    binder.is_shaped = False
-    local: Local | None = binder.locals.get(name)
+def simple_call(binder: Binder, code: ir.Call) -> Bound:
+    name, at, enclosing = code.name, code.at, binder.owner.instance
+    local = binder.locals.get(name)
     found: list[Candidate] = []
     if local is None:
         found = members_in_scope(binder, name, True)
         local = None if found else binder.captured.get(name)
     if local and local.function:
-        found = [Candidate(local.function, binder.owner.instance)]
+        found = [Candidate(local.function, enclosing)]
     elif local or (found and not found[0].member.is_method):
-        value = local.operand if local else _value_of(binder, found[0], at, binder.owner.instance, "this")
-        return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes), at)
+        held = local.value if local else value_of(binder, found[0], at, enclosing, "this")
+        delegate = derived(held.type or UNKNOWN, held)
+        return calls.invoke_value(binder, delegate, bind_arguments(binder, code.arguments), at)
     elif len(found) > 1 and binder.is_static:
         found = [candidate for candidate in found if candidate.member.is_static] or found
-    arguments = bind_arguments(binder, codes, type_arguments)
-    group = Group(name, at, found).through(binder.owner.instance, "this")
-    matches, result = calls.call(binder, group, arguments)
+    arguments = bind_arguments(binder, code.arguments, code.type_arguments)
+    matches, result = calls.call(binder, Group(name, at, found, enclosing, "this"), arguments)
     if name in binder.watched:
-        watch(binder, code, None, matches, result, arguments, name, at)
+        calls.watch(binder, code, name, at, None, matches, result.type, arguments)
     return result
 
 
-def watch(
-    binder: Binder,
-    step: Code,
-    receiver: Type | None,
-    matches: list[Match],
-    result: Type,
-    arguments: Arguments,
-    name: str,
-    at: int,
-    *,
-    is_new: bool = False,
-) -> None:
-    match = matches[0] if len(matches) == 1 else None
-    method = match.candidate.member if match else None
-    invocation = Invocation(
-        step, name, at, receiver, method, result, arguments.type_arguments, arguments.operands, match, is_new
-    )
-    binder.found.append(Finding(invocation, at, How.INVOCATION))
-
-
-def _chain(binder: Binder, code: Code) -> Meaning:
-    _, head, steps = code
-    current: Meaning
-    if head[0] != ir.NAME:
-        current = meaning(binder, head)
-    elif (local := binder.locals.get(head[1])) and head[1][:1].islower() and not (local.function or head[3]):
-        current, binder.is_shaped = local.operand, local.is_shaped  # the commonest head, and no type's namesake
-    else:
-        current = _simple_name(binder, head, steps[0])
-        if isinstance(current, Namespace) and steps[0][0] == ir.CALL and _may_be_inherited(binder, steps[0]):
-            current = UNKNOWN
-        elif isinstance(current, Namespace) and steps[0][0] == ir.MEMBER:
-            _note_unseen_head(binder, head, steps)
+def _chain(binder: Binder, code: ir.Chain) -> Meaning:
+    current = _head(binder, code)
+    keyword = _KEYWORDS.get(type(code.head), "")
     may_be_null = False
-    keywords = _KEYWORDS.get(head[0], "")
-    for step in steps:
-        form, keyword, keywords = step[0], keywords, ""
-        if isinstance(current, Type):
-            if form == ir.MEMBER:
-                current = member_of(binder, current, step, False, keyword)
-                continue
-            if form == ir.CALL:
-                current = _member_call(binder, current, False, step, keyword)
-                continue
-        elif isinstance(current, Deferred):
-            deferred, current = current, current.type or UNKNOWN
+    for step in code.steps:
+        if isinstance(current, Deferred):
+            deferred, current = current, derived(current.type or UNKNOWN, current)
             deferred.settle(None)
-        if form == ir.MEMBER:
-            current = (
-                member_of(binder, current, step) if isinstance(current, Type) else _static_member(binder, current, step)
-            )
-            continue
-        is_static = isinstance(current, TypeName)
-        receiver = current.named if isinstance(current, TypeName) else current.type
-        if form == ir.CALL:
-            if isinstance(current, Namespace):  # a package's class, or a member that we cannot see
-                receiver, is_static = metadata.unknown_definition(current.name).instance, True
-            current = _member_call(binder, receiver, is_static, step, "")
-        elif form == ir.MAYBE:
-            current, may_be_null = known.underlying(receiver), True
-        elif form == ir.INDEX:
-            current = element_of(binder, receiver, step, keyword)
-        elif form == ir.INVOKE:
-            current = calls.invoke_value(binder, receiver, bind_arguments(binder, step[2]), step[1])
+        if not isinstance(current, (Type, Shaped)):
+            current = _static_step(binder, current, step)
+        elif type(step) is ir.Call:
+            current = member_access.call_of(binder, current, step, keyword)
+        elif type(step) is ir.MemberAccess:
+            current = member_access.member_of(binder, current, step, keyword)
         else:
-            current = receiver.arguments[0] if receiver.kind == "pointer" and receiver.arguments else UNKNOWN
-    return known.nullable(current) if may_be_null and isinstance(current, Type) else current
+            may_be_null |= type(step) is ir.Maybe
+            current = _unnamed_step(binder, current, step, keyword)
+        keyword = ""
+    if may_be_null and isinstance(current, (Type, Shaped)):
+        return derived(known.nullable(current.type), current)
+    return current
 
 
-def _may_be_inherited(binder: Binder, step: Code) -> bool:
+def _head(binder: Binder, code: ir.Chain) -> Meaning:
+    head = code.head
+    if type(head) is not ir.Name:
+        return meaning(binder, head)
+    local = binder.locals.get(head.name)
+    if local and head.name[:1].islower() and not (local.function or head.type_arguments):
+        return local.value  # the commonest head, and no type's namesake
+    first = code.steps[0]
+    found = _simple_name(binder, head, first)
+    if isinstance(found, Namespace):
+        if type(first) is ir.Call and _may_be_inherited(binder, first):
+            return UNKNOWN
+        if type(first) is ir.MemberAccess:
+            _note_unseen_head(binder, head, code.steps)
+    return found
+
+
+def _static_step(binder: Binder, qualifier: TypeName | Namespace, step: Step) -> Meaning:
+    if type(step) is ir.MemberAccess:
+        name, at, type_arguments = step.name, step.at, step.type_arguments
+        if isinstance(qualifier, Namespace):
+            return _named(binder.scope.qualified_name(qualifier, name, at, type_arguments))
+        owner = qualifier.named
+        found = binder.lookup.members(owner, name)
+        if (type_arguments or not found) and binder.scope.nested_type(owner, name, len(type_arguments)):
+            return _named(binder.scope.qualified_name(owner, name, at, type_arguments))
+        return member_access.member_of(binder, owner, step, is_static=True)
+    if type(step) is not ir.Call:
+        return _unnamed_step(binder, qualifier.named if isinstance(qualifier, TypeName) else UNKNOWN, step, "")
+    if isinstance(qualifier, TypeName):
+        return member_access.call_of(binder, qualifier.named, step, is_static=True)
+    # A package's class, or a member that we cannot see.
+    return member_access.call_of(binder, metadata.unknown_definition(qualifier.name).instance, step, is_static=True)
+
+
+def _unnamed_step(binder: Binder, receiver: Value, step: Step, keyword: str) -> Value:
+    if type(step) is ir.Maybe:
+        return derived(known.underlying(receiver.type), receiver)
+    if type(step) is ir.Index:
+        return member_access.element_of(binder, receiver, step, keyword)
+    if type(step) is ir.Invoke:
+        return calls.invoke_value(binder, receiver, bind_arguments(binder, step.arguments), step.at)
+    return derived(known.referent(receiver.type), receiver)
+
+
+def _may_be_inherited(binder: Binder, step: ir.Call) -> bool:
     """In `Services.AddShop()`, a name that means nothing to us is likelier a property of an unseen base than a type."""
-    if step[1] in binder.watched or not may_have_more_members(binder.owner.instance):
+    if step.name in binder.watched or not may_have_more_members(binder.owner.instance):
         return False
-    tiers = binder.lookup.extensions(step[1])
+    tiers = binder.lookup.extensions(step.name)
     return any(candidate.owner.kind != "extension" for tier in tiers for candidate in tier)
 
 
-def member_of(binder: Binder, receiver: Type, step: Code, is_static: bool = False, keyword: str = "") -> Operand:
-    _, name, at, type_arguments = step
-    if receiver.names and name in receiver.names:
-        return receiver.arguments[receiver.names.index(name)]
-    if receiver.kind == "unknown" and not binder.lookup.may_extend(receiver, name, is_static):
-        binder.scope.resolve_all(type_arguments)
-        return _unbound_access(binder, receiver, step)
-    found = binder.lookup.members(receiver, name)
-    if found and not found[0].member.is_method:
-        return _value_of(binder, found[0], at, receiver, keyword)
-    group = Group(name, at, _reachable(found, is_static), receiver, is_static).through(receiver, keyword)
-    if not found:
-        for tier in group.extensions(binder, is_method=False):
-            if matches := overloads.resolve(tier, Arguments([]).after(receiver)):
-                group.record(binder, matches)
-                return matches[0].type
-        if may_have_more_members(receiver):
-            return _unbound_access(binder, receiver, step)
-        if not any(group.extensions(binder)):
-            binder.errors += 1
-            return UNKNOWN
-    return MethodGroup(binder, group, type_arguments)
-
-
-def _unbound_access(binder: Binder, receiver: Type, step: Code) -> Type:
-    """Own up to it, if the member may be the repository's. That of a package's type is not."""
-    may_be_ours = receiver is UNKNOWN or receiver is known.DYNAMIC
-    if receiver.kind == "unknown" and not may_be_ours:
-        may_be_ours = bool(binder.owner.universe.namesakes(receiver.definition.name).source)
-    if may_be_ours:
-        binder.found.append(Finding(step[1], step[2], How.UNBOUND_ACCESS))
-    return UNKNOWN
-
-
-def _note_unseen_head(binder: Binder, head: Code, steps: tuple[Code, ...]) -> None:
+def _note_unseen_head(binder: Binder, head: ir.Name, steps: tuple[Step, ...]) -> None:
     """In `Model.Title`, a head that means nothing to us may be a generated member, or one of an unseen base."""
-    owner = binder.owner
-    if binder.scope.meaning(head[1]) or not (owner.flags & records.PARTIAL or may_have_more_members(owner.instance)):
+    owner, scope = binder.owner, binder.scope
+    if scope.meaning(head.name) or not (owner.flags & records.PARTIAL or may_have_more_members(owner.instance)):
         return
-    members = list(takewhile(lambda step: step[0] == ir.MEMBER, steps))
-    qualifier = head[1]
-    for _, name, _, type_arguments in members:
-        if binder.scope.imports.find_in(qualifier, name, len(type_arguments)):
+    qualifier, accesses = head.name, []
+    for step in steps:
+        if type(step) is not ir.MemberAccess:
+            break
+        if scope.imports.find_in(qualifier, step.name, len(step.type_arguments)):
             return  # it is a namespace after all
-        qualifier += "." + name
-    binder.found += [Finding(name, at, How.UNBOUND_ACCESS) for _, name, at, _ in members]
-
-
-def _static_member(binder: Binder, qualifier: TypeName | Namespace, step: Code) -> Meaning:
-    _, name, at, type_arguments = step
-    if isinstance(qualifier, Namespace):
-        return _named(binder.scope.qualified_name(qualifier, name, at, type_arguments))
-    owner = qualifier.named
-    found = binder.lookup.members(owner, name)
-    if (type_arguments or not found) and binder.scope.nested_type(owner, name, len(type_arguments)):
-        return _named(binder.scope.qualified_name(owner, name, at, type_arguments))
-    return member_of(binder, owner, step, is_static=True)
-
-
-def _reachable(found: list[Candidate], is_static: bool) -> list[Candidate]:
-    """Static methods are reached through a type, and the others through a value; `nameof` and `Color Color` aside."""
-    if len(found) < 2:
-        return found
-    return [candidate for candidate in found if candidate.member.is_static == is_static] or found
-
-
-def _member_call(binder: Binder, receiver: Type, is_static: bool, step: Code, keyword: str) -> Type:
-    _, name, at, type_arguments, codes = step
-    is_opaque = receiver.kind == "unknown"
-    if is_opaque and name not in binder.watched and not binder.lookup.may_extend(receiver, name, is_static):
-        if type_arguments and not is_static:
-            return calls.stated_call(binder, step)
-        calls.unbound_call(binder, step)
-        return known.STRING if name == "ToString" else UNKNOWN
-    found = [] if is_opaque else binder.lookup.members(receiver, name, True)
-    if (found and not found[0].member.is_method) or (receiver.names and name in receiver.names):
-        value = _value_of(binder, found[0], at, receiver, keyword) if found else member_of(binder, receiver, step[:4])
-        return calls.invoke_value(binder, value.type or UNKNOWN, bind_arguments(binder, codes), at)
-    if found and not is_static and all(c.member.is_static for c in found) and binder.lookup.extensions(name):
-        found = []
-    if len(found) > 1 and not (is_static or keyword == "base"):
-        found = binder.lookup.reachable_through(receiver, found)
-    arguments = bind_arguments(binder, codes, type_arguments)
-    group = Group(name, at, _reachable(found, is_static), receiver, is_static).through(receiver, keyword)
-    if foregone := calls.foregone_result(binder, group, arguments):
-        return foregone
-    matches, result = calls.call(binder, group, arguments)
-    if name == "OpenComponent" and receiver.definition.name == "RenderTreeBuilder":  # what a tag compiles to
-        binder.found += [Finding(t.definition, at, How.RENDERED) for t in arguments.type_arguments if t.definition.node]
-    if name in binder.watched:
-        watch(binder, step, receiver, matches, result, arguments, name, at)
-    return known.STRING if result is UNKNOWN and name == "ToString" else result
-
-
-def element_of(binder: Binder, receiver: Type, step: Code, keyword: str = "") -> Type:
-    arguments = bind_arguments(binder, step[2])
-    index = arguments.operands[0] if arguments.operands else None
-    if receiver.kind in ("array", "pointer") and receiver.arguments:
-        calls.conclude([], arguments, ())
-        return receiver if index is known.RANGE else receiver.arguments[0]
-    candidates = binder.lookup.members(receiver, records.INDEXER) if receiver.kind != "unknown" else []
-    matches = overloads.resolve(candidates, arguments)
-    if not matches and (index is known.RANGE or index is known.INDEX):
-        protocols.count(binder, receiver, step[1])
-    if not matches and index is known.RANGE:
-        sliced = calls.implied_call(binder, receiver, "Slice", step[1], Arguments([known.INT, known.INT]))
-        return sliced.type if sliced else receiver if receiver is known.STRING else UNKNOWN
-    if not matches and index is known.INDEX:
-        matches = overloads.resolve(candidates, Arguments([known.INT]))
-    if matches:
-        Group(records.INDEXER, step[1], candidates).through(receiver, keyword).record(binder, matches)
-        calls.note_conversions(binder, matches, arguments.operands, step[1])
-    elif not may_have_more_members(receiver):
-        binder.errors += 1
-    result = calls.conclude(matches, arguments, candidates)
-    if "[]" in binder.watched:
-        watch(binder, step, receiver, matches, result, arguments, "[]", step[1])
-    return result
+        qualifier += "." + step.name
+        accesses.append(Finding(step.name, step.at, How.UNBOUND_ACCESS))
+    binder.found += accesses

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import Final, Protocol, TypeAlias
 
 from edgehop_roslyn.binding import conversions
 from edgehop_roslyn.binding.conversions import MAYBE, NO, YES
 from edgehop_roslyn.symbols import known, metadata
-from edgehop_roslyn.symbols.lookup import Candidate
-from edgehop_roslyn.symbols.types import UNKNOWN, Type
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Type
 
-if TYPE_CHECKING:
-    from edgehop_roslyn.binding.inference import Inference
+
+class Bounds(Protocol):
+    """Type inference, which an operand tells what it knows and which asks the operand in turn."""
+
+    def add(self, operand: Operand, formal: Type) -> None: ...
+
+    def add_function(self, function: Function, formal: Type) -> None: ...
+
+    def exact_bound(self, actual: Type, formal: Type) -> None: ...
+
+    def lower_bound(self, actual: Type, formal: Type) -> None: ...
 
 
 class Deferred:
@@ -19,6 +27,11 @@ class Deferred:
 
     __slots__ = ()
     is_complete = True  # it has nothing to settle, as a literal has not
+
+    @property
+    def is_shaped(self) -> bool:
+        """Whether its own type rests on a package's shape."""
+        return False
 
     def __init_subclass__(cls) -> None:
         cls.is_complete = cls.settle is Deferred.settle
@@ -31,13 +44,16 @@ class Deferred:
     def converts(self, target: Type) -> int:
         return YES
 
+    def aim(self, is_shaped: bool) -> None:
+        """Learn whether the targets that it is about to be tried against, or given, rest on a package's shape."""
+
     def settle(self, target: Type | None) -> None:
         """Bind what was left, now that the target is known or known to be missing."""
 
-    def infer(self, inference: Inference, formal: Type) -> None:
+    def infer(self, bounds: Bounds, formal: Type) -> None:
         """Say what it tells of the type parameters in its parameter's type."""
         if own := self.type:
-            inference.lower_bound(own, formal)
+            bounds.lower_bound(own, formal)
 
 
 class Function(Deferred):
@@ -60,9 +76,9 @@ class Function(Deferred):
     def result(self, parameters: list[Type]) -> Type | None:
         raise NotImplementedError
 
-    def infer_result(self, inference: Inference, parameters: list[Type], formal: Type) -> None:
+    def infer_result(self, bounds: Bounds, parameters: list[Type], formal: Type) -> None:
         if result := self.result(parameters):
-            inference.lower_bound(result, formal)
+            bounds.lower_bound(result, formal)
 
     def errors(self, parameters: list[Type]) -> int:
         """How many names in it surely fail to bind, given these parameter types."""
@@ -138,7 +154,9 @@ class Constant(Deferred):
         if wanted is known.INT or (self.value == 0 and wanted.kind == "enum"):
             return YES
         if wanted in _RANGES:
-            return MAYBE if self.value is None else YES if self.value in _RANGES[wanted] else NO
+            if self.value is None:
+                return MAYBE
+            return YES if self.value in _RANGES[wanted] else NO
         return conversions.implicit(known.INT, target) or through_operator(self, target)
 
 
@@ -165,13 +183,31 @@ INTERPOLATED: Final = _Interpolated()
 SOME_CONSTANT: Final = Constant(None)
 
 
-class Choice(Deferred):
-    """A conditional or a switch expression."""
+class _Composite(Deferred):
+    """An expression that hands its target on to its parts."""
 
-    __slots__ = ("_type", "branches")
+    __slots__ = ("_is_shaped", "elements")
 
-    def __init__(self, branches: list[Operand]) -> None:
-        self.branches = branches
+    def __init__(self, elements: list[Operand], is_shaped: bool = False) -> None:
+        self.elements, self._is_shaped = elements, is_shaped
+
+    @property
+    def is_shaped(self) -> bool:
+        return self._is_shaped
+
+    def aim(self, is_shaped: bool) -> None:
+        for element in self.elements:
+            if isinstance(element, Deferred):
+                element.aim(is_shaped)
+
+
+class Choice(_Composite):
+    """A conditional or a switch expression. Its elements are its branches."""
+
+    __slots__ = ("_type",)
+
+    def __init__(self, branches: list[Operand], is_shaped: bool) -> None:
+        super().__init__(branches, is_shaped)
         common = common_type([branch for branch in branches if not isinstance(branch, Function)])
         self._type = common if common and all(converts(branch, common) for branch in branches) else None
 
@@ -181,18 +217,19 @@ class Choice(Deferred):
 
     def converts(self, target: Type) -> int:
         natural = conversions.implicit(self._type, target) if self._type else NO
-        return natural or min([converts(branch, target) for branch in self.branches], default=MAYBE)
+        return natural or min([converts(branch, target) for branch in self.elements], default=MAYBE)
 
     def settle(self, target: Type | None) -> None:
-        for branch in self.branches:
+        for branch in self.elements:
             settle(branch, target if self._type in (None, UNKNOWN) else self._type)
 
 
-class TupleLiteral(Deferred):
-    __slots__ = ("elements", "names")
+class TupleLiteral(_Composite):
+    __slots__ = ("names",)
 
-    def __init__(self, elements: list[Operand], names: tuple[str | None, ...]) -> None:
-        self.elements, self.names = elements, names
+    def __init__(self, elements: list[Operand], names: tuple[str | None, ...], is_shaped: bool) -> None:
+        super().__init__(elements, is_shaped)
+        self.names = names
 
     @property
     def type(self) -> Type | None:
@@ -206,28 +243,26 @@ class TupleLiteral(Deferred):
     def converts(self, target: Type) -> int:
         if targets := self.targets(target):
             return min(map(converts, self.elements, targets))
-        own = self.type
-        return conversions.implicit(own, target) if own else MAYBE if target.kind == "unknown" else NO
+        if own := self.type:
+            return conversions.implicit(own, target)
+        return MAYBE if target.kind == "unknown" else NO
 
     def settle(self, target: Type | None) -> None:
         for element, wanted in zip(self.elements, self.targets(target) or [None] * len(self.elements), strict=True):
             settle(element, wanted)
 
-    def infer(self, inference: Inference, formal: Type) -> None:
+    def infer(self, bounds: Bounds, formal: Type) -> None:
         if targets := self.targets(formal):
             for element, wanted in zip(self.elements, targets, strict=True):
-                inference.add(element, wanted)
+                bounds.add(element, wanted)
         else:
-            super().infer(inference, formal)
+            super().infer(bounds, formal)
 
 
-class Collection(Deferred):
+class Collection(_Composite):
     """A collection expression. A spread stands as its element type."""
 
-    __slots__ = ("elements",)
-
-    def __init__(self, elements: list[Operand]) -> None:
-        self.elements = elements
+    __slots__ = ()
 
     def converts(self, target: Type) -> int:
         target = known.underlying(target)
@@ -244,7 +279,7 @@ class Collection(Deferred):
         for element in self.elements:
             settle(element, wanted)
 
-    def infer(self, inference: Inference, formal: Type) -> None:
+    def infer(self, bounds: Bounds, formal: Type) -> None:
         if wanted := conversions.element_type(known.underlying(formal)):
             for element in dict.fromkeys(self.elements):
-                inference.add(element, wanted)
+                bounds.add(element, wanted)

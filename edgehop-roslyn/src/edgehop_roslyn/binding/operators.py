@@ -1,14 +1,19 @@
-"""Literals, operators and casts."""
+"""Literals, operators and casts.
+
+For `price * 2` (specification 12.4.5), the operators that either operand's type declares are tried as overloads. If
+none applies, the built-in one does, and its result is the narrowest arithmetic type to which both operands convert.
+A nullable operand *lifts* the operator: it is bound for the underlying type, and its result is nullable again.
+"""
 
 from operator import add, and_, lshift, mul, or_, rshift, sub
 
 from edgehop_roslyn.binding import calls, operands, overloads, protocols
-from edgehop_roslyn.binding.binder import Binder, binds, position
+from edgehop_roslyn.binding.binder import Binder
 from edgehop_roslyn.binding.conversions import WIDER
 from edgehop_roslyn.binding.operands import Choice, Constant, Operand
 from edgehop_roslyn.binding.overloads import Arguments, Match
-from edgehop_roslyn.binding.protocols import awaited_type
 from edgehop_roslyn.binding.user_conversions import cast_operator
+from edgehop_roslyn.binding.values import Bound, Shaped, Value, any_shaped, derived, operand_of, settle, shaped
 from edgehop_roslyn.symbols import known, metadata
 from edgehop_roslyn.symbols.known import BOOL, INT, KEYWORDS, STRING, underlying
 from edgehop_roslyn.symbols.types import UNKNOWN, Type, construct
@@ -23,174 +28,189 @@ _FOLDS = {"+": add, "-": sub, "*": mul, "|": or_, "&": and_, "<<": lshift, ">>":
 _BUILT_IN = {*WIDER, BOOL, STRING, known.OBJECT}
 
 
-@binds(ir.STRING)
-def _string(binder: Binder, code: Code) -> Operand:
+def string(binder: Binder, code: ir.String) -> Bound:
     return STRING
 
 
-@binds(ir.INTEGER)
-def _integer(binder: Binder, code: Code) -> Operand:
-    return Constant(code[1]) if code[2] == "int" else KEYWORDS[code[2]]
+def integer(binder: Binder, code: ir.Integer) -> Bound:
+    return Constant(code.value) if code.keyword == "int" else KEYWORDS[code.keyword]
 
 
-@binds(ir.LITERAL)
-def _literal(binder: Binder, code: Code) -> Operand:
-    return KEYWORDS.get(code[1]) or construct(known.READ_ONLY_SPAN, (KEYWORDS["byte"],))
+def literal(binder: Binder, code: ir.Literal) -> Bound:
+    return KEYWORDS.get(code.keyword) or construct(known.READ_ONLY_SPAN, (KEYWORDS["byte"],))
 
 
-@binds(ir.NULL)
-def _null(binder: Binder, code: Code) -> Operand:
+def null(binder: Binder, code: ir.Null) -> Bound:
     return operands.NULL
 
 
-@binds(ir.DEFAULT)
-def _default(binder: Binder, code: Code) -> Operand:
+def default(binder: Binder, code: ir.Default) -> Bound:
     return operands.ANYTHING
 
 
-@binds(ir.INTERPOLATED)
-def _interpolated(binder: Binder, code: Code) -> Operand:
-    binder.run(tuple([part for part in code[1] if not isinstance(part, str)]))
+def interpolated(binder: Binder, code: ir.Interpolated) -> Bound:
+    binder.run(tuple([part for part in code.parts if not isinstance(part, str)]))
     return operands.INTERPOLATED
 
 
-@binds(ir.THROW)
-def _throw(binder: Binder, code: Code) -> Operand:
-    binder.convert(code[1], metadata.named("System.Exception"))
+def throw(binder: Binder, code: ir.Throw) -> Bound:
+    binder.convert(code.value, metadata.named("System.Exception"))
     return operands.ANYTHING
 
 
-@binds(ir.TYPE_OPERATOR)
-def _type_operator(binder: Binder, code: Code) -> Operand:
-    named = binder.scope.resolve(code[2])
-    if code[1] == "sizeof":
+def type_operator(binder: Binder, code: ir.TypeOperator) -> Bound:
+    named = binder.scope.resolve(code.type)
+    if code.keyword == "sizeof":
         return operands.SOME_CONSTANT if named in _BUILT_IN else INT
-    return named if code[1] == "default" else metadata.named("System.Type")
+    return named if code.keyword == "default" else metadata.named("System.Type")
 
 
-@binds(ir.AWAIT)
-def _await(binder: Binder, code: Code) -> Operand:
-    return awaited_type(binder, binder.value(code[1]), code[2])
+def awaited(binder: Binder, code: ir.Await) -> Bound:
+    return protocols.awaited(binder, binder.value(code.value), code.at)
 
 
-@binds(ir.RANGE)
-def _range(binder: Binder, code: Code) -> Operand:
-    binder.run(code[1])
+def range_of(binder: Binder, code: ir.Range) -> Bound:
+    binder.run(code.operands)
     return known.RANGE
 
 
-@binds(ir.CAST)
-def _cast(binder: Binder, code: Code) -> Operand:
-    _, written, value, at = code
-    target, operand = binder.scope.resolve(written), binder.bind(value)
-    operands.settle(operand, target)
-    binder.is_shaped = False
-    source = operand.type if isinstance(operand, (Type, Constant)) else None
-    if at and source and (operator := cast_operator(source, target)):
-        binder.imply(operator, at)
+def cast(binder: Binder, code: ir.Cast) -> Bound:
+    target, bound = binder.scope.resolve(code.type), binder.bind(code.value)
+    settle(bound, target)
+    if code.at and isinstance(bound, (Type, Shaped, Constant)) and (operator := cast_operator(bound.type, target)):
+        binder.imply(operator, code.at)
     return target
 
 
-def condition(binder: Binder, code: Code) -> None:
+def condition(binder: Binder, code: ir.Condition) -> Bound:
+    _test(binder, code.value)
+    return known.VOID
+
+
+def _test(binder: Binder, code: Code) -> None:
     tested = binder.value(code)
     if tested is not BOOL:
-        protocols.test(binder, tested, position(code))
+        protocols.test(binder, tested, ir.position(code))
 
 
-@binds(ir.CONDITIONAL)
-def _conditional(binder: Binder, code: Code) -> Operand:
+def conditional(binder: Binder, code: ir.Conditional) -> Bound:
     branches = []
-    for test, value in code[1]:
-        if test:
-            condition(binder, test)
+    for test, value in zip(code.conditions, code.values, strict=False):
+        _test(binder, test)
         branches.append(binder.bind(value))
-    return choice(branches)
+    return choice([*branches, binder.bind(code.values[-1])])
 
 
-def choice(branches: list[Operand]) -> Operand:
-    is_uniform = branches and isinstance(branches[0], Type) and branches.count(branches[0]) == len(branches)
-    return branches[0] if is_uniform else Choice(branches)
+def choice(branches: list[Bound]) -> Bound:
+    options, is_shaped = list(map(operand_of, branches)), any_shaped(branches)
+    if options and isinstance(options[0], Type) and options.count(options[0]) == len(options):
+        return shaped(options[0], is_shaped)
+    return Choice(options, is_shaped)
 
 
-@binds(ir.COALESCE)
-def _coalesce(binder: Binder, code: Code) -> Operand:
-    result = binder.value(code[1][0])
-    for part in code[1][1:]:
-        is_shaped, fallback, value = binder.is_shaped, binder.bind(part), underlying(result)
-        if result is UNKNOWN:
-            result = fallback.type or UNKNOWN
-        elif fallback is not operands.NULL and operands.converts(fallback, value):
-            result, binder.is_shaped = value, is_shaped
-        elif not operands.converts(fallback, result):
-            result = fallback.type or UNKNOWN
-        operands.settle(fallback, result)
-        binder.note_conversion(fallback, result, position(part) or position(code[1][0]))
+def coalesce(binder: Binder, code: ir.Coalesce) -> Bound:
+    first, *others = code.operands
+    result = binder.value(first)
+    for other in others:
+        fallback = binder.bind(other)
+        result = _coalesced(result, fallback)
+        settle(fallback, result)
+        binder.note_conversion(fallback, result, ir.position(other) or ir.position(first))
     return result
 
 
-@binds(ir.UNARY)
-def _unary(binder: Binder, code: Code) -> Operand:
-    _, sign, at, value = code
-    if sign in ("++", "--"):
-        operand = binder.bind_target(value, "both").type or UNKNOWN
-        if operand.definition.node and calls.implied_call(binder, operand, operators.IN_PLACE[sign], at):
-            return operand
-    else:
-        operand = binder.value(value)
+def _coalesced(left: Value, right: Bound) -> Value:
+    """Specification 12.15."""
+    fallback, value = operand_of(right), underlying(left.type)
+    if left.type is not UNKNOWN:
+        if fallback is not operands.NULL and operands.converts(fallback, value):
+            return derived(value, left)
+        if operands.converts(fallback, left.type):
+            return left
+    return derived(fallback.type or UNKNOWN, right)
+
+
+def unary(binder: Binder, code: ir.Unary) -> Bound:
+    if code.sign not in ("++", "--"):
+        value = binder.value(code.operand)
+        return derived(_unary_result(binder, code, value), value)
+    target = binder.bind_target(code.operand, "both")
+    value = derived(target.type or UNKNOWN, target)
+    if value.type.definition.node and calls.implied_call(binder, value, operators.IN_PLACE[code.sign], code.at):
+        return value
+    return derived(_unary_result(binder, code, value), value)
+
+
+def _unary_result(binder: Binder, code: ir.Unary, value: Value) -> Type:
+    sign, operand = code.sign, value.type
     plain = underlying(operand)
     if sign == "^":
         return known.INDEX
     if sign == "&":
         return metadata.pointer_to(operand)
     if sign == "*":
-        return operand.arguments[0] if operand.kind == "pointer" and operand.arguments else UNKNOWN
+        return known.referent(operand)
     if plain in _BUILT_IN:
         values: list[Operand] = [plain, INT] if sign == "-" else [plain]  # no unsigned type is negated
         promoted = plain if sign in ("++", "--") or plain not in WIDER else _promoted(values)
         return promoted if plain is operand else known.nullable(promoted)
-    if found := _user_defined(binder, operators.UNARY.get(sign, ""), [plain], at):
+    if found := _user_defined(binder, operators.UNARY.get(sign, ""), [plain], code.at, value.is_shaped):
         return found.type if plain is operand else known.nullable(found.type)
     if sign != "!":
         return operand
-    binder.note_conversion(operand, BOOL, at)
+    binder.note_conversion(value, BOOL, code.at)
     return BOOL
 
 
-@binds(ir.BINARY)
-def _binary(binder: Binder, code: Code) -> Operand:
-    left = binder.bind(code[1])
-    for sign, at, part in code[2]:
-        right = binder.bind(part)
-        first, second = left.type, right.type
-        operands.settle(left, second)
-        operands.settle(right, first)
-        if sign in ("&&", "||"):
-            is_ours = first is not None and first is second and first.definition.node
-            found = _user_defined(binder, operators.BINARY[sign[0]], [left, right], at) if is_ours else None
-            if found and first:
-                protocols.ask(binder, first, "op_False" if sign == "&&" else "op_True", at)
-            elif not (left is BOOL and right is BOOL):
-                binder.note_conversion(left, BOOL, at)
-                binder.note_conversion(right, BOOL, at)
-            left = found.type if found else BOOL
-        elif left is operands.NULL or right is operands.NULL:
-            if sign in _COMPARISONS and (tested := first or second) and tested.definition.node:
-                _user_defined(binder, operators.BINARY[sign], [left, right], at)
-            left = BOOL if sign != "+" else first or second or UNKNOWN
+def binary(binder: Binder, code: ir.Binary) -> Bound:
+    left = binder.bind(code.first)
+    for operation in code.rest:
+        right = binder.bind(operation.operand)
+        is_shaped = left.is_shaped or right.is_shaped
+        first, second = operand_of(left), operand_of(right)
+        first_type, second_type = first.type, second.type
+        operands.settle(first, second_type)
+        operands.settle(second, first_type)
+        if operation.sign in ("&&", "||"):
+            left = _logical_result(binder, operation, first, second, is_shaped)
+        elif first is operands.NULL or second is operands.NULL:
+            tested = first_type or second_type or UNKNOWN
+            if operation.sign in _COMPARISONS and tested.definition.node:
+                _user_defined(binder, operators.BINARY[operation.sign], [first, second], operation.at, is_shaped)
+            left = tested if operation.sign == "+" else BOOL
         else:
-            left = _binary_result(binder, sign, at, left, right)
+            left = _binary_result(binder, operation.sign, operation.at, first, second, is_shaped)
+        if is_shaped and isinstance(left, Type):
+            left = Shaped(left)
     return left
 
 
-def compound(binder: Binder, sign: str, assigned: Type, operand: Operand, at: int) -> None:
+def _logical_result(binder: Binder, operation: ir.Operation, left: Operand, right: Operand, is_shaped: bool) -> Type:
+    """`a && b` on a type of the repository's means `false(a) ? a : a & b` (specification 12.14.3)."""
+    if left is BOOL and right is BOOL:
+        return BOOL
+    sign, at, own = operation.sign, operation.at, left.type
+    if own and own is right.type and own.definition.node:
+        found = _user_defined(binder, operators.BINARY[sign[0]], [left, right], at, is_shaped)
+        if found:
+            protocols.ask(binder, shaped(own, is_shaped), "op_False" if sign == "&&" else "op_True", at)
+            return found.type
+    for operand in (left, right):
+        binder.note_conversion(operand, shaped(BOOL, is_shaped), at)
+    return BOOL
+
+
+def compound(binder: Binder, code: ir.Assign, target: Value, given: Bound) -> None:
     """`a += b` calls the type's own `operator +=`, or else means `a = a + b`."""
-    if assigned.home is None and (operand.type or UNKNOWN).home is None:
+    operand = operand_of(given)
+    if target.type.home is None and (operand.type or UNKNOWN).home is None:
         return
-    if not calls.implied_call(binder, assigned, operators.COMPOUND[sign], at, Arguments([operand])):
-        binder.note_conversion(_binary_result(binder, sign[:-1], at, assigned, operand), assigned, at)
+    if not calls.implied_call(binder, target, operators.COMPOUND[code.sign], code.at, Arguments([operand])):
+        result = _binary_result(binder, code.sign[:-1], code.at, target.type, operand, any_shaped((target, given)))
+        binder.note_conversion(result, target, code.at)
 
 
-def _binary_result(binder: Binder, sign: str, at: int, left: Operand, right: Operand) -> Operand:
+def _binary_result(binder: Binder, sign: str, at: int, left: Operand, right: Operand, is_shaped: bool) -> Operand:
     declared = (left.type or right.type or UNKNOWN, right.type or left.type or UNKNOWN)
     first, second = underlying(declared[0]), underlying(declared[1])
     is_lifted = first is not declared[0] or second is not declared[1]
@@ -199,14 +219,12 @@ def _binary_result(binder: Binder, sign: str, at: int, left: Operand, right: Ope
         right if isinstance(right, Constant) else second,
     ]
     if first not in _BUILT_IN or second not in _BUILT_IN:
-        is_ours = first.definition.node or second.definition.node
-        if (is_ours or sign not in _COMPARISONS) and (
-            found := _user_defined(binder, operators.BINARY[sign], plain, at)
-        ):
+        matters = first.definition.node or second.definition.node or sign not in _COMPARISONS
+        if matters and (found := _user_defined(binder, operators.BINARY[sign], plain, at, is_shaped)):
             return known.nullable(found.type) if is_lifted and sign not in _COMPARISONS else found.type
         if first in _BUILT_IN or second in _BUILT_IN:  # the built-in operator, which the other operand converts for
             built_in, other = (first, second) if first in _BUILT_IN else (second, first)
-            binder.note_conversion(other, built_in, at)
+            binder.note_conversion(shaped(other, is_shaped), built_in, at)
     if sign in _COMPARISONS:
         return BOOL
     if isinstance(left, Constant) and isinstance(right, Constant):
@@ -235,7 +253,7 @@ def _promoted(values: list[Operand]) -> Type:
     return next((t for t in _ARITHMETIC if all(operands.converts(value, t) for value in values)), UNKNOWN)
 
 
-def _user_defined(binder: Binder, name: str, values: list[Operand], at: int) -> Match | None:
+def _user_defined(binder: Binder, name: str, values: list[Operand], at: int, is_shaped: bool) -> Match | None:
     owners = dict.fromkeys(value.type for value in values)
     if UNKNOWN in owners:
         return None
@@ -248,6 +266,7 @@ def _user_defined(binder: Binder, name: str, values: list[Operand], at: int) -> 
     matches = overloads.resolve(list(declared.values()), Arguments(values)) if declared else []
     if len(matches) != 1:
         return None
-    binder.imply(matches[0].candidate.member, at)
-    calls.note_conversions(binder, matches, values, at)
+    operator = matches[0].candidate.member
+    binder.imply(operator, at, shaped(operator.owner.instance, is_shaped))
+    calls.note_conversions(binder, matches, values, at, is_shaped)
     return matches[0]

@@ -1,4 +1,9 @@
-"""Overload resolution: the applicable candidates, and then the best of them."""
+"""Overload resolution: the applicable candidates, and then the best of them (specification 12.6.4).
+
+For `Log(7)` with `Log(long)`, `Log(object)` and `Log(string)`, the last is not applicable, and `long` is the better
+target because it converts to `object`. For `Log(x)` where the type of `x` is unknown, all three may apply and none is
+better, so all are returned, and the call is ambiguous.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +14,8 @@ from edgehop_roslyn.binding.conversions import MAYBE, UNLIKELY, YES
 from edgehop_roslyn.binding.inference import Inference, satisfies_constraints
 from edgehop_roslyn.binding.operands import Deferred, Function, Operand
 from edgehop_roslyn.symbols import known
-from edgehop_roslyn.symbols.lookup import Candidate, delegate_signature, is_derived
-from edgehop_roslyn.symbols.types import UNKNOWN, Substitution, Type, substitute
+from edgehop_roslyn.symbols.lookup import delegate_signature, is_derived
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Substitution, Type, substitute
 
 
 class Arguments:

@@ -12,32 +12,21 @@ from typing import Final, NamedTuple
 from edgehop_roslyn.binding import calls, conversions
 from edgehop_roslyn.binding.binder import Binder
 from edgehop_roslyn.binding.conversions import MAYBE, NO
-from edgehop_roslyn.binding.inference import Inference
-from edgehop_roslyn.binding.operands import Function, Operand
+from edgehop_roslyn.binding.operands import Bounds, Function, Operand
 from edgehop_roslyn.binding.overloads import Arguments
+from edgehop_roslyn.binding.values import Value, derived
 from edgehop_roslyn.symbols import metadata
-from edgehop_roslyn.symbols.lookup import Candidate, delegate_signature
-from edgehop_roslyn.symbols.types import UNKNOWN, Type
+from edgehop_roslyn.symbols.lookup import delegate_signature
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Type
 from edgehop_roslyn.syntax import ir
-from edgehop_roslyn.syntax.ir import Code
 
 _RANGE_VARIABLES: Final = metadata.anonymous(()).instance  # the object that carries several to the next clause
 
 
-class Clause:
-    def __init__(
-        self,
-        keyword: str,
-        variable: str | None,
-        has_into: bool,
-        at: int,
-        descending: tuple[bool, ...],
-        values: tuple[Code, ...],
-    ) -> None:
-        self.keyword, self.variable, self.has_into = keyword, variable, has_into
-        self.at, self.descending, self.values = at, descending, values
-        self.types: list[Type] = []  # of its values
-        self.cast: Type | None = None  # the type that is written for its variable
+class BoundClause(NamedTuple):
+    syntax: ir.Clause
+    values: list[Value]
+    cast: Type | None = None  # the type that is written for its variable
 
 
 class _Call(NamedTuple):
@@ -63,53 +52,54 @@ class _Selector(Function):
     def result(self, parameters: list[Type]) -> Type:
         return self._result
 
-    def infer(self, inference: Inference, formal: Type) -> None:
-        inference.add_function(self, formal)
+    def infer(self, bounds: Bounds, formal: Type) -> None:
+        bounds.add_function(self, formal)
 
 
-def record_calls(binder: Binder, clauses: list[Clause]) -> None:
-    if not (clauses and clauses[0].types):
-        return
-    source = clauses[0].types[0]
+def record_calls(binder: Binder, clauses: list[BoundClause]) -> None:
+    source = clauses[0].values[0]
     translated = list(_translate(clauses))
-    if source.definition.home is None and not any(binder.lookup.has_own_extension(call.name) for call in translated):
+    if source.type.definition.home is None and not any(binder.lookup.has_own_extension(c.name) for c in translated):
         return
     for name, at, arguments in translated:
-        found = source is not UNKNOWN and calls.implied_call(binder, source, name, at, arguments)
+        found = source.type is not UNKNOWN and calls.implied_call(binder, source, name, at, arguments)
         if not found:
             return
-        source = found.type
+        source = derived(found.type, source)
 
 
-def _translate(clauses: list[Clause]) -> Iterator[_Call]:
+def _translate(clauses: list[BoundClause]) -> Iterator[_Call]:
     first, *rest = clauses
     if first.cast:
-        yield _Call("Cast", first.at, Arguments([], (first.cast,)))
-    variable, previous = first.variable, "into"  # the variable is None once there are several
+        yield _Call("Cast", first.syntax.at, Arguments([], (first.cast,)))
+    variable, previous = first.syntax.variable, "into"  # the variable is None once there are several
     for clause, following in zip(rest, [*rest[1:], None], strict=False):
-        if clause.keyword == "into":
-            variable = clause.variable
+        keyword = clause.syntax.keyword
+        if keyword == "into":
+            variable = clause.syntax.variable
         else:
-            selected = following.types[0] if following and following.keyword == "select" else _RANGE_VARIABLES
+            selected = _RANGE_VARIABLES
+            if following and following.syntax.keyword == "select":
+                selected = following.values[0].type
             for name, operands in _calls_of(clause, selected, variable, previous):
-                yield _Call(name, clause.at, Arguments(operands))
-            if clause.keyword in ("from", "join", "let"):
+                yield _Call(name, clause.syntax.at, Arguments(operands))
+            if keyword in ("from", "join", "let"):
                 variable = None
-        previous = clause.keyword
+        previous = keyword
 
 
 def _calls_of(
-    clause: Clause, selected: Type, variable: str | None, previous: str
+    bound: BoundClause, selected: Type, variable: str | None, previous: str
 ) -> Iterator[tuple[str, list[Operand]]]:
     """A `select` that follows `from` or `join` is folded into that, which then gives what is `selected`."""
-    selectors: list[Operand] = [_Selector(result) for result in clause.types]
-    value = clause.values[0]
-    is_identity = value[0] == ir.NAME and value[1] == variable
+    clause = bound.syntax
+    selectors: list[Operand] = [_Selector(value.type) for value in bound.values]
+    is_identity = isinstance(clause.values[0], ir.Name) and clause.values[0].name == variable
     match clause.keyword:
         case "from":
             yield "SelectMany", [*selectors, _Selector(selected, 2)]
         case "join":
-            yield "GroupJoin" if clause.has_into else "Join", [clause.types[0], *selectors[1:], _Selector(selected, 2)]
+            yield "GroupJoin" if clause.into else "Join", [bound.values[0].type, *selectors[1:], _Selector(selected, 2)]
         case "let":
             yield "Select", [_Selector(_RANGE_VARIABLES)]
         case "where":

@@ -1,113 +1,105 @@
 """Statements: scopes, loops, returns and local functions."""
 
 from edgehop_roslyn.binding import protocols
-from edgehop_roslyn.binding.binder import Binder, Local, binds, returned_type
-from edgehop_roslyn.binding.operands import Operand
-from edgehop_roslyn.binding.operators import condition
-from edgehop_roslyn.binding.protocols import iterated_type
+from edgehop_roslyn.binding.binder import Binder, Local, returned_type
 from edgehop_roslyn.binding.user_conversions import cast_operator
+from edgehop_roslyn.binding.values import Bound, derived, operand_of
 from edgehop_roslyn.binding.variables import assign
 from edgehop_roslyn.symbols.known import VOID
 from edgehop_roslyn.symbols.source import resolve_member
 from edgehop_roslyn.symbols.types import UNKNOWN, type_parameter
 from edgehop_roslyn.syntax import ir, records
-from edgehop_roslyn.syntax.ir import Code
 
 
-@binds(ir.SEQUENCE)
-def _sequence(binder: Binder, code: Code) -> Operand:
-    binder.run(code[1])
+def sequence(binder: Binder, code: ir.Sequence) -> Bound:
+    binder.run(code.statements)
     return UNKNOWN  # it stands for an expression only where the syntax was broken
 
 
-@binds(ir.BRANCHES)
-def _branches(binder: Binder, code: Code) -> Operand:
-    for statements in code[1]:
+def misplaced(binder: Binder, code: ir.Argument | ir.Set) -> Bound:
+    """For a form that only odd syntax puts where an expression belongs."""
+    return UNKNOWN
+
+
+def branches(binder: Binder, code: ir.Branches) -> Bound:
+    for statements in code.arms:
         binder.run(statements)
     return VOID
 
 
-@binds(ir.BLOCK)
-def _block(binder: Binder, code: Code) -> Operand:
+def block(binder: Binder, code: ir.Block) -> Bound:
     outer, binder.locals = binder.locals, binder.locals.copy()
-    binder.run(code[1])
+    binder.run(code.statements)
     binder.locals = outer
     return VOID
 
 
-@binds(ir.SETTER)
-def _setter(binder: Binder, code: Code) -> Operand:
+def setter(binder: Binder, code: ir.Setter) -> Bound:
     outer = binder.locals, binder.result
     binder.locals, binder.result = {**binder.locals, "value": Local(binder.result or UNKNOWN)}, None
-    binder.bind(code[1])
+    binder.bind(code.body)
     binder.locals, binder.result = outer
     return VOID
 
 
-@binds(ir.RETURN)
-def _return(binder: Binder, code: Code) -> Operand:
+def returned(binder: Binder, code: ir.Return) -> Bound:
     if binder.returned is None:
-        binder.convert(code[1], binder.result, code[2] if len(code) > 2 else 0)
+        binder.convert(code.value, binder.result, code.at)
     else:
-        binder.returned.append(binder.bind(code[1]))
+        binder.returned.append(operand_of(binder.bind(code.value)))
     return VOID
 
 
-@binds(ir.YIELD)
-def _yield(binder: Binder, code: Code) -> Operand:
-    result = binder.result
-    binder.convert(code[1], result.arguments[0] if result and result.arguments else result, code[2])
+def yielded(binder: Binder, code: ir.Yield) -> Bound:
+    target = binder.result
+    if target and target.type.arguments:
+        target = derived(target.type.arguments[0], target)
+    binder.convert(code.value, target, code.at)
     return VOID
 
 
-@binds(ir.FOREACH)
-def _foreach(binder: Binder, code: Code) -> Operand:
-    _, target, collection, is_async, body, at = code
+def foreach(binder: Binder, code: ir.ForEach) -> Bound:
     outer, binder.locals = binder.locals, binder.locals.copy()
-    element = iterated_type(binder, binder.value(collection), at, is_async)
-    if target[0] == ir.DECLARE and target[1]:
-        if operator := cast_operator(element, binder.value(target)):
-            binder.imply(operator, at)
-    else:
-        assign(binder, target, element, at)
-    binder.run((body,))
+    element = protocols.iterated(binder, binder.value(code.collection), code.at, code.is_async)
+    if not (isinstance(code.target, ir.Declare) and code.target.type):
+        assign(binder, code.target, element, code.at)
+    elif operator := cast_operator(element.type, binder.value(code.target).type):
+        binder.imply(operator, code.at)
+    binder.run((code.body,))
     binder.locals = outer
     return VOID
 
 
-@binds(ir.DISPOSE)
-def _dispose(binder: Binder, code: Code) -> Operand:
-    _, resource, is_async, at = code
-    protocols.dispose(binder, binder.value(resource), at, is_async)
+def dispose(binder: Binder, code: ir.Dispose) -> Bound:
+    protocols.dispose(binder, binder.value(code.resource), code.at, code.is_async)
     return VOID
 
 
-@binds(ir.CONDITION)
-def _condition(binder: Binder, code: Code) -> Operand:
-    condition(binder, code[1])
-    return VOID
-
-
-@binds(ir.FUNCTIONS)
-def _declare_functions(binder: Binder, code: Code) -> Operand:
+def declare_functions(binder: Binder, code: ir.Functions) -> Bound:
     scope = binder.scope
-    for header in map(records.MemberHeader._make, code[1]):
-        local = binder.locals[header.name] = Local(UNKNOWN)
-        local.function = resolve_member(binder.owner.universe, binder.owner, header, lambda: scope)
-        for parameter in local.function.type_parameters:
+    for written in code.headers:
+        header = records.MemberHeader(
+            name=written.name,
+            flavor="method",
+            flags=records.ASYNC if written.is_async else 0,
+            type=written.type,
+            parameters=written.parameters,
+            type_parameters=written.type_parameters,
+        )
+        member = resolve_member(binder.owner, header, lambda: scope)
+        binder.locals[written.name] = Local(UNKNOWN, member)
+        for parameter in member.type_parameters:
             type_parameter(parameter).constraints()  # now, as the types that they name are this member's uses
     return VOID
 
 
-@binds(ir.FUNCTION)
-def _function(binder: Binder, code: Code) -> Operand:
-    local = binder.locals.get(code[1])
-    function = local and local.function
-    if function:
+def function(binder: Binder, code: ir.Function) -> Bound:
+    local = binder.locals.get(code.name)
+    if member := local and local.function:
         outer = binder.locals, binder.scope, binder.result, binder.returned
-        binder.locals = binder.locals | {parameter.name: Local(parameter.type) for parameter in function.parameters}
-        binder.scope = binder.scope.with_type_parameters(function.type_parameters)
-        binder.result, binder.returned = returned_type(function.type, bool(function.flags & records.ASYNC)), None
-        binder.bind(code[2])
+        binder.locals = binder.locals | {parameter.name: Local(parameter.type) for parameter in member.parameters}
+        binder.scope = binder.scope.with_type_parameters(member.type_parameters)
+        binder.result, binder.returned = returned_type(member.type, bool(member.flags & records.ASYNC)), None
+        binder.bind(code.body)
         binder.locals, binder.scope, binder.result, binder.returned = outer
     return VOID

@@ -6,8 +6,7 @@ from edgehop_roslyn.binding import conversions, operands
 from edgehop_roslyn.binding.conversions import YES, standard
 from edgehop_roslyn.binding.operands import Choice, Collection, Constant, Operand, TupleLiteral
 from edgehop_roslyn.symbols.known import NULLABLE, underlying
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.types import UNKNOWN, Type
+from edgehop_roslyn.symbols.types import UNKNOWN, Member, Type
 
 
 def implicit_operators(operand: Operand, target: Type, has_operator: Callable[[Type], bool]) -> Iterator[Member]:
@@ -19,7 +18,7 @@ def implicit_operators(operand: Operand, target: Type, has_operator: Callable[[T
     elif isinstance(operand, TupleLiteral):
         parts = list(zip(operand.elements, operand.targets(target), strict=False))
     elif isinstance(operand, Choice):
-        parts = [(branch, operand.type or target) for branch in operand.branches]
+        parts = [(branch, operand.type or target) for branch in operand.elements]
     for part, wanted in parts:
         yield from implicit_operators(part, wanted, has_operator)
     if isinstance(operand, operands.Function):

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from edgehop import terms
 from edgehop_roslyn.hosting.protocol import Viewer
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.types import Type
-from edgehop_roslyn.syntax import records
+from edgehop_roslyn.symbols.types import Member, Type
 
 _LITERAL = re.compile(r'@?"(.*)"|(\d+|true|false)')
 
@@ -55,7 +53,7 @@ def _typed(viewer: Viewer, argument: Argument) -> terms.Term:
 def _default(viewer: Viewer, member: Member, position: int) -> terms.Term:
     if not member.node:
         return terms.NULL
-    written = records.ParameterSyntax._make(member.header.parameters[position]).default or "null"
+    written = member.header.parameters[position].default or "null"
     if literal := _LITERAL.fullmatch(written):
         return terms.Constant(literal[literal.lastindex or 0])
     if written in ("null", "default"):

@@ -3,8 +3,7 @@
 from typing import Protocol
 
 from edgehop import BoundDeclaration, BoundType
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.types import Type
+from edgehop_roslyn.symbols.types import Member, Type
 
 
 class Viewer(Protocol):

@@ -1,14 +1,13 @@
 """Tells the frameworks of a file's declarations, and of the calls in those members that may matter to one."""
 
 from edgehop import BoundFile, Fragment, Frameworks, terms
-from edgehop_roslyn.binding.binder import Invocation
 from edgehop_roslyn.binding.file import Part, SourceFile
-from edgehop_roslyn.binding.findings import Finding, How
+from edgehop_roslyn.binding.findings import Finding, Invocation
 from edgehop_roslyn.hosting import tracing
 from edgehop_roslyn.hosting.views import MemberView, TypeView, Views
-from edgehop_roslyn.symbols.members import Member
+from edgehop_roslyn.symbols.types import Member
 from edgehop_roslyn.syntax import records
-from edgehop_roslyn.syntax.records import MemberBody, Place
+from edgehop_roslyn.syntax.records import MemberBody
 
 
 class Reporter:
@@ -21,7 +20,7 @@ class Reporter:
 
     def type(self, part: Part) -> None:
         if self._frameworks:
-            view, at = TypeView(self._views, part.definition), Place._make(part.body.place).at
+            view, at = TypeView(self._views, part.definition), part.body.place.at
             view.line, view.path = self._file.positions.line(at), self._file.path
             self._types.append(view)
             self._frameworks.declaration(view, part.condition(at) or part.definition.condition)
@@ -37,7 +36,7 @@ class Reporter:
             return
         placing = tracing.Placing(self._file.positions.line, part.condition)
         sites = tracing.trace(self._views, part.binder, member, tracing.code_of(body), placing).code.calls
-        sites = [site for site in sites if site.condition or not part.reading.regions]
+        sites = [site for site in sites if site.condition or not part.variant.regions]
         for site in sites:
             site.condition = site.condition or member.condition
         self._frameworks.calls(self._views.member(member), sites)
@@ -51,7 +50,7 @@ class Reporter:
     def _may_matter(self, member: Member, findings: list[Finding]) -> bool:
         for finding in findings:
             subject = finding.subject
-            if finding.how is How.INVOCATION:
+            if type(subject) is Invocation:
                 if self._may_be_wanted(member, subject):
                     return True
             elif type(subject) is Member and subject.is_method and subject.node:

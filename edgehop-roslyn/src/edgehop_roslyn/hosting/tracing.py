@@ -10,17 +10,15 @@ from typing import NamedTuple, TypeAlias
 
 from edgehop import terms
 from edgehop_roslyn.binding import names
-from edgehop_roslyn.binding.binder import Binder, Invocation
+from edgehop_roslyn.binding.binder import Binder
 from edgehop_roslyn.binding.file import bind_loose
-from edgehop_roslyn.binding.findings import How
+from edgehop_roslyn.binding.findings import Invocation
 from edgehop_roslyn.hosting import library
 from edgehop_roslyn.hosting.arguments import Argument, give, in_order
 from edgehop_roslyn.hosting.protocol import Viewer
 from edgehop_roslyn.symbols import known, metadata
-from edgehop_roslyn.symbols.lookup import Candidate, delegate_signature
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.scope import Namespace
-from edgehop_roslyn.symbols.types import UNKNOWN, Type
+from edgehop_roslyn.symbols.lookup import delegate_signature
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Member, Namespace, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code, Designation
 
@@ -48,7 +46,7 @@ def trace(viewer: Viewer, binder: Binder, member: Member | None, code: tuple[Cod
     """Bind and trace code that stands in a member, or else directly in the binder's type."""
     watched, found, binder.watched = binder.watched, binder.found, _EveryName()
     try:
-        invocations = [each.subject for each in bind_loose(binder, member, code) if each.how is How.INVOCATION]
+        invocations = [each.subject for each in bind_loose(binder, member, code) if type(each.subject) is Invocation]
         tracer = _Tracer(viewer, binder, member, invocations, placing)
         tracer.walk(code)
     finally:
@@ -58,78 +56,28 @@ def trace(viewer: Viewer, binder: Binder, member: Member | None, code: tuple[Cod
 
 def code_of(body: records.MemberBody) -> tuple[Code, ...]:
     """With the initialiser as a result."""
-    return (*body.code, returning(body.initializer)) if body.initializer else body.code
+    return (*body.code, ir.Return(body.initializer)) if body.initializer else body.code
 
 
-def returning(expression: Code) -> Code:
-    return ir.RETURN, expression, 0
-
-
-def assigns(code: Sequence[object], name: str) -> bool:
+def assigns(code: Sequence[Code], name: str) -> bool:
     """Whether some code may assign to a field of its own type."""
-    pending = [code]
+    pending: list[ir.Form] = list(code)
     while pending:
         part = pending.pop()
         match part:
-            case (ir.ASSIGN, (ir.NAME, found, *_) | (ir.CHAIN, (ir.THIS,), ((ir.MEMBER, found, *_),)), *_):
-                if found == name:
-                    return True
-        pending += [inner for inner in part if type(inner) is tuple]
+            case ir.Assign(ir.Name(found) | ir.Chain(ir.This(), (ir.MemberAccess(found),))) if found == name:
+                return True
+        pending += ir.parts(part)
     return False
-
-
-def attribute(viewer: Viewer, binder: Callable[[], Binder], written: records.AttributeSyntax) -> terms.Invoke:
-    """Few attributes matter to any framework, so their arguments are traced only when they are asked for."""
-    form, _, *rest = written.type
-    created = binder().scope.resolve((form, written.name + "Attribute", *rest))
-    if created.kind == "unknown" and (plain := binder().scope.resolve(written.type)).definition.node:
-        created = plain if any(t.definition.name == "Attribute" for t in plain.ancestry().chain) else created
-    call = terms.Invoke(written.name, type=viewer.type(created), is_new=True)
-    call.type_arguments = call.type.arguments if call.type else ()
-    arguments = []
-    for code in written.arguments:
-        label, value = _labelled(code)
-        argument = Argument(_constant(viewer, binder, value), label)
-        if label and label[:1].isupper():
-            call.named[label] = call.assigned[label] = argument.term
-        else:
-            arguments.append(argument)
-    if constructor := _constructor_for(created, written.arguments, len(arguments)):
-        call.callee, arguments = viewer.member(constructor), in_order(viewer, constructor, arguments)
-    give(viewer, call, arguments)
-    return call
-
-
-def _constructor_for(created: Type, codes: Sequence[Code], count: int) -> Member | None:
-    """Of an attribute of the repository's. Its arguments are constants, so their number and sort mostly decide."""
-    declaring = (t.definition.members(records.CONSTRUCTOR) for t in created.ancestry().chain if t.definition.node)
-    candidates = next(filter(None, declaring), ())
-
-    def misfits(constructor: Member) -> tuple[int, int]:
-        pairs = zip(codes, constructor.parameters, strict=False)
-        return sum((code[0] == ir.STRING) != (p.type is known.STRING) for code, p in pairs), len(constructor.parameters)
-
-    fitting = [c for c in candidates if c.required <= count and (c.has_params or count <= len(c.parameters))]
-    return min(fitting, key=misfits, default=None)
-
-
-def _constant(viewer: Viewer, binder: Callable[[], Binder], code: Code) -> terms.Term:
-    match code:
-        case (ir.STRING, str(text)):
-            return terms.Constant(text)
-    return terms.Deferred(lambda: expression(viewer, binder(), code))
 
 
 def expression(viewer: Viewer, binder: Binder, code: Code) -> terms.Term:
     """One that stands in a declaration."""
-    return trace(viewer, binder, None, (returning(code),), Placing()).code.results[0]
+    return trace(viewer, binder, None, (ir.Return(code),), Placing()).code.results[0]
 
 
-def _labelled(code: Code) -> tuple[str | None, Code]:
-    match code:
-        case (ir.ARGUMENT, value, label, *_):
-            return label, value
-    return None, code
+def labelled(code: Code) -> tuple[str | None, Code]:
+    return (code.name, code.value) if isinstance(code, ir.Argument) else (None, code)
 
 
 class _Tracer:
@@ -174,103 +122,103 @@ class _Tracer:
         shown = self._viewer.type(declared)
         return self._of_type(terms.Typed(term, shown), declared) if shown and term is not terms.NULL else term
 
-    def walk(self, parts: Sequence[object]) -> None:
-        """Trace whatever code lies within."""
-        for part in parts:
-            if type(part) is tuple and part:
-                if type(part[0]) is int:
-                    self._value(part)
-                else:
-                    self.walk(part)
+    def walk(self, parts: Sequence[ir.Form | None]) -> None:
+        for part in filter(None, parts):
+            self._value(part)
 
-    def _value(self, code: Code, target: Type = UNKNOWN) -> terms.Term:
+    def _value(self, code: ir.Form, target: Type = UNKNOWN) -> terms.Term:
         match code:
-            case (ir.STRING, str(text)) | (ir.LITERAL, "char" | "bool" | "double" | "float", text):
+            case ir.String(str(text)) | ir.Literal("char" | "bool" | "double" | "float", text):
                 return terms.Constant(text)
-            case (ir.INTEGER, number, _):
+            case ir.Integer(number):
                 return self._of_type(terms.Constant(str(number)), known.INT)
-            case (ir.NULL,) | (ir.DEFAULT,):
+            case ir.Null() | ir.Default():
                 return terms.NULL
-            case (ir.NAMEOF, (ir.NAME, name, _, _) | (ir.CHAIN, _, (*_, (ir.MEMBER, name, _, _)))):
+            case ir.NameOf(named) if name := ir.last_name(named):
                 return terms.Constant(name)
-            case (ir.TYPE_OPERATOR, "typeof", written) if shown := self._viewer.type(self._resolve(written)):
+            case ir.TypeOperator("typeof", written) if shown := self._viewer.type(self._resolve(written)):
                 return terms.Named(shown)
-            case (ir.INTERPOLATED, parts):
+            case ir.Interpolated(parts):
                 return terms.Join([terms.Constant(p) if isinstance(p, str) else self._value(p) for p in parts])
-            case (ir.BINARY, first, rest):
-                operands = [self._value(first), *(self._value(operand) for _, _, operand in rest)]
-                is_sum = all(sign == "+" for sign, _, _ in rest) and not self._is_number(operands[0])
+            case ir.Binary(first, rest):
+                operands = [self._value(first), *(self._value(operation.operand) for operation in rest)]
+                is_sum = all(operation.sign == "+" for operation in rest) and not self._is_number(operands[0])
                 return terms.Join(operands) if is_sum else self._opaque(self._type_of(operands[0]))
-            case (ir.NAME, _, _, _):
+            case ir.Name():
                 return self._chain(code, ())
-            case (ir.CHAIN, head, steps):
+            case ir.Chain(head, steps):
                 return self._chain(head, steps)
-            case (ir.CALL, *_):
+            case ir.Call():
                 return self._call(code, None)
-            case (ir.NEW, written, at, arguments, initializer):
+            case ir.New(written, at, arguments, initializer):
                 return self._new(self._resolve(written) if written else target, at, arguments, initializer)
-            case (ir.NEW_ANONYMOUS, members):
-                return terms.Fields([(name, self._value(value)) for name, value in members])
-            case (ir.THIS,):
+            case ir.NewAnonymous():
+                return terms.Fields(
+                    [(name, self._value(value)) for name, value in zip(code.names, code.values, strict=True)]
+                )
+            case ir.This():
                 return terms.THIS
-            case (ir.AWAIT, inner, *_):
+            case ir.Await(inner):
                 awaited = self._value(inner)
                 results = self._type_of(awaited).arguments
                 return self._as(awaited, results[0]) if results else awaited
-            case (ir.CAST, written, inner, _):
+            case ir.Cast(written, inner):
                 return self._as(self._value(inner), self._resolve(written))
-            case (ir.COALESCE, options):
-                return terms.Either([self._value(each) for each in options if each[0] != ir.THROW], first=True)
-            case (ir.CONDITIONAL, arms):
-                return self._choice(arms)
-            case (ir.SWITCH, subject, arms):
+            case ir.Coalesce(options):
+                return terms.Either([self._value(each) for each in options if type(each) is not ir.Throw], first=True)
+            case ir.Conditional(conditions, values):
+                guards = [*([condition] for condition in conditions), []]
+                return self._choice(guards, values)
+            case ir.Switch(subject, arms):
                 self._value(subject)
-                return self._choice(arms)
-            case (ir.COLLECTION, items, *_) | (ir.NEW_ARRAY, _, _, _, items, *_):
+                return self._choice([(arm.pattern, arm.guard) for arm in arms], [arm.value for arm in arms])
+            case ir.Collection(items) | ir.NewArray(elements=items):
                 return terms.Listed([self._value(item) for item in items])
-            case (ir.LAMBDA, parameters, _, body, flags, first, last):
-                function = terms.Code(self._shown, lines=(self._placing.line(first), self._placing.line(last)))
-                self._enter(function, parameters or (), body if flags & ir.HAS_BLOCK else returning(body), target)
+            case ir.Lambda(parameters, body, start, end):
+                function = terms.Code(self._shown, lines=(self._placing.line(start), self._placing.line(end)))
+                self._enter(function, parameters or (), body if code.has_block else ir.Return(body), target)
                 return function
-            case (ir.ASSIGN, assigned, sign, value, *_):
+            case ir.Assign(assigned, sign, value):
                 return self._assign(assigned, sign, value)
         self._statement(code)
         return terms.Opaque()
 
-    def _statement(self, code: Code) -> None:
+    def _statement(self, code: ir.Form) -> None:
         match code:
-            case (ir.LOCAL, written, name, value, *_):
+            case ir.Local(written, name, value):
                 declared = self._resolve(written)
                 self._variables[name] = self._of_type(self._value(value, declared), declared) if value else terms.NULL
                 self._stored.discard(name)
-            case (ir.RETURN, value, *_):
+            case ir.Return(value):
                 result = self._member.type if self._member and self._function is self.trace.code else UNKNOWN
                 self._function.results.append(self._value(value, result))
-            case (ir.FUNCTIONS, headers):
-                for header in map(records.MemberHeader._make, headers):
+            case ir.Functions(headers):
+                for header in headers:
                     function = self._variables[header.name] = terms.Code(self._shown)
                     function.parameters = self._lambda_formals(function, header.parameters, UNKNOWN)
                     self._given[function] = [[] for _ in header.parameters]
-            case (ir.FUNCTION, name, body, first, last) if isinstance(local := self._variables.get(name), terms.Code):
+            case ir.Function(name, body, first, last) if isinstance(local := self._variables.get(name), terms.Code):
                 local.lines = self._placing.line(first), self._placing.line(last)
                 self._enter(local, (), body, UNKNOWN)
-            case (ir.CONSTRUCT, keyword, at, arguments, _):
+            case ir.Construct(keyword, at, arguments):
                 owner = self._binder.owner
                 created = owner.instance if keyword == "this" else next(iter(owner.bases()), UNKNOWN)
                 self.trace.code.chained = self._new(created, at, arguments, None)
-            case (ir.FOREACH, (ir.DECLARE, written, str(name)), collection, _, body, *_):
+            case ir.ForEach(ir.Declare(written, str(name)), collection, body):
                 self._variables[name] = self._element(self._value(collection), self._resolve(written))
                 self.walk((body,))
-            case (ir.BRANCHES, arms):
+            case ir.ForEach():
+                self.walk((code.target, code.collection, code.body))
+            case ir.Branches(arms):
                 self._branch(arms)
-            case (ir.CASES, subject, sections):
+            case ir.Cases(subject, sections):
                 self._value(subject)
-                arms = [(pattern, guard, *statements) for pattern, guard, statements in sections if statements]
-                self._branch(arms if any(pattern is None for pattern, _, _ in sections) else [*arms, ()])
-            case (ir.DECLARE, written, designation) | (ir.OBJECT_PATTERN, written, _, _, designation, *_):
+                cases = [(each.pattern, each.guard, *each.statements) for each in sections if each.statements]
+                self._branch(cases if any(each.pattern is None for each in sections) else [*cases, ()])
+            case ir.Declare(written, designation) | ir.ObjectPattern(written, designation):
                 self._declare(designation, self._resolve(written))
             case _:
-                self.walk(code[1:])
+                self.walk(ir.parts(code))
 
     def _resolve(self, written: ir.TypeSyntax) -> Type:
         return self._binder.scope.resolve(written)
@@ -285,27 +233,29 @@ class _Tracer:
             declared = arguments[0]
         return self._of_type(terms.Element(collection, self._viewer.type(declared)), declared)
 
-    def _choice(self, arms: Sequence[Code]) -> terms.Term:
+    def _choice(self, guards: Sequence[Sequence[ir.Form | None]], results: Sequence[Code]) -> terms.Term:
         options = []
-        for *conditions, result in arms:
+        for conditions, result in zip(guards, results, strict=True):
             self.walk(conditions)
-            if result[0] != ir.THROW:
+            if type(result) is not ir.Throw:
                 options.append(self._value(result))
         return terms.Either(options)
 
-    def _lambda_formals(self, function: terms.Code, parameters: Sequence[Code], target: Type) -> list[terms.Formal]:
+    def _lambda_formals(
+        self, function: terms.Code, parameters: Sequence[ir.Parameter], target: Type
+    ) -> list[terms.Formal]:
         signature = delegate_signature(target) if target is not UNKNOWN else None
         expected = signature.parameter_types if signature else ()
         formals = []
-        for position, (name, written, *_) in enumerate(parameters):
-            declared = self._resolve(written)
+        for position, parameter in enumerate(parameters):
+            declared = self._resolve(parameter.type)
             if declared is UNKNOWN and position < len(expected):
                 declared = expected[position]
-            formals.append(terms.Formal(function, position, name, self._viewer.type(declared)))
+            formals.append(terms.Formal(function, position, parameter.name, self._viewer.type(declared)))
             self._of_type(formals[-1], declared)
         return formals
 
-    def _enter(self, function: terms.Code, parameters: Sequence[Code], body: Code, target: Type) -> None:
+    def _enter(self, function: terms.Code, parameters: Sequence[ir.Parameter], body: Code, target: Type) -> None:
         function.parameters = function.parameters or self._lambda_formals(function, parameters, target)
         outer, first = self._function, len(self.trace.code.calls)
         hidden = {formal.name: self._variables.get(formal.name) for formal in function.parameters}
@@ -324,10 +274,10 @@ class _Tracer:
         if isinstance(designation, str):
             self._variables[designation] = self._opaque(declared)
         else:
-            for inner in designation or ():
+            for inner in designation.parts if designation else ():
                 self._declare(inner, UNKNOWN)
 
-    def _branch(self, arms: Sequence[Sequence[object]]) -> None:
+    def _branch(self, arms: Sequence[Sequence[ir.Form | None]]) -> None:
         before = self._variables
         outcomes: dict[str, dict[terms.Term, None]] = {}
         for arm in arms:
@@ -342,7 +292,7 @@ class _Tracer:
 
     def _assign(self, assigned: Code, sign: str, code: Code) -> terms.Term:
         match assigned:
-            case (ir.NAME, name, _, _):
+            case ir.Name(name):
                 old = self._chain(assigned, ())
                 is_field = name not in self._variables or name in self._stored
                 value = self._variables[name] = self._combined(old, sign, code)
@@ -350,7 +300,7 @@ class _Tracer:
                     self._stored.add(name)
                     self.trace.stores.append((name, value))
                 return value
-            case (ir.CHAIN, head, (*steps, (ir.MEMBER, name, at, _) as last)):
+            case ir.Chain(head, (*steps, ir.MemberAccess(name, at) as last)):
                 meaning = self._meaning(head, (*steps, last), len(steps))
                 holder = self._term(meaning)
                 value = self._combined(self._term(self._read(meaning, last)), sign, code)
@@ -376,30 +326,30 @@ class _Tracer:
             return self._opaque(declared)
         return self._of_type(value, declared)
 
-    def _chain(self, head: Code, steps: Sequence[Code]) -> terms.Term:
+    def _chain(self, head: Code, steps: Sequence[ir.Step]) -> terms.Term:
         term = self._term(self._meaning(head, steps, len(steps)))
         match head:
-            case (ir.NAME, name, _, _) if isinstance(term, terms.Invoke) and library.is_builder(term):
+            case ir.Name(name) if isinstance(term, terms.Invoke) and library.is_builder(term):
                 if term.name.startswith(("Append", "Replace")):
                     self._variables[name] = term
         return term
 
-    def _meaning(self, head: Code, steps: Sequence[Code], count: int) -> Meaning:
+    def _meaning(self, head: Code, steps: Sequence[ir.Step], count: int) -> Meaning:
         """Of the head and the first steps of a chain."""
         current = self._head(head, bool(steps))
         for step in steps[:count]:
             match step:
-                case (ir.CALL, *_):
+                case ir.Call():
                     current = self._call(step, current)
-                case (ir.MEMBER, *_):
+                case ir.MemberAccess():
                     current = self._read(current, step)
-                case (ir.INDEX, _, ((ir.RANGE, *bounds),)):
+                case ir.Index(_, (ir.Range(bounds),)):
                     self.walk(bounds)
                     current = library.cut(self._term(current))
-                case (ir.INDEX, at, arguments):
+                case ir.Index(at, arguments):
                     current = self._invoke("[]", at, self._calls.get(id(step)), current, arguments)
-                case (form, *rest) if form != ir.MAYBE:
-                    self.walk(rest)
+                case ir.Invoke() | ir.Dereference():
+                    self.walk(ir.parts(step))
                     current = terms.Opaque()
         return current
 
@@ -415,11 +365,11 @@ class _Tracer:
 
     def _head(self, head: Code, has_steps: bool) -> Meaning:
         match head:
-            case (ir.TYPE, written):
+            case ir.TypeExpression(written):
                 return self._binder.scope.resolve_namespace_or_type(written)
-            case (ir.BASE,):
+            case ir.Base():
                 return self._as(terms.THIS, next(iter(self._binder.owner.bases()), UNKNOWN))
-            case (ir.NAME, name, at, type_arguments):
+            case ir.Name(name, at, type_arguments):
                 if name in self._variables:
                     return self._variables[name]
                 if found := names.members_in_scope(self._binder, name, False):
@@ -433,10 +383,10 @@ class _Tracer:
         for constructor in self._binder.owner.members(records.CONSTRUCTOR):
             if constructor.flags & records.PRIMARY and (formal := self._formals(constructor).get(name)):
                 return formal
-        return self._opaque(self._binder.captured[name].operand.type or UNKNOWN)
+        return self._opaque(self._binder.captured[name].value.type or UNKNOWN)
 
-    def _read(self, holder: Meaning, step: Code) -> Meaning:
-        _, name, at, type_arguments = step
+    def _read(self, holder: Meaning, step: ir.MemberAccess) -> Meaning:
+        name, at, type_arguments = step.name, step.at, step.type_arguments
         if isinstance(holder, terms.Invoke) and name in holder.assigned:
             return holder.assigned[name]
         found: list[Candidate] = []
@@ -459,8 +409,8 @@ class _Tracer:
             else self._of_type(term, declared)
         )
 
-    def _call(self, step: Code, receiver: Meaning | None) -> terms.Invoke:
-        _, name, at, _, codes = step
+    def _call(self, step: ir.Call, receiver: Meaning | None) -> terms.Invoke:
+        name, at, codes = step.name, step.at, step.arguments
         call = self._invoke(name, at, self._calls.get(id(step)), receiver, codes)
         if receiver is None and (function := self._variables.get(name)):
             call.function, call.receiver, call.callee = function, None, None
@@ -471,7 +421,7 @@ class _Tracer:
             receiver.result.items = [*receiver.result.items, *call.arguments]
         return call
 
-    def _new(self, created: Type, at: int, codes: tuple[Code, ...], initializer: Code | None) -> terms.Invoke:
+    def _new(self, created: Type, at: int, codes: tuple[Code, ...], initializer: ir.Initializer | None) -> terms.Invoke:
         bound = self._creations.get((at, id(codes)))
         created = bound.result if bound else created
         call = self._site(created.definition.name, at, None, UNKNOWN)
@@ -481,11 +431,11 @@ class _Tracer:
             call.callee = next((each for each in call.type.declaration.constructors() if each.key), None)
         listed: list[terms.Term] = []
         fields: list[tuple[str | None, terms.Term]] = []
-        for item in initializer[1] if initializer else ():
+        for item in initializer.items if initializer else ():
             match item:
-                case (ir.SET, (ir.MEMBER, name, *_), value):
+                case ir.Set(ir.MemberAccess(name), value):
                     call.assigned[name] = self._value(value)
-                case (ir.SET, (ir.INDEX, _, (key,)), value) | (ir.INITIALIZER, (key, value), *_):
+                case ir.Set(ir.Index(_, (key,)), value) | ir.Initializer((key, value)):
                     written = self._value(key)
                     name = written.text if isinstance(written, terms.Constant) else f"[{len(fields)}]"
                     fields.append((name, self._value(value)))
@@ -527,7 +477,7 @@ class _Tracer:
         targets = bound.match.targets[skipped:] if bound and bound.match else []
         arguments = []
         for position, code in enumerate(codes):
-            label, value = _labelled(code)
+            label, value = labelled(code)
             term = self._value(value, targets[position] if position < len(targets) else UNKNOWN)
             declared = bound.operands[position].type if bound and position < len(bound.operands) else None
             if isinstance(term, terms.Code):

@@ -7,19 +7,17 @@ from functools import partial
 from typing import Final
 
 from edgehop import BoundDeclaration, BoundParameter, BoundProject, BoundType, Symbol, Unit, terms
-from edgehop_roslyn.binding.binder import Binder
-from edgehop_roslyn.binding.file import Part, SourceFile, captured_parameters
-from edgehop_roslyn.hosting import tracing
+from edgehop_roslyn.binding.file import Part, SourceFile, binder_for
+from edgehop_roslyn.hosting import attributes, tracing
 from edgehop_roslyn.hosting.arguments import give, in_order
 from edgehop_roslyn.hosting.tracing import Placing, Trace
 from edgehop_roslyn.symbols import known
 from edgehop_roslyn.symbols.inheritance import implementations, inherited_signature
-from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type, is_interface
+from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Member, Type, is_interface
 from edgehop_roslyn.symbols.universe import Universe
-from edgehop_roslyn.syntax import records
-from edgehop_roslyn.syntax.records import AttributeSyntax, MemberBody
+from edgehop_roslyn.syntax import ir, records
+from edgehop_roslyn.syntax.records import MemberBody
 
 _MODIFIERS: Final = {
     "public": records.PUBLIC,
@@ -74,10 +72,10 @@ class Views:
         return BoundProject(context, project.assembly, references, project.settings.packages, hosts)
 
     def attributes(
-        self, owner: SourceDefinition, path: str, imports: int, written: Sequence[Sequence[object]]
+        self, owner: SourceDefinition, path: str, imports: int, written: Sequence[ir.Attribute]
     ) -> list[terms.Invoke]:
         binder = partial(binder_for, owner, path, imports)
-        return [tracing.attribute(self, binder, AttributeSyntax._make(each)) for each in written]
+        return [attributes.trace(self, binder, each) for each in written]
 
     def trace(self, member: Member) -> Trace | None:
         """None if the member has no code."""
@@ -107,12 +105,6 @@ class Views:
         file = SourceFile(Unit(path, owner.context), body, self.index)
         for part in file.parts(only=owner.key):
             yield from ((file, part, member, member_body) for member, member_body in file.members(part))
-
-
-def binder_for(owner: SourceDefinition, path: str, imports: int) -> Binder:
-    binder = Binder(owner, owner.scope(path, imports))
-    binder.captured = captured_parameters(owner)
-    return binder
 
 
 def _modifiers(flags: int) -> list[str]:

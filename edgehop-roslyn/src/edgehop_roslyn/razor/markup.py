@@ -1,13 +1,12 @@
 """Writes markup as C# statements."""
 
 import re
-from typing import Any
 
 from edgehop_roslyn.razor import values
-from edgehop_roslyn.razor.records import AttributeRecord, TagRecord
 from edgehop_roslyn.razor.syntax import Attribute, Code, Expression, Part, Repair, Tag, Template
 from edgehop_roslyn.razor.writer import Writer
 from edgehop_roslyn.syntax.ir import PRINT_CALL, TAG_CALL
+from edgehop_roslyn.syntax.records import TagAttribute, TagRecord
 
 _TEXT_DIRECTIVE = re.compile(r"@formname|@bind\b.*:(?:event|format)")
 # The attributes of MVC's tag helpers that hold code, each with what goes before a bare value.
@@ -23,10 +22,13 @@ _TAG_HELPER_CODE = {
 
 class MarkupWriter:
     def __init__(self, out: Writer, is_component: bool) -> None:
-        self.tags: list[Any] = []
+        self._tags: list[TagRecord | None] = []  # a tag is numbered before its content, and complete after it
         # The line and text of each value that a component or a tag helper may take for a name: `asp-action="Edit"`.
         self.words: list[tuple[int, str]] = []
         self._out, self._is_component = out, is_component
+
+    def tags(self) -> tuple[TagRecord, ...]:
+        return tuple(filter(None, self._tags))
 
     def statements(self, parts: list[Part]) -> None:
         out = self._out
@@ -62,8 +64,8 @@ class MarkupWriter:
         self.statements(attribute.parts)
 
     def _tag(self, tag: Tag) -> None:
-        out, number = self._out, len(self.tags)
-        self.tags.append(None)
+        out, number = self._out, len(self._tags)
+        self._tags.append(None)
         last_part = tag.name.rfind(".") + 1
         at = out.mark(tag.start + last_part)
         out.write(f"{TAG_CALL}({number}")
@@ -78,12 +80,10 @@ class MarkupWriter:
         out.write(");")
         closing = out.mark(tag.closing + last_part) if tag.closing and tag.may_be_component else 0
         children = tuple({c.name: None for c in tag.children if isinstance(c, Tag) and not c.is_in_html})
-        kept = tuple(tuple(attribute) for attribute in attributes if attribute)
-        self.tags[number] = tuple(
-            TagRecord(tag.name, at, closing, tag.may_be_component, tag.is_in_html, kept, children)
-        )
+        kept = tuple(filter(None, attributes))
+        self._tags[number] = TagRecord(tag.name, at, closing, tag.may_be_component, tag.is_in_html, kept, children)
 
-    def _attribute(self, tag: Tag, attribute: Attribute, arguments: "_Arguments") -> AttributeRecord | None:
+    def _attribute(self, tag: Tag, attribute: Attribute, arguments: "_Arguments") -> TagAttribute | None:
         out, name, parts = self._out, attribute.name, attribute.parts
         may_be_parameter = tag.may_be_component and name.isidentifier()
         is_directive = name[0] == "@"
@@ -92,7 +92,7 @@ class MarkupWriter:
             return None
         at = out.mark(attribute.start + (len("@bind-") if name.startswith("@bind-") else 0))
         if attribute.value is None:
-            return AttributeRecord(name, at, 0, 0, (), None)
+            return TagAttribute(name, at, 0, 0, (), None)
 
         start, end = attribute.value
         text = _without_transitions(out.text[start:end], start, parts)
@@ -106,7 +106,7 @@ class MarkupWriter:
             out.copy(start + written.start, start + written.stop, text[written])
             out.write(")")
             if is_one_expression and not values.is_expression(text):
-                return AttributeRecord(name, at, 0, type_, (), word)
+                return TagAttribute(name, at, 0, type_, (), word)
         printed = tuple(self._printed(parts, arguments))
         if is_one_expression:
             code = printed[0]
@@ -114,7 +114,7 @@ class MarkupWriter:
             code = arguments.add("(")
             out.copy(start, end, text)
             out.write(")")
-        return AttributeRecord(name, at, code, type_, printed, word)
+        return TagAttribute(name, at, code, type_, printed, word)
 
     def _printed(self, parts: list[Part], arguments: "_Arguments") -> list[int]:
         if not all(isinstance(part, Expression) for part in parts):

@@ -52,7 +52,7 @@ def scan(text: str, is_component: bool) -> Document:
     scanner = _Scanner(text, is_component)
     try:
         scanner.markup(scanner.document.markup)
-    except (_TooDeep, RecursionError):
+    except _TooDeep:
         scanner.document.problem = f"its markup or code nests more than {MAX_NESTING} deep"
     return scanner.document
 

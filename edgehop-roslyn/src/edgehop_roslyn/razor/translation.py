@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from edgehop_roslyn.razor.directives import Directives, InForce, identifier
 from edgehop_roslyn.razor.markup import MarkupWriter
-from edgehop_roslyn.razor.records import PAGE_ROUTE
 from edgehop_roslyn.razor.scanner import scan
 from edgehop_roslyn.razor.syntax import Code, Expression, Part, Tag
 from edgehop_roslyn.razor.writer import Writer
 from edgehop_roslyn.syntax.ir import PRINT_CALL
+from edgehop_roslyn.syntax.records import PAGE_ROUTE, TagRecord
 
 _COMPONENTS = "global::Microsoft.AspNetCore.Components"
 _MVC = "global::Microsoft.AspNetCore.Mvc"
@@ -29,7 +29,7 @@ _FIRST_WORD = re.compile(r"\w*")
 class Translation(NamedTuple):
     source: bytes
     pieces: list[tuple[int, int, int]]
-    tags: list[Any]
+    tags: tuple[TagRecord, ...]
     problem: str | None
     words: list[tuple[int, str]]  # see `MarkupWriter.words`
 
@@ -52,7 +52,7 @@ def translate(text: str, options: dict[str, Any]) -> Translation:
     out.write("\n}")
     out.move_to(len(text.rstrip()))
     out.write("}}" if shape.namespace else "}")
-    return Translation(bytes(out.source), out.pieces, markup.tags, document.problem, markup.words)
+    return Translation(bytes(out.source), out.pieces, markup.tags(), document.problem, markup.words)
 
 
 def _end(parts: list[Part]) -> int:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from edgehop_roslyn.syntax.lowering import parse
+from edgehop_roslyn.syntax.grammar import parse
 
 _NAME = r"(?:[^\W\d]\w*+)"
 _DOTTED_NAME = re.compile(rf"\s*{_NAME}(?:\.{_NAME})*+\s*")

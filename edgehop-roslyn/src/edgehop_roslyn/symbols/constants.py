@@ -6,10 +6,9 @@ from typing import Final, TypeAlias
 
 from edgehop import Attribute
 from edgehop_roslyn.symbols import display
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.scope import Namespace, Scope
+from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import Definition, Type
+from edgehop_roslyn.symbols.types import Definition, Member, Namespace, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 
@@ -37,9 +36,13 @@ _LIMITS: Final = {
 }
 
 
-def attribute(scope: Scope, written: records.AttributeSyntax) -> Attribute:
-    positional = [constant(scope, code) for code in written.arguments if code[0] != ir.ARGUMENT]
-    named = {code[2]: constant(scope, code[1]) for code in written.arguments if code[0] == ir.ARGUMENT}
+def attribute(scope: Scope, written: ir.Attribute) -> Attribute:
+    positional, named = [], {}
+    for argument in written.arguments:
+        if isinstance(argument, ir.Argument) and argument.name:
+            named[argument.name] = constant(scope, argument.value)
+        else:
+            positional.append(constant(scope, argument))
     return Attribute(written.name, tuple(positional), named)
 
 
@@ -53,34 +56,34 @@ class _Folder:
 
     def fold(self, scope: Scope, code: Code) -> Constant:
         match code:
-            case (ir.STRING, text) | (ir.LITERAL, "char", text):
-                return text  # type: ignore[no-any-return]
-            case (ir.INTEGER, number, _):
-                return int(number)
-            case (ir.LITERAL, "bool", text):
-                return bool(text == "true")
-            case (ir.LITERAL, "float" | "double" | "decimal", text):
-                return float(text.rstrip("fFdDmM").replace("_", ""))
-            case (ir.NAMEOF, (ir.NAME, name, _, _) | (ir.CHAIN, _, (*_, (ir.MEMBER, name, _, _)))):
-                return str(name)
-            case (ir.TYPE_OPERATOR, "typeof", written):
+            case ir.String(text) | ir.Literal("char", text):
+                return text
+            case ir.Integer():
+                return code.value
+            case ir.Literal("bool", text):
+                return text == "true"
+            case ir.Literal("float" | "double" | "decimal", digits):
+                return float(digits.rstrip("fFdDmM").replace("_", ""))
+            case ir.NameOf(value):
+                return ir.last_name(value)
+            case ir.TypeOperator("typeof", written):
                 return display.minimal(written)
-            case (ir.CAST, _, value, _):
+            case ir.Cast(_, value):
                 return self.fold(scope, value)
-            case (ir.UNARY, "-", _, value):
+            case ir.Unary("-", _, value):
                 number = self.fold(scope, value)
                 return -number if isinstance(number, (int, float)) else None
-            case (ir.COLLECTION, items, _) | (ir.NEW_ARRAY, _, _, _, items, _, _):
+            case ir.Collection(items) | ir.NewArray(elements=items):
                 return [self.fold(scope, item) for item in items]
-            case (ir.INTERPOLATED, parts):
+            case ir.Interpolated(parts):
                 result: Constant = ""
                 for part in parts:
                     result = _apply("+", result, part if isinstance(part, str) else self.fold(scope, part))
                 return result
-            case (ir.BINARY, first, rest):
+            case ir.Binary(first, rest):
                 result = self.fold(scope, first)
-                for sign, _, operand in rest:
-                    result = _apply(sign, result, self.fold(scope, operand))
+                for operation in rest:
+                    result = _apply(operation.sign, result, self.fold(scope, operation.operand))
                 return result
         found = _meaning(scope, code)
         return self._value_of(found) if isinstance(found, Member) else None
@@ -108,20 +111,19 @@ def _apply(sign: str, left: Constant, right: Constant) -> Constant:
 
 def _meaning(scope: Scope, code: Code) -> Member | Type | Namespace | None:
     """What a name, or a dotted name, means."""
-    if code[0] == ir.TYPE:
-        return scope.resolve_namespace_or_type(code[1])
-    if code[0] == ir.NAME:
-        return _constant_in_scope(scope, code[1]) or scope.simple_name(*code[1:])
-    if code[0] != ir.CHAIN:
-        return None
-    head = code[1]
-    found = scope.simple_name(*head[1:]) if head[0] == ir.NAME else _meaning(scope, head)
-    for step in code[2]:
-        if step[0] != ir.MEMBER or not isinstance(found, (Type, Namespace)):
-            return None
-        member = _constant_of(found.definition, step[1]) if isinstance(found, Type) else None
-        found = member or scope.qualified_name(found, *step[1:])
-    return found
+    match code:
+        case ir.Name():
+            return _constant_in_scope(scope, code.name) or scope.resolve_namespace_or_type(code)
+        case ir.Chain(ir.Name() | ir.TypeExpression() as head, steps):
+            written = head.type if isinstance(head, ir.TypeExpression) else head
+            found: Member | Type | Namespace = scope.resolve_namespace_or_type(written)
+            for step in steps:
+                if not isinstance(step, ir.MemberAccess) or isinstance(found, Member):
+                    return None
+                member = _constant_of(found.definition, step.name) if isinstance(found, Type) else None
+                found = member or scope.qualified_name(found, step.name, step.at, step.type_arguments)
+            return found
+    return None
 
 
 def _constant_in_scope(scope: Scope, name: str) -> Member | None:

@@ -1,16 +1,16 @@
 """Ids and names, as Roslyn prints them."""
 
-from typing import Any, Final
+from typing import Final
 
 from edgehop_roslyn.symbols import known, metadata
-from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import Definition, Type, type_parameter
+from edgehop_roslyn.symbols.types import Definition, Member, Type, type_parameter
 from edgehop_roslyn.syntax import ir, operators, records
 from edgehop_roslyn.syntax.ir import TypeSyntax
 
 _KEYWORDS: Final = {meaning: word for word, meaning in known.KEYWORDS.items()}
 _ENTRY_POINT: Final = "<top-level-statements-entry-point>"
+_KINDS: Final = {"property": "Property", "indexer": "Property", "event": "Event"}
 _SHOWN_MODIFIERS: Final = ("params", "scoped", "ref", "readonly", "out", "in")
 _LEADING_CONSTRAINTS: Final = ("class", "unmanaged", "struct", "notnull")
 
@@ -44,7 +44,8 @@ def _path(definition: Definition, arguments: tuple[Type, ...]) -> str:
     name = definition.name + own
     if definition.kind == "extension" and isinstance(definition, SourceDefinition):
         receiver, written = definition.receiver(), definition.parts.header.receiver
-        name = f"extension{own}({_modifiers(written[2])}{qualified(receiver.type) if receiver else ''})"
+        if receiver and written:
+            name = f"extension{own}({_modifiers(written.modifiers)}{qualified(receiver.type)})"
     if outer:
         return f"{_path(outer, arguments[:inherited])}.{name}"
     return f"{definition.namespace}.{name}" if definition.namespace and not definition.flags & records.PACKAGE else name
@@ -86,23 +87,23 @@ def type_id(definition: Definition) -> str:
 
 def type_name(definition: SourceDefinition) -> str:
     header = definition.parts.header
-    parameters = _angled([written[0] for written in header.type_parameters])
+    parameters = _angled([written.name for written in header.type_parameters])
     if header.receiver:
-        return f"{header.outer_name}.extension{parameters}({minimal(header.receiver[1])})"
+        return f"{header.outer_name}.extension{parameters}({minimal(header.receiver.type)})"
     return header.name + parameters
 
 
 def member_kind(member: Member) -> str:
     if member.is_method:
         return "Method"
-    return "Property" if member.flavor in ("property", "indexer") else "Event" if member.flavor == "event" else "Field"
+    return _KINDS.get(member.flavor, "Field")
 
 
 def member_id(member: Member) -> str:
     if member.name == records.ENTRY_POINT:
         return "Method:" + _ENTRY_POINT
     parameters = [
-        _modifiers(written[2]) + qualified(parameter.type)
+        _modifiers(written.modifiers) + qualified(parameter.type)
         for parameter, written in zip(member.parameters, member.header.parameters, strict=True)
     ]
     text = _member(member, qualified(member.type), qualified(member.owner.instance), parameters)
@@ -112,7 +113,7 @@ def member_id(member: Member) -> str:
 def member_name(member: Member, owner_name: str) -> str:
     if member.name == records.ENTRY_POINT:
         return _ENTRY_POINT
-    parameters = [_minimal_parameter(*written) for written in member.header.parameters]
+    parameters = [_minimal_parameter(written) for written in member.header.parameters]
     text = _member(member, minimal(member.header.type), owner_name, parameters)
     return "event " + text if member.flavor == "event" else text
 
@@ -139,26 +140,27 @@ def _member(member: Member, result: str, owner: str, parameters: list[str]) -> s
     return f"{result} {owner}.{member.name}"
 
 
-def _minimal_parameter(name: str, written: TypeSyntax, modifiers: tuple[str, ...], default: str | None, _: Any) -> str:
-    return f"{_modifiers(modifiers)}{minimal(written)} {name}{'' if default is None else ' = ' + default}"
+def _minimal_parameter(written: ir.Parameter) -> str:
+    default = "" if written.default is None else " = " + written.default
+    return f"{_modifiers(written.modifiers)}{minimal(written.type)} {written.name}{default}"
 
 
 def minimal(written: TypeSyntax) -> str:
-    if not isinstance(written, tuple):
-        return written or ""
-    match written[0]:
-        case ir.NAME | ir.QUALIFIED:
-            return f"{written[1]}{_angled([minimal(argument) for argument in written[3]])}"
-        case ir.NULLABLE_TYPE:
-            return minimal(written[1]) + "?"
-        case ir.POINTER_TYPE:
-            return minimal(written[1]) + "*"
-        case ir.ARRAY_TYPE:
-            element, bracket, inner = minimal(written[1]), f"[{',' * (written[2] - 1)}]", written[1]
-            split = (
-                len(element.rstrip("[],")) if isinstance(inner, tuple) and inner[0] == ir.ARRAY_TYPE else len(element)
-            )
-            return element[:split] + bracket + element[split:]
-        case ir.TUPLE_TYPE:
-            return _tuple([minimal(element) for element in written[1]], written[2])
-    return f"delegate*{_angled([minimal(part) for part in written[1]])}"
+    """A type as it is written, less its qualifiers."""
+    match written:
+        case None | str():
+            return written or ""
+        case ir.Name() | ir.QualifiedName():
+            return written.name + _angled([minimal(argument) for argument in written.type_arguments])
+        case ir.NullableType():
+            return minimal(written.element) + "?"
+        case ir.PointerType():
+            return minimal(written.element) + "*"
+        case ir.ArrayType():
+            element = minimal(written.element)  # the outermost array's brackets come first
+            split = len(element.rstrip("[],") if isinstance(written.element, ir.ArrayType) else element)
+            return f"{element[:split]}[{',' * (written.rank - 1)}]{element[split:]}"
+        case ir.TupleType():
+            return _tuple([minimal(element) for element in written.elements], written.names)
+        case ir.FunctionPointerType():
+            return "delegate*" + _angled([minimal(element) for element in written.elements])

@@ -1,23 +1,22 @@
-"""Finds namespaces, types and extension members through enclosing namespaces and `using` directives."""
+"""Finds namespaces, types and extension members through enclosing namespaces and `using` directives.
+
+In `using System; namespace Shop.Web;` there are three levels, searched from the inside (specification 7.8): `Shop.Web`,
+`Shop`, and the file with its `System`. At each, what the namespace itself declares beats an alias, and that an import.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import Final, NamedTuple, Protocol
 
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.scope import Namespace, Scope
-from edgehop_roslyn.symbols.types import Definition, Type
-from edgehop_roslyn.syntax import ir, records
-from edgehop_roslyn.syntax.ir import TypeSyntax
-
-if TYPE_CHECKING:
-    from edgehop_roslyn.symbols.universe import Namesakes, Project, Universe
+from edgehop import Index
+from edgehop_roslyn.symbols.namesakes import PACKAGE_RANK, Namesakes, Parts, Project
+from edgehop_roslyn.symbols.types import Definition, Member, Namespace, Type
+from edgehop_roslyn.syntax import records
 
 # A type's rank among its namesakes, the lowest winning. From `_WEAK` on, it is taken only if no scope has another:
 # it is internal to a project that may have granted access where we cannot see, or in an `#if` branch not taken.
 _FRAMEWORK: Final = 10_000
-PACKAGE_RANK: Final = 10_001
 _WEAK: Final = 20_000
 _NO_TYPE: Final[tuple[int, Definition | None]] = (1_000_000, None)
 
@@ -31,45 +30,35 @@ class Usings(NamedTuple):
     statics: tuple[Type, ...]
 
 
+class Declarations(Protocol):
+    """The universe, as scopes need it. It builds scopes in turn, to resolve what it declares."""
+
+    index: Index
+
+    def namesakes(self, name: str) -> Namesakes: ...
+
+    def definition(self, parts: Parts) -> Definition: ...
+
+    def find(self, context: str, name: str, key: str) -> Definition | None: ...
+
+    def has_extension(self, name: str) -> bool: ...
+
+    def extension_owners(self, name: str) -> Sequence[tuple[str, str, str, str]]: ...
+
+    def converting_types(self) -> frozenset[str]: ...
+
+    def shares_internals(self, context: str, viewer: Project) -> bool: ...
+
+
 class ImportScope:
     __slots__ = ("levels", "path", "project", "universe")
 
-    def __init__(self, universe: Universe, project: Project, path: str, levels: tuple[Usings, ...]) -> None:
+    def __init__(self, universe: Declarations, project: Project, path: str, levels: tuple[Usings, ...]) -> None:
         self.universe, self.project, self.path = universe, project, path
         self.levels = levels  # the innermost first
 
-    def enter(self, namespace: str, usings: Sequence[Any], shared: Usings | None = None) -> ImportScope:
-        level = self.resolve_usings(namespace, usings, shared)
+    def inside(self, level: Usings) -> ImportScope:
         return ImportScope(self.universe, self.project, self.path, (level, *self.levels))
-
-    def resolve_usings(self, namespace: str, usings: Sequence[Any], shared: Usings | None) -> Usings:
-        """Directives do not see their neighbours, only the scopes around them."""
-        bare = Usings(namespace, {}, frozenset(), ())
-        if not usings:
-            return shared or bare
-        shared = shared or bare
-        aliases, namespaces, statics = dict(shared.aliases), set(shared.namespaces), list(shared.statics)
-        scope = Scope(ImportScope(self.universe, self.project, self.path, (bare, *self.levels)), inherits=False)
-        for alias, is_static, written in usings:
-            if not (alias or is_static):
-                namespaces.add(written if isinstance(written, str) else self._imported_namespace(scope, written))
-                continue
-            target = _parse_name(written) if isinstance(written, str) and written[:1].isupper() else written
-            if alias:
-                aliases[alias] = scope.resolve_namespace_or_type(target)
-            else:
-                statics.append(scope.resolve(target))
-        return Usings(namespace, aliases, frozenset(namespaces), tuple(dict.fromkeys(statics)))
-
-    def _imported_namespace(self, scope: Scope, written: TypeSyntax) -> str:
-        names = []
-        while written and written[0] == ir.QUALIFIED:
-            names.append(written[1])
-            written = written[4]
-        if written and written[0] == ir.NAME:
-            first = scope.meaning(written[1]) if self.levels else None
-            names.append(first.name if isinstance(first, Namespace) else written[1])
-        return ".".join(reversed(names))
 
     def find(self, name: str, arity: int, namesakes: Namesakes) -> Definition | Type | Namespace | None:
         """What a simple name means outside any type. An alias gives its target, already constructed."""
@@ -159,11 +148,3 @@ class ImportScope:
             if members:
                 tiers.append(members)
         return tiers
-
-
-def _parse_name(dotted: str) -> TypeSyntax:
-    """The syntax of a name that a project file gives as text."""
-    written: TypeSyntax = None
-    for name in dotted.partition("<")[0].split("."):
-        written = (ir.QUALIFIED, name, 0, (), written)
-    return written

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.types import Definition, Substitution, Type, substitute
+from edgehop_roslyn.symbols.types import Definition, Member, Substitution, Type, substitute
 from edgehop_roslyn.syntax import records
 
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from edgehop_roslyn.symbols.metadata import definition, named
-from edgehop_roslyn.symbols.types import Definition, Type, construct, type_parameter
+from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type, construct, type_parameter
 
 _KEYWORD_NAMES = (
     "bool Boolean, byte Byte, sbyte SByte, short Int16, ushort UInt16, int Int32, uint UInt32, long Int64, "
@@ -44,6 +44,10 @@ def is_value_type(candidate: Type) -> bool:
 def underlying(candidate: Type) -> Type:
     """`T` for `T?`, and any other type itself."""
     return candidate.arguments[0] if candidate.definition is NULLABLE else candidate
+
+
+def referent(pointer: Type) -> Type:
+    return pointer.arguments[0] if pointer.kind == "pointer" and pointer.arguments else UNKNOWN
 
 
 def nullable(candidate: Type) -> Type:

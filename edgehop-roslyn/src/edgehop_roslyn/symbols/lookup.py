@@ -9,36 +9,13 @@ from typing import Final
 from edgehop_roslyn.symbols import known
 from edgehop_roslyn.symbols.imports import ImportScope
 from edgehop_roslyn.symbols.inheritance import match_signature
-from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type, substitute
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Definition, Member, Type
 from edgehop_roslyn.syntax import records
 
 _HIDDEN: Final = 0
 _WEAK: Final = 1
 _VISIBLE: Final = 2
-
-
-class Candidate:
-    """A member as seen through a constructed type."""
-
-    __slots__ = ("is_weak", "member", "origin", "owner", "parameter_types", "parameters", "type", "type_parameters")
-
-    def __init__(self, member: Member, owner: Type, is_weak: bool = False) -> None:
-        self.member, self.owner = member, owner
-        self.origin = owner  # where it was first declared, if it is an override
-        self.is_weak = is_weak  # taken only when nothing else applies: perhaps internal, or under another `#if`
-        self.parameters, self.type_parameters = member.parameters, member.type_parameters
-        if owner.arguments:
-            mapping = owner.mapping
-            self.type = substitute(member.type, mapping)
-            self.parameter_types = [substitute(parameter.type, mapping) for parameter in member.parameters]
-        else:
-            self.type = member.type
-            self.parameter_types = [parameter.type for parameter in member.parameters]
-
-    def __repr__(self) -> str:
-        return repr(self.member)
 
 
 def delegate_signature(target: Type) -> Candidate | None:
@@ -49,8 +26,7 @@ def delegate_signature(target: Type) -> Candidate | None:
         return None
     if target.signature is None:
         target.signature = Candidate(members[0], target)
-    signature: Candidate = target.signature
-    return signature
+    return target.signature
 
 
 class Lookup:
@@ -80,7 +56,7 @@ class Lookup:
         else:
             memo = self._found
         key = (owner, name, invoked)
-        found: list[Candidate] | None = memo.get(key)
+        found = memo.get(key)
         if found is None:
             found = memo[key] = self._members(owner, name, invoked, memo is self._found)
         return found

@@ -7,8 +7,7 @@ from functools import cache
 from typing import Final, NamedTuple
 
 from edgehop_roslyn import framework
-from edgehop_roslyn.symbols.members import Member, Parameter
-from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type, TypeParameter, construct
+from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Member, Parameter, Type, TypeParameter, construct
 from edgehop_roslyn.syntax import records
 
 _FLAGS: Final = (
@@ -118,7 +117,7 @@ class MetadataDefinition(Definition):
         ]
         result = _decode(record.type, context)
         member = Member(record.name, record.kind, _flags(record.flags), self, result, tuple(parameters), types)
-        member.priority, member.header = record.priority, record
+        member.priority, member.record = record.priority, record
         return member
 
 

@@ -2,28 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from collections.abc import Callable
+from typing import Final
 
 from edgehop_roslyn.symbols import known, metadata
-from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type, construct, is_interface, substitute
+from edgehop_roslyn.symbols.imports import ImportScope
+from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Namespace, Type, construct, is_interface, substitute
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import TypeSyntax
 
-if TYPE_CHECKING:
-    from edgehop_roslyn.symbols.imports import ImportScope
-
 _CONTEXTUAL: Final = {"dynamic": known.DYNAMIC, "nint": known.KEYWORDS["nint"], "nuint": known.KEYWORDS["nuint"]}
 _MOST_BASES: Final = 100
-
-
-class Namespace:
-    """A dotted name that is no type we know: a namespace, or something of a package's."""
-
-    __slots__ = ("name",)
-    type = UNKNOWN
-
-    def __init__(self, name: str) -> None:
-        self.name = name
 
 
 class Scope:
@@ -41,9 +30,11 @@ class Scope:
     ) -> None:
         self.imports, self.owner = imports, owner
         self.type_parameters = type_parameters  # besides the owner's; a later one hides an earlier
-        self.on_mention: Any = None  # told (definition, at) of each type of the repository's that is named
+        # Told of each type of the repository's that is named, and of the name's offset.
+        self.on_mention: Callable[[Definition, int], None] | None = None
         self._inherits = inherits  # whether nested types are sought in base types; `using` cannot wait for those
-        self._meanings: dict[Any, Type | Namespace | None] = {}  # so a scope must not outlive one file's binding
+        # By name, or by name and arity. So a scope must not outlive one file's binding.
+        self._meanings: dict[str | tuple[str, int], Type | Namespace | None] = {}
 
     def with_type_parameters(self, added: tuple[Type, ...]) -> Scope:
         if not added:
@@ -53,29 +44,30 @@ class Scope:
         return inner
 
     def resolve(self, written: TypeSyntax) -> Type:
-        if written.__class__ is str:
+        if type(written) is str:
             return known.KEYWORDS.get(written, UNKNOWN)
         found = self.resolve_namespace_or_type(written)
         return found if isinstance(found, Type) else metadata.unknown_definition(found.name).instance
 
     def resolve_namespace_or_type(self, written: TypeSyntax) -> Type | Namespace:
-        if not isinstance(written, tuple):
-            return known.KEYWORDS.get(written, UNKNOWN)
-        form = written[0]
-        if form == ir.NAME:
-            return self.simple_name(written[1], written[2], written[3])
-        if form == ir.NULLABLE_TYPE:
-            return known.nullable(self.resolve(written[1]))
-        if form == ir.QUALIFIED:
-            qualifier = Namespace("") if written[4] is None else self.resolve_namespace_or_type(written[4])
-            return self.qualified_name(qualifier, written[1], written[2], written[3])
-        if form == ir.ARRAY_TYPE:
-            return metadata.array_of(self.resolve(written[1]), written[2])
-        if form == ir.TUPLE_TYPE:
-            return metadata.tuple_of(self.resolve_all(written[1]), written[2])
-        if form == ir.POINTER_TYPE:
-            return metadata.pointer_to(self.resolve(written[1]))
-        return construct(metadata.FUNCTION_POINTER, self.resolve_all(written[1]))
+        match written:
+            case ir.Name():
+                return self.simple_name(written.name, written.at, written.type_arguments)
+            case None | str():
+                return known.KEYWORDS.get(written or "", UNKNOWN)
+            case ir.NullableType():
+                return known.nullable(self.resolve(written.element))
+            case ir.QualifiedName():
+                qualifier = self.resolve_namespace_or_type(written.qualifier) if written.qualifier else Namespace("")
+                return self.qualified_name(qualifier, written.name, written.at, written.type_arguments)
+            case ir.ArrayType():
+                return metadata.array_of(self.resolve(written.element), written.rank)
+            case ir.TupleType():
+                return metadata.tuple_of(self.resolve_all(written.elements), written.names)
+            case ir.PointerType():
+                return metadata.pointer_to(self.resolve(written.element))
+            case ir.FunctionPointerType():
+                return construct(metadata.FUNCTION_POINTER, self.resolve_all(written.elements))
 
     def resolve_all(self, written: tuple[TypeSyntax, ...]) -> tuple[Type, ...]:
         return tuple([self.resolve(part) for part in written])

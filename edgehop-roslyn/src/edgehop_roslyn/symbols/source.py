@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import starmap
-from typing import TYPE_CHECKING, Any, Final, TypeAlias
+from typing import Final, Protocol, TypeAlias
 
 from edgehop import Entry
 from edgehop_roslyn.symbols import known, synthesized
+from edgehop_roslyn.symbols.imports import Declarations, ImportScope
 from edgehop_roslyn.symbols.inheritance import inherited_signature
-from edgehop_roslyn.symbols.members import Member, Parameter
 from edgehop_roslyn.symbols.metadata import MetadataDefinition
+from edgehop_roslyn.symbols.namesakes import Parts
 from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.types import (
     Ancestry,
     Definition,
+    Home,
+    Member,
+    Parameter,
     Type,
     TypeParameter,
     is_interface,
@@ -24,41 +28,31 @@ from edgehop_roslyn.symbols.types import (
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.records import MemberHeader, TypeHeader
 
-if TYPE_CHECKING:
-    from edgehop_roslyn.symbols.universe import Universe
-
 Constraints: TypeAlias = tuple[tuple[str, ...], tuple[Type, ...]]
 
 _KINDS: Final = {"record": "class", "record struct": "struct"}
 _IMPLIED_BASES: Final = {"struct": known.VALUE_TYPE, "enum": known.ENUM, "delegate": known.DELEGATE}
 
 
-class Parts:
-    """The headers of one type in one project, by path. Those in `#if` branches not taken count only when alone."""
+class Sources(Declarations, Protocol):
+    """The universe, as the symbols in it need it."""
 
-    __slots__ = ("context", "flags", "header", "headers", "lists_bases", "path")
+    home: Home
 
-    def __init__(self, context: str, header: TypeHeader, path: str) -> None:
-        self.context, self.header, self.path, self.flags = context, header, path, header.flags
-        self.headers = [(path, header)]
-        self.lists_bases = bool(header.bases)
+    def definition(self, parts: Parts) -> SourceDefinition: ...
 
-    def add(self, header: TypeHeader, path: str) -> None:
-        self.lists_bases |= bool(header.bases)
-        if self.header.condition and not header.condition:
-            self.header, self.path, self.flags, self.headers = header, path, header.flags, [(path, header)]
-        elif self.header.condition or not header.condition:
-            self.flags |= header.flags
-            self.headers.append((path, header))
+    def find(self, context: str, name: str, key: str) -> SourceDefinition | None: ...
+
+    def imports(self, path: str, context: str, number: int) -> ImportScope: ...
 
 
 class SourceTypeParameter(TypeParameter):
     __slots__ = ("_index", "_resolve")
 
     def __init__(
-        self, universe: Universe, written: Sequence[Any], resolve: Callable[[], Constraints], special: tuple[str, ...]
+        self, universe: Sources, written: ir.TypeParameter, resolve: Callable[[], Constraints], special: tuple[str, ...]
     ) -> None:
-        super().__init__(written[0], written[1], special, universe.home)
+        super().__init__(written.name, written.variance, special, universe.home)
         self._index, self._resolve = universe.index, resolve
 
     def constraints(self) -> Constraints:
@@ -75,7 +69,7 @@ class SourceTypeParameter(TypeParameter):
 class SourceDefinition(Definition):
     __slots__ = ("_index", "_resolving_bases", "_shards", "context", "parts", "path", "universe")
 
-    def __init__(self, universe: Universe, parts: Parts) -> None:
+    def __init__(self, universe: Sources, parts: Parts) -> None:
         header = parts.header
         self.universe, self._index = universe, universe.index
         self.parts, self.context, self.path = parts, parts.context, parts.path
@@ -98,17 +92,18 @@ class SourceDefinition(Definition):
         """The scope inside one of its parts."""
         return Scope(self.universe.imports(path, self.context, imports), self, type_parameters)
 
-    def attributes(self) -> list[records.AttributeSyntax]:
-        return [records.AttributeSyntax._make(found) for _, part in self.parts.headers for found in part.attributes]
+    def attributes(self) -> list[ir.Attribute]:
+        return [found for _, part in self.parts.headers for found in part.attributes]
 
     def _type_parameter(self, position: int) -> Type:
         parts = [(path, header, header.type_parameters[position]) for path, header in self.parts.headers]
-        path, header, written = next((part for part in parts if part[2][2] or part[2][3]), parts[0])
+        constrained = [(path, header, each) for path, header, each in parts if each.special or each.constraints]
+        path, header, written = (constrained or parts)[0]
 
         def resolve() -> Constraints:
-            return written[2], self.scope(path, header.imports).resolve_all(written[3])
+            return written.special, self.scope(path, header.imports).resolve_all(written.constraints)
 
-        return SourceTypeParameter(self.universe, written, resolve, written[2]).instance
+        return SourceTypeParameter(self.universe, written, resolve, written.special).instance
 
     def bases(self) -> tuple[Type, ...]:
         if self._resolving_bases:  # a name in the list is sought among the nested types of the bases
@@ -150,7 +145,7 @@ class SourceDefinition(Definition):
 
     def _resolve_receiver(self) -> Parameter | None:
         header = self.parts.header
-        return header.receiver and resolve_parameter(self.scope(self.path, header.imports), header.receiver)
+        return resolve_parameter(self.scope(self.path, header.imports), header.receiver) if header.receiver else None
 
     def ancestry(self) -> Ancestry:
         return self._index.cached(self, Ancestry.of, self.instance)
@@ -170,7 +165,7 @@ class SourceDefinition(Definition):
         if name in synthesized.NAMES and self.parts.header.flavor.startswith("record"):
             return self._index.cached((name, self), self._resolve_record_members, name, entries)
         for entry in entries:
-            if name in entry[2]:
+            if name in entry.value:
                 return self._index.cached((name, self), self._resolve_members, name, entries)
         return ()
 
@@ -180,8 +175,8 @@ class SourceDefinition(Definition):
         return declared if is_sealed else synthesized.with_synthesized(self, name, declared)
 
     def _resolve_members(self, name: str, entries: Sequence[Entry]) -> Sequence[Member]:
-        declared = [
-            (path, MemberHeader._make(header))
+        declared: list[tuple[str, MemberHeader]] = [
+            (path, header)
             for path, context, value in entries
             if context == self.context
             for header in value.get(name, ())
@@ -190,7 +185,7 @@ class SourceDefinition(Definition):
             return [self._member(*declared[0])]
         # Of several declarations of one member, the first in this order is the symbol.
         declared.sort(key=lambda d: (d[1].condition is not None, d[1].flags & (records.PRIMARY | records.IMPLEMENTED)))
-        members: dict[Any, Member] = {}
+        members: dict[object, Member] = {}
         built = {header.tag for _, header in declared if not header.condition}
         for path, header in declared:
             if header.condition and header.tag in built:
@@ -214,45 +209,48 @@ class SourceDefinition(Definition):
             if isinstance(owner := base.definition, SourceDefinition):
                 for _, context, headers in self._index.get(owner._shards[len(name) % records.MEMBER_SHARDS]):
                     if context == owner.context:
-                        yield from (MemberHeader._make(header).flags for header in headers.get(name, ()))
+                        yield from (header.flags for header in headers.get(name, ()))
 
     def _member(self, path: str, header: MemberHeader) -> Member:
-        member = resolve_member(self.universe, self, header, lambda: self.scope(path, header.imports))
+        member = resolve_member(self, header, lambda: self.scope(path, header.imports))
         if not member.flags & records.ACCESS:
             member.flags |= records.PUBLIC if self.kind in ("interface", "enum") else records.PRIVATE
         member.path, member.condition = path, header.condition or self.condition
         member.flags |= self.flags & records.PACKAGE
         if self.node and self.kind != "delegate":
             member.node = f"{records.digest(path):x}:{self.key}.{header.name}:{header.tag:x}"
-        for name, arguments, _ in header.attributes:
-            if name == "OverloadResolutionPriority" and arguments and arguments[0][0] == ir.INTEGER:
-                member.priority = arguments[0][1]
+        for written in header.attributes:
+            match written:
+                case ir.Attribute("OverloadResolutionPriority", _, (ir.Integer(priority), *_)):
+                    member.priority = priority
         return member
 
 
-def resolve_parameter(scope: Scope, written: Sequence[Any]) -> Parameter:
-    name, syntax, modifiers, default, attributes = written
-    if not (modifiers or attributes):
-        return Parameter(name, scope.resolve(syntax), "", default is not None)
+def resolve_parameter(scope: Scope, written: ir.Parameter) -> Parameter:
+    name, modifiers, is_optional = written.name, written.modifiers, written.default is not None
+    if not (modifiers or written.attributes):
+        return Parameter(name, scope.resolve(written.type), "", is_optional)
     passing = "in" if "readonly" in modifiers else next((m for m in modifiers if m in ("ref", "out", "in")), "")
-    is_optional = default is not None or any(attribute[0] == "Optional" for attribute in attributes)
-    return Parameter(name, scope.resolve(syntax), passing, is_optional, "params" in modifiers)
+    is_optional |= any(attribute.name == "Optional" for attribute in written.attributes)
+    return Parameter(name, scope.resolve(written.type), passing, is_optional, "params" in modifiers)
 
 
-def resolve_member(universe: Universe, owner: Definition, header: MemberHeader, around: Callable[[], Scope]) -> Member:
+def resolve_member(owner: SourceDefinition, header: MemberHeader, around: Callable[[], Scope]) -> Member:
     """A member or a local function. `around` gives the scope in which it is declared, each time that one is needed."""
     inherits = bool(header.flags & records.OVERRIDE or header.interface)
 
-    def declare(position: int, written: Sequence[Any]) -> Type:
+    def declare(position: int, written: ir.TypeParameter) -> Type:
         def resolve() -> Constraints:
             if inherits and (origin := inherited_signature(member)):
                 special, types = type_parameter(origin[0].type_parameters[position]).constraints()
                 return special, tuple(substitute(constraint, origin[1]) for constraint in types)
-            return written[2], around().with_type_parameters(own).resolve_all(written[3])
+            return written.special, around().with_type_parameters(own).resolve_all(written.constraints)
 
         # Where constraints are inherited, `T?` means `Nullable<T>` unless the declaration says otherwise.
-        is_nullable = inherits and not written[2] and _is_nullable_in((header.type, header.parameters), written[0])
-        return SourceTypeParameter(universe, written, resolve, ("struct",) if is_nullable else written[2]).instance
+        is_nullable = inherits and not written.special and _is_nullable_in(header, written.name)
+        return SourceTypeParameter(
+            owner.universe, written, resolve, ("struct",) if is_nullable else written.special
+        ).instance
 
     own = tuple(starmap(declare, enumerate(header.type_parameters))) if header.type_parameters else ()
     scope = around().with_type_parameters(own)
@@ -270,18 +268,17 @@ def resolve_member(universe: Universe, owner: Definition, header: MemberHeader, 
     return member
 
 
-def _is_nullable_in(written: Any, name: str) -> bool:
-    if not isinstance(written, tuple):
-        return False
-    return written == (ir.NULLABLE_TYPE, (ir.NAME, name, 0, ())) or any(_is_nullable_in(part, name) for part in written)
+def _is_nullable_in(record: ir.Record, name: str) -> bool:
+    wanted = ir.NullableType(ir.Name(name))
+    return any(part == wanted or _is_nullable_in(part, name) for part in ir.parts(record))
 
 
 def _shape(member: Member) -> tuple[object, ...]:
     """What the two halves of a partial member share, though they may name their type parameters differently."""
     own = list(member.type_parameters)
 
-    def outline(written: Type) -> object:
+    def skeleton(written: Type) -> object:
         bare = written.bare
-        return own.index(bare) if bare in own else (bare.definition.name, *map(outline, bare.arguments))
+        return own.index(bare) if bare in own else (bare.definition.name, *map(skeleton, bare.arguments))
 
-    return len(own), *((bool(parameter.passing), outline(parameter.type)) for parameter in member.parameters)
+    return len(own), *((bool(parameter.passing), skeleton(parameter.type)) for parameter in member.parameters)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from edgehop_roslyn.symbols import known
-from edgehop_roslyn.symbols.members import Member, Parameter
-from edgehop_roslyn.symbols.types import Definition, Type
+from edgehop_roslyn.symbols.types import Definition, Member, Parameter, Type
 from edgehop_roslyn.syntax import records
 
 NAMES: Final = frozenset(("ToString", "GetHashCode", "Equals", "Deconstruct", "op_Equality", "op_Inequality"))

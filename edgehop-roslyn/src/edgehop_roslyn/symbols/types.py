@@ -1,4 +1,4 @@
-"""Types. Each is a definition applied to arguments and is interned, so identity is equality.
+"""Types and their members. A type is a definition applied to arguments and is interned, so identity is equality.
 
 Arrays, pointers, type parameters, anonymous types and types that we know only by name have definitions too, which
 gives substitution, conversion and inference one shape to handle.
@@ -6,18 +6,21 @@ gives substitution, conversion and inference one shape to handle.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Final, TypeAlias
+from collections.abc import Container, Mapping, Sequence
+from typing import Final, TypeAlias
 
-if TYPE_CHECKING:
-    from edgehop_roslyn.symbols.members import Member
+from edgehop_roslyn import framework
+from edgehop_roslyn.syntax import records
 
+METHOD_FLAVORS: Final = frozenset(("method", "constructor", "destructor", "operator", "conversion"))
 Substitution: TypeAlias = Mapping["Type", "Type"]
 # Where constructed types are interned. Those that involve source die with its index; the rest are in `_FRAMEWORK`.
-Home: TypeAlias = dict[Any, "Type"]
+Home: TypeAlias = dict[tuple["Definition", tuple["Type", ...], tuple[str | None, ...] | None], "Type"]
 
 _FRAMEWORK: Final[Home] = {}
+_NO_HEADER: Final = records.MemberHeader("", "")
 _MOST_ANCESTORS: Final = 500  # `interface I<T> : I<I<T>>` has no end of them
+_DEEPEST: Final = 100  # of type arguments, which each `var b = new { a };` takes one level deeper
 
 
 class Definition:
@@ -84,9 +87,10 @@ class Definition:
 
 class Type:
     __slots__ = (
-        *("_ancestry", "_mapping", "arguments", "bare", "definition", "home", "is_open", "is_vague", "kind"),
+        *("_ancestry", "_mapping", "arguments", "bare", "definition", "depth", "home", "is_open", "is_vague", "kind"),
         *("names", "public_members", "signature", "text", "type"),
     )
+    is_shaped: Final = False  # as a value; see `binding.values`
 
     def __init__(
         self,
@@ -102,12 +106,14 @@ class Type:
         self.is_open = self.kind == "parameter"
         self.is_vague = self.kind == "unknown"  # it is, or is made of, a type that we cannot see into
         self.text: str | None = None  # kept for `display.qualified`
-        self.public_members: dict[Any, Any] | None = None  # kept for `Lookup`
-        self.signature: Any = None  # kept for `delegate_signature`
+        self.public_members: dict[tuple[Type, str, bool | None], list[Candidate]] | None = None  # for `Lookup`
+        self.signature: Candidate | None = None  # kept for `delegate_signature`
         self._ancestry: Ancestry | None = None
         self._mapping: Substitution | None = None
         is_bare = names is None and definition.canonical is definition
+        self.depth = 0  # how far its arguments nest
         for argument in arguments:
+            self.depth = max(self.depth, argument.depth + 1)
             self.is_open |= argument.is_open
             self.is_vague |= argument.is_vague
             is_bare &= argument.bare is argument
@@ -188,6 +194,80 @@ class TypeParameter(Definition):
         return self.special, ()
 
 
+class Namespace:
+    """A dotted name that is no type we know: a namespace, or something of a package's."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class Parameter:
+    __slots__ = ("is_optional", "is_params", "name", "passing", "type")
+
+    def __init__(self, name: str, type: Type, passing: str = "", is_optional: bool = False, is_params: bool = False):
+        self.name, self.type, self.is_optional, self.is_params = name, type, is_optional, is_params
+        self.passing = passing  # "", "ref", "out" or "in"
+
+
+class Member:
+    __slots__ = (
+        *("condition", "flags", "flavor", "has_params", "header", "interface", "is_method", "name", "node", "owner"),
+        *("is_static", "parameters", "path", "priority", "record", "required", "type", "type_parameters"),
+    )
+
+    def __init__(
+        self,
+        name: str,
+        flavor: str,
+        flags: int,
+        owner: Definition,
+        type: Type,
+        parameters: tuple[Parameter, ...] = (),
+        type_parameters: tuple[Type, ...] = (),
+    ) -> None:
+        self.name, self.flavor, self.flags, self.owner = name, flavor, flags, owner
+        self.type = type  # of its value or result
+        self.parameters, self.type_parameters = parameters, type_parameters
+        self.is_method = flavor in METHOD_FLAVORS
+        self.is_static = bool(flags & records.STATIC)
+        self.has_params = bool(parameters) and parameters[-1].is_params
+        self.required = sum([not (p.is_optional or p.is_params) for p in parameters]) if parameters else 0
+        self.priority = 0  # [OverloadResolutionPriority]
+        self.interface: Type | None = None  # of an explicit implementation
+        self.header = _NO_HEADER  # of one that the repository declares
+        self.record: framework.Member | None = None  # of one from a library
+        self.node: str | None = None  # its key in the graph
+        self.path: str | None = None
+        self.condition: str | None = None
+
+    def __repr__(self) -> str:
+        return f"{self.owner}.{self.name}{[p.type for p in self.parameters] if self.is_method else ''}"
+
+
+class Candidate:
+    """A member as seen through a constructed type."""
+
+    __slots__ = ("is_weak", "member", "origin", "owner", "parameter_types", "parameters", "type", "type_parameters")
+
+    def __init__(self, member: Member, owner: Type, is_weak: bool = False) -> None:
+        self.member, self.owner = member, owner
+        self.origin = owner  # where it was first declared, if it is an override
+        self.is_weak = is_weak  # taken only when nothing else applies: perhaps internal, or under another `#if`
+        self.parameters, self.type_parameters = member.parameters, member.type_parameters
+        if owner.arguments:
+            mapping = owner.mapping
+            self.type = substitute(member.type, mapping)
+            self.parameter_types = [substitute(parameter.type, mapping) for parameter in member.parameters]
+        else:
+            self.type = member.type
+            self.parameter_types = [parameter.type for parameter in member.parameters]
+
+    def __repr__(self) -> str:
+        return repr(self.member)
+
+
 def type_parameter(parameter: Type) -> TypeParameter:
     assert isinstance(parameter.definition, TypeParameter)
     return parameter.definition
@@ -214,6 +294,8 @@ def construct(definition: Definition, arguments: tuple[Type, ...], names: tuple[
     key = (definition, arguments, names)
     found = table.get(key)
     if found is None:
+        if any(argument.depth >= _DEEPEST for argument in arguments):
+            return construct(definition, (UNKNOWN,) * len(arguments), names)
         found = table[key] = Type(definition, arguments, names, home)
     return found
 
@@ -227,7 +309,7 @@ def substitute(written: Type, mapping: Substitution) -> Type:
     return construct(written.definition, tuple(arguments), written.names)
 
 
-def mentions(written: Type, parameters: Any) -> bool:
+def mentions(written: Type, parameters: Container[Type]) -> bool:
     """Whether one of the type parameters occurs in a type."""
     if not written.is_open:
         return False

@@ -5,56 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from edgehop import Index
-from edgehop_roslyn.settings import ProjectSettings, project_key
-from edgehop_roslyn.symbols.imports import PACKAGE_RANK, ImportScope, Usings
+from edgehop_roslyn.symbols.imports import ImportScope, Usings
 from edgehop_roslyn.symbols.libraries import Catalog
-from edgehop_roslyn.symbols.source import Parts, SourceDefinition
+from edgehop_roslyn.symbols.namesakes import Namesakes, Parts, Project
+from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import Home
+from edgehop_roslyn.symbols.usings import resolve_usings
 from edgehop_roslyn.syntax import records
-from edgehop_roslyn.syntax.records import Imports, TypeHeader
-
-
-class Project:
-    __slots__ = ("assembly", "context", "is_test", "libraries", "settings", "visible")
-
-    def __init__(self, index: Index, context: str) -> None:
-        entries = index.get(project_key(context))
-        self.context = context
-        self.settings: ProjectSettings = entries[0].value if entries else ProjectSettings()
-        self.libraries = Catalog.of(index).seen_by(self.settings)
-        self.assembly = self.settings.assembly
-        self.is_test = self.settings.is_test or "Test" in (self.assembly or "")
-        # Itself and the projects that it references, each with its distance.
-        self.visible = {seen: rank for rank, seen in enumerate([context, *self.settings.references])}
-        self.visible |= {entry.context: PACKAGE_RANK for entry in index.get(records.SHAPES_KEY)}
-
-
-class Namesakes:
-    """Everything with one simple name, by the namespace or the type that holds it."""
-
-    __slots__ = ("containers", "framework", "has_nested", "namespaces", "source")
-
-    def __init__(self, index: Index, catalog: Catalog, name: str) -> None:
-        self.source: dict[str, list[Parts]] = {}
-        self.namespaces: dict[str, set[str]] = {}  # the projects that declare it, by parent
-        self.framework: dict[str, list[int]] = {}  # the arities of those from outside the repository
-        merged: dict[tuple[str, str], Parts] = {}
-        for path, context, (headers, parents) in index.get(records.names_key(name)):
-            for header in map(TypeHeader._make, headers):
-                if not path and catalog.replaces(header.container):
-                    continue  # a framework's shape of a package that is restored
-                parts = merged.get((context, header.key))
-                if parts is None:
-                    parts = merged[context, header.key] = Parts(context, header, path)
-                    self.source.setdefault(header.container, []).append(parts)
-                else:
-                    parts.add(header, path)
-            for parent in parents:
-                self.namespaces.setdefault(parent, set()).add(context)
-        for namespace, arity in catalog.containers(name):
-            self.framework.setdefault(namespace, []).append(arity)
-        self.has_nested = any(parts.header.outer_name for parts in merged.values())
-        self.containers = {*self.source, *self.framework, *self.namespaces}
+from edgehop_roslyn.syntax.records import Imports
 
 
 class Universe:
@@ -111,7 +69,7 @@ class Universe:
         return viewer.assembly in self.index.cached(("friends", context), self._friends, context)
 
     def _friends(self, context: str) -> set[str]:
-        declared = (name for entry in self.index.get(records.globals_key(context)) for name in entry.value[1])
+        declared = (name for entry in self.index.get(records.globals_key(context)) for name in entry.value.friends)
         return {*self.project(context).settings.friends, *declared}
 
     def imports(self, path: str, context: str, number: int) -> ImportScope:
@@ -120,18 +78,18 @@ class Universe:
 
     def _imports(self, path: str, context: str, number: int | None) -> ImportScope:
         listed = next(entry.value for entry in self.index.get(records.imports_key(path)) if entry.context == context)
-        lineage = []
+        lineage: list[Imports] = []
         while number is not None:
-            lineage.append(Imports._make(listed[number]))
+            lineage.append(listed[number])
             number = lineage[-1].parent
         scope = ImportScope(self, self.project(context), path, ())
         shared: Usings | None = self.index.cached((Usings, context), self._global_usings, context)
         for imports in reversed(lineage):
-            scope, shared = scope.enter(imports.namespace, imports.usings, shared), None
+            scope, shared = scope.inside(resolve_usings(scope, imports.namespace, imports.usings, shared)), None
         return scope
 
     def _global_usings(self, context: str) -> Usings:
         project = self.project(context)
-        generated = project.settings.usings
-        written = [using for entry in self.index.get(records.globals_key(context)) for using in entry.value[0]]
-        return ImportScope(self, project, "", ()).resolve_usings("", [*generated, *written], None)
+        generated = [records.Using(*using) for using in project.settings.usings]
+        written = [using for entry in self.index.get(records.globals_key(context)) for using in entry.value.usings]
+        return resolve_usings(ImportScope(self, project, "", ()), "", [*generated, *written], None)

@@ -1,1 +1,1 @@
-"""From C# text to plain data. Nothing here knows of any other file."""
+"""From C# text to typed records. Nothing here knows of any other file."""

@@ -6,10 +6,10 @@ They are in the header too, for other files to read. Here they are code with pos
 from collections.abc import Iterable
 from typing import Final
 
-from edgehop_roslyn.syntax import ir
+from edgehop_roslyn.syntax.grammar import Syntax
 from edgehop_roslyn.syntax.ir import Code
-from edgehop_roslyn.syntax.lowering import Lowering, Syntax
-from edgehop_roslyn.syntax.signatures import ATTRIBUTE_LIST, lower_type, simple_name
+from edgehop_roslyn.syntax.lowering import Lowering
+from edgehop_roslyn.syntax.signatures import ATTRIBUTE_LIST, lower_attributes
 
 _LISTS: Final = frozenset(("parameter_list", "bracketed_parameter_list", "type_parameter_list", "accessor_list"))
 _ITEMS: Final = frozenset(("parameter", "type_parameter", "receiver_parameter", "accessor_declaration"))
@@ -20,7 +20,7 @@ def lower_annotations(cx: Lowering, parts: Iterable[Syntax]) -> list[Code]:
     found: list[Code] = []
     for part in parts:
         if part.kind_id == ATTRIBUTE_LIST:
-            found += lower_attribute_uses(cx, part)
+            found += lower_attributes(cx, part)
         elif part.type in _LISTS:
             text = part.text
             if b"[" in text or b"=" in text:
@@ -33,29 +33,6 @@ def lower_annotations(cx: Lowering, parts: Iterable[Syntax]) -> list[Code]:
     return found
 
 
-def lower_attribute_uses(cx: Lowering, brackets: Syntax) -> list[Code]:
-    return [_attribute(cx, node) for node in brackets.named_children if node.type == "attribute"]
-
-
 def is_for_property(brackets: Syntax) -> bool:
     """Whether attributes on a record's parameter are meant for the property that is made of it."""
     return bool(brackets.kind_id == ATTRIBUTE_LIST and brackets.child(1).text.startswith((b"property", b"field")))
-
-
-def _attribute(cx: Lowering, node: Syntax) -> Code:
-    name, *listed = node.named_children
-    arguments: list[Code] = []
-    assignments = []
-    for argument in listed[0].named_children if listed else ():
-        parts = argument.children
-        if len(parts) == 1 and parts[0].type == "assignment_expression":
-            parts = parts[0].children
-        value = cx.lower(parts[-1])
-        if len(parts) == 1:
-            arguments.append(value)
-        elif parts[1].type == "=":
-            assignments.append((ir.SET, (ir.MEMBER, *simple_name(cx, parts[0])), value))
-        else:
-            label, at, _ = simple_name(cx, parts[0])
-            arguments.append((ir.ARGUMENT, value, label, "", at))
-    return ir.ATTRIBUTE, lower_type(cx, name), tuple(arguments), tuple(assignments)

@@ -1,17 +1,19 @@
 """Walks a file's namespaces and types, collecting what it publishes and what its own binding needs."""
 
-from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from edgehop_roslyn.syntax import descriptions, ir, records
-from edgehop_roslyn.syntax.annotations import is_for_property, lower_annotations, lower_attribute_uses
-from edgehop_roslyn.syntax.expressions import lower_arguments
+from edgehop_roslyn.syntax.annotations import is_for_property, lower_annotations
+from edgehop_roslyn.syntax.chains import lower_arguments
+from edgehop_roslyn.syntax.grammar import MALFORMED, Syntax, name_of
+from edgehop_roslyn.syntax.handlers import HANDLERS
 from edgehop_roslyn.syntax.ir import Code
-from edgehop_roslyn.syntax.lowering import MALFORMED, Lowering, Syntax, name_of
-from edgehop_roslyn.syntax.members import FLAVORS, Declared, Outline, Signature, lower_member, lower_signature
+from edgehop_roslyn.syntax.lowering import Lowering
+from edgehop_roslyn.syntax.members import FLAVORS, Declaration, DeclaredMember, Signature, lower_member, lower_signature
 from edgehop_roslyn.syntax.mentions import documentation_mentions, signature_mentions
-from edgehop_roslyn.syntax.records import Reading, TypeBody, TypeHeader
+from edgehop_roslyn.syntax.publication import Publication
+from edgehop_roslyn.syntax.records import MemberBody, Place, Region, TypeBody, TypeHeader, Using, Variant
 from edgehop_roslyn.syntax.signatures import lower_attributes, lower_parameter, lower_type
 from edgehop_roslyn.syntax.statements import lower_scope
 from edgehop_roslyn.syntax.text import ParsedText
@@ -29,73 +31,49 @@ _TYPES = {
 _MEMBER_LISTS = ("declaration_list", "enum_member_declaration_list", "extension_body")
 
 
-class Publication:
-    """A file's entries, gathered over all its readings."""
-
-    def __init__(self, path: str, context: str) -> None:
-        self.digests: dict[str, list[int]] = defaultdict(list)  # of the members' code, by entry
-        self.path, self.context = path, context
-        self.imports: list[tuple[int | None, str, list[Any]]] = []
-        self.types: dict[str, list[Any]] = defaultdict(list)  # by simple name
-        self.namespaces: dict[str, set[str]] = defaultdict(set)  # parents, by simple name
-        self.members: dict[str, dict[str, list[Any]]] = defaultdict(dict)  # by entry, then by name
-        self.extensions: dict[str, set[tuple[str, str]]] = defaultdict(set)
-        self.global_usings: list[Any] = []
-        self.friends: list[str] = []
-        self.converting: set[str] = set()
-        self.tags: dict[int, int] = {}  # of the members that the real build sees, by offset
-
-    def open_imports(self, parent: int | None, namespace: str) -> int:
-        self.imports.append((parent, namespace, []))
-        return len(self.imports) - 1
-
-    def entries(self) -> dict[str, Any]:
-        entries: dict[str, Any] = {**self.members, **self.digests}
-        for name in sorted({*self.types, *self.namespaces}):
-            entries[records.names_key(name)] = (tuple(self.types[name]), tuple(sorted(self.namespaces[name])))
-        for name, owners in self.extensions.items():
-            entries[records.extensions_key(name)] = tuple(sorted(owners))
-        entries[records.imports_key(self.path)] = tuple((up, name, tuple(usings)) for up, name, usings in self.imports)
-        if self.global_usings or self.friends:
-            entries[records.globals_key(self.context)] = (tuple(self.global_usings), tuple(self.friends))
-        if self.converting:
-            entries[records.CONVERSIONS_KEY] = tuple(sorted(self.converting))
-        return entries
-
-
 class _Owner(NamedTuple):
     header: TypeHeader
-    members: list[Any]
+    members: list[MemberBody]
 
 
 class DeclarationReader:
-    """Reads one reading of a file. Past the first, it keeps only what touches that reading's regions."""
+    """Reads one variant of a file. Past the first, it keeps only what touches that variant's regions."""
 
-    def __init__(
-        self, out: Publication, text: ParsedText, regions: tuple[tuple[int, int, str], ...], mentions: bool
-    ) -> None:
+    def __init__(self, out: Publication, text: ParsedText, regions: tuple[Region, ...], mentions: bool) -> None:
         self._out, self._text, self._regions = out, text, regions
         self._wants_mentions = mentions
         characters = text.data.decode("latin-1")
-        self._placed, self._unplaced = Lowering(characters, placed=True), Lowering(characters, placed=False)
+        self._placed, self._unplaced = (
+            Lowering(HANDLERS, characters, placed=True),
+            Lowering(HANDLERS, characters, placed=False),
+        )
         self._statements: list[Syntax] = []
-        self._reading = Reading([], [], regions, [], [])
+        self._variant = Variant(regions, types=[], namespaces=[], annotations=[], mentions=[])
 
-    def read(self, root: Syntax) -> tuple[Any, ...]:
+    def read(self, root: Syntax) -> Variant:
         imports = self._out.open_imports(None, "")
-        self._out.imports[imports][2].extend([(None, False, name) for name in self._text.usings])
+        self._out.imports[imports].usings.extend([Using(None, False, name) for name in self._text.usings])
         self._declarations([root] if root.is_error else root.named_children, imports, None)
         if self._statements:
             self._entry_point(imports)
-        return tuple(self._reading)
+        return self._variant
+
+    def skipped(self) -> list[tuple[int, int]]:
+        """The first and last offsets of what nests too deep to be read."""
+        return self._placed.skipped + self._unplaced.skipped
 
     def _condition(self, at: int) -> str | None:
         return records.condition_at(self._regions, at)
 
     def _declarations(self, nodes: list[Syntax], imports: int, owner: _Owner | None) -> None:
+        if not nodes or not self._placed.enter(nodes[0].parent):
+            return
+        depth = self._placed.depth
         for node in nodes:
             found = node.type
-            is_read = not self._regions or any(s < node.end_byte and node.start_byte < e for s, e, _ in self._regions)
+            is_read = not self._regions or any(
+                r.start < node.end_byte and node.start_byte < r.end for r in self._regions
+            )
             try:
                 if found in FLAVORS:
                     if owner and is_read:
@@ -120,52 +98,54 @@ class DeclarationReader:
             except MALFORMED:
                 if not node.has_error:
                     raise
+                self._placed.depth, self._unplaced.depth = depth, 0
+        self._placed.leave()
 
     def _using(self, node: Syntax, imports: int) -> None:
         words = {part.type for part in node.children}
         alias, target = node.child_by_field_name("name") if "=" in words else None, node.named_children[-1]
-        using = (alias and name_of(alias), "static" in words, lower_type(self._unplaced, target))
+        using = Using(alias and name_of(alias), "static" in words, lower_type(self._unplaced, target))
         if "global" not in words:
-            self._out.imports[imports][2].append(using)
+            self._out.imports[imports].usings.append(using)
         elif not self._regions:
             self._out.global_usings.append(using)
         if self._wants_mentions:
-            self._reading.mentions.append((imports, (ir.TYPE, lower_type(self._placed, target))))
+            self._variant.mentions.append((imports, lower_type(self._placed, target)))
 
     def _assembly_attributes(self, node: Syntax, imports: int) -> None:
-        attributes = lower_attributes(self._placed, node)
-        for name, arguments, _ in attributes:
-            if name == "InternalsVisibleTo" and arguments and (text := _leading_text(arguments[0])):
-                self._out.friends.append(text.split(",")[0].strip())
-        self._reading.annotations.extend((imports, code) for code in lower_attribute_uses(self._placed, node))
+        for attribute in lower_attributes(self._placed, node):
+            self._variant.annotations.append((imports, attribute))
+            if attribute.name == "InternalsVisibleTo" and attribute.arguments:
+                friend = _leading_text(attribute.arguments[0]).split(",")[0].strip()
+                self._out.friends += [friend] if friend else []
 
     def _namespace(self, node: Syntax, imports: int) -> int:
         written = node.child_by_field_name("name")
         for part in written.text.decode().split("."):
-            name, parent = part.strip().removeprefix("@"), self._out.imports[imports][1]
+            name, parent = part.strip().removeprefix("@"), self._out.imports[imports].namespace
             if parent:  # an unknown name is presumed to be a root namespace, so roots need no entry
                 self._out.namespaces[name].add(parent)
             full = f"{parent}.{name}" if parent else name
             imports = self._out.open_imports(imports, full)
-            self._reading.namespaces.append((full, written.start_byte))
+            self._variant.namespaces.append((full, written.start_byte))
         return imports
 
     def _type(self, node: Syntax, imports: int, outer: _Owner | None) -> None:
-        outline = Outline(node, self._placed.text)
-        parts, flavor, flags = outline.parts, _TYPES[node.type], outline.flags
+        declaration = Declaration(node, self._placed.text)
+        parts, flavor, flags = declaration.parts, _TYPES[node.type], declaration.flags
         if flavor == "record" and "struct" in parts:
             flavor = "record struct"
-        signature = lower_signature(self._unplaced, outline)
+        signature = lower_signature(self._unplaced, declaration)
         base_nodes = _base_nodes(parts.get("base_list"))
         receiver = None
         if flavor == "extension":
             written = parts["extension"]
             receiver = self._receiver(parts["receiver_parameter"])
-            name = f"<{records.digest(repr((outer and outer.header.key, receiver, signature.type_parameters))):x}>"
+            name = f"<{records.digest_of(outer and outer.header.key, receiver, signature.type_parameters):x}>"
         else:
             written = node.child_by_field_name("name")
             name = name_of(written)
-        container = outer.header.key if outer else self._out.imports[imports][1]
+        container = outer.header.key if outer else self._out.imports[imports].namespace
         key = f"{container}{'+' if outer else '.'}{name}" if container else name
         if signature.type_parameters:
             key += f"`{len(signature.type_parameters)}"
@@ -187,71 +167,72 @@ class DeclarationReader:
         )
         members = next((parts[name] for name in _MEMBER_LISTS if name in parts), None)
         signature_end = members.start_byte if members else node.end_byte
-        place = self._place(outline, written.start_byte, node.end_byte, signature_end)
-        mentions = self._mentions(outline)
+        place = self._place(declaration, written.start_byte, node.end_byte, signature_end)
+        mentions = self._mentions(declaration)
         if self._wants_mentions:
-            mentions += tuple((ir.TYPE, lower_type(self._placed, base)) for base in base_nodes)
-            if receiver:
-                mentions += (
-                    (ir.TYPE, lower_type(self._placed, parts["receiver_parameter"].child_by_field_name("type"))),
-                )
+            named = [*base_nodes, parts["receiver_parameter"].child_by_field_name("type")] if receiver else base_nodes
+            mentions += tuple(ir.TypeExpression(lower_type(self._placed, written)) for written in named)
         # The parameters of any type but a delegate are its primary constructor's.
         annotated = [part for name, part in parts.items() if name != "parameter_list" or flavor == "delegate"]
-        annotations = tuple(lower_annotations(self._placed, outline.attributes + annotated))
+        annotations = tuple(lower_annotations(self._placed, declaration.attributes + annotated))
         owner = self._open_type(header, place, annotations, mentions)
         if flavor == "delegate":
             self._publish(
-                owner, Declared("Invoke", "method", records.PUBLIC, place[0], 0, 0), Signature(*signature[:2])
+                owner,
+                DeclaredMember("Invoke", "method", records.PUBLIC, place.at, 0, 0),
+                Signature(signature.type, signature.parameters),
             )
         elif "parameter_list" in parts:
-            self._primary_constructor(outline, owner, signature.parameters, place)
+            self._primary_constructor(declaration, owner, signature.parameters, place)
         if members:
             self._declarations(members.named_children, imports, owner)
 
-    def _receiver(self, node: Syntax) -> tuple[Any, ...]:
+    def _receiver(self, node: Syntax) -> ir.Parameter:
         if node.child_by_field_name("name"):
             return lower_parameter(self._unplaced, node.children)
-        return "", lower_type(self._unplaced, node.child_by_field_name("type")), (), None, ()
+        return ir.Parameter("", lower_type(self._unplaced, node.child_by_field_name("type")))
 
     def _open_type(
-        self, header: TypeHeader, place: tuple[Any, ...], annotations: tuple[Code, ...], mentions: tuple[Code, ...]
+        self, header: TypeHeader, place: Place, annotations: tuple[Code, ...], mentions: tuple[Code, ...]
     ) -> _Owner:
         if not self._regions or header.condition:
-            self._out.types[header.name].append(tuple(header))
+            self._out.types[header.name].append(header)
         owner = _Owner(header, [])
-        self._reading.types.append(
-            tuple(TypeBody(header.key, header.name, header.imports, place, owner.members, annotations, mentions))
+        self._variant.types.append(
+            TypeBody(header.key, header.name, header.imports, place, owner.members, annotations, mentions)
         )
         return owner
 
     def _primary_constructor(
-        self, outline: Outline, owner: _Owner, parameters: tuple[Any, ...], place: tuple[Any, ...]
+        self, declaration: Declaration, owner: _Owner, parameters: tuple[ir.Parameter, ...], place: Place
     ) -> None:
         code: tuple[Code, ...] = ()
-        if listed := outline.parts.get("base_list"):
+        if listed := declaration.parts.get("base_list"):
             parts = listed.named_children
             base, *rest = parts[0].named_children if parts[0].type == "primary_constructor_base_type" else parts
             if rest and rest[0].type == "argument_list":
                 arguments = lower_arguments(self._placed, rest[0])
-                code = ((ir.CONSTRUCT, "base", base.start_byte, arguments, lower_type(self._placed, base)),)
+                code = (ir.Construct("base", base.start_byte, arguments, lower_type(self._placed, base)),)
         flags = records.PUBLIC | records.PRIMARY
-        end = (listed if listed and code else outline.parts["parameter_list"]).end_byte
-        declared = Declared(records.CONSTRUCTOR, "constructor", flags, place[0], end, 0, code)
-        written = outline.parts["parameter_list"].named_children
+        end = (listed if listed and code else declaration.parts["parameter_list"]).end_byte
+        declared = DeclaredMember(records.CONSTRUCTOR, "constructor", flags, place.at, end, 0, code)
+        written = declaration.parts["parameter_list"].named_children
         redirected = [code for node in written for code in self._property_attributes(node)]
         annotations = tuple(code for code in lower_annotations(self._placed, written) if code not in redirected)
-        self._add(owner, declared, Signature(None, parameters), (place[0], end - 1, place[2], None), annotations)
+        self._add(owner, declared, Signature(None, parameters), Place(place.at, end - 1, place.signature), annotations)
         if owner.header.flavor.startswith("record"):
-            nodes = [n for n in outline.parts["parameter_list"].named_children if n.type in ("parameter", "identifier")]
-            for (name, written, _, _, attributes), node in zip(parameters, nodes[-len(parameters) :], strict=False):
+            nodes = [
+                n for n in declaration.parts["parameter_list"].named_children if n.type in ("parameter", "identifier")
+            ]
+            for parameter, node in zip(parameters, nodes[-len(parameters) :], strict=False):
                 at = (node.child_by_field_name("name") or node).start_byte
                 text = descriptions.signature(self._text.data, node.start_byte, node.end_byte)
-                declared = Declared(name, "property", flags | records.AUTOMATIC, at, node.end_byte, 0)
+                declared = DeclaredMember(parameter.name, "property", flags | records.AUTOMATIC, at, node.end_byte, 0)
                 self._add(
                     owner,
                     declared,
-                    Signature(written, attributes=attributes),
-                    (at, node.end_byte - 1, text, None),
+                    Signature(parameter.type, attributes=parameter.attributes),
+                    Place(at, node.end_byte - 1, text),
                     self._property_attributes(node),
                 )
 
@@ -265,13 +246,11 @@ class DeclarationReader:
 
     def _entry_point(self, imports: int) -> None:
         start, end = self._statements[0].start_byte, self._statements[-1].end_byte
-        place = (start, end - 1, None, None)
-        header = TypeHeader(
-            "Program", "", None, "Program", "class", 0, (), (), (), None, imports, self._condition(start)
-        )
+        place = Place(start, end - 1)
+        header = TypeHeader("Program", "", "Program", "class", imports, condition=self._condition(start))
         code = (lower_scope(self._placed, self._statements),)
-        declared = Declared(records.ENTRY_POINT, "method", records.STATIC, start, end, 0, code)
-        arguments = ("args", (ir.ARRAY_TYPE, "string", 1), (), None, ())
+        declared = DeclaredMember(records.ENTRY_POINT, "method", records.STATIC, start, end, 0, code)
+        arguments = ir.Parameter("args", ir.ArrayType("string", 1))
         self._add(
             self._open_type(header, place, (), ()),
             declared,
@@ -281,20 +260,20 @@ class DeclarationReader:
         )
 
     def _member(self, node: Syntax, owner: _Owner) -> None:
-        outline = Outline(node, self._placed.text)
-        signature = lower_signature(self._unplaced, outline)
-        mentions = self._mentions(outline)
-        own = tuple(lower_annotations(self._placed, [*outline.attributes, *outline.parts.values()]))
-        for declared in lower_member(self._placed, self._unplaced, outline, signature):
-            place = self._place(outline, declared.at, declared.end, declared.signature_end)
+        declaration = Declaration(node, self._placed.text)
+        signature = lower_signature(self._unplaced, declaration)
+        mentions = self._mentions(declaration)
+        own = tuple(lower_annotations(self._placed, [*declaration.attributes, *declaration.parts.values()]))
+        for declared in lower_member(self._placed, self._unplaced, declaration, signature):
+            place = self._place(declaration, declared.at, declared.end, declared.signature_end)
             self._add(owner, declared, signature, place, own + self._inner_annotations(), mentions)
 
     def _add(
         self,
         owner: _Owner,
-        declared: Declared,
+        declared: DeclaredMember,
         signature: Signature,
-        place: tuple[Any, ...],
+        place: Place,
         annotations: tuple[Code, ...],
         mentions: tuple[Code, ...] = (),
     ) -> None:
@@ -304,25 +283,29 @@ class DeclarationReader:
                 digest = crc32(self._text.data[declared.at : declared.end])
                 self._out.digests[records.code_key(owner.header.key, declared.name)].append(digest)
             owner.members.append(
-                (declared.name, tag, place, declared.code, declared.initializer, annotations, mentions)
+                MemberBody(declared.name, tag, place, declared.code, declared.initializer, annotations, mentions)
             )
 
-    def _publish(self, owner: _Owner, declared: Declared, signature: Signature) -> int:
-        """Publish a member's header, unless an earlier reading has, and return its tag."""
+    def _publish(self, owner: _Owner, declared: DeclaredMember, signature: Signature) -> int:
+        """Publish a member's header, unless an earlier variant has, and return its tag."""
         out, name = self._out, declared.name
         condition = self._condition(declared.at) if self._regions else None
         if self._regions and not condition:
             return out.tags.get(declared.at, 0)
         tag = out.tags[declared.at] = _tag(declared, signature)
-        header = (
-            name,
-            tag,
-            declared.flavor,
-            declared.flags,
-            *signature,
-            declared.value,
-            owner.header.imports,
-            condition,
+        header = records.MemberHeader(
+            name=name,
+            flavor=declared.flavor,
+            flags=declared.flags,
+            imports=owner.header.imports,
+            type=signature.type,
+            tag=tag,
+            parameters=signature.parameters,
+            attributes=signature.attributes,
+            value=declared.value,
+            type_parameters=signature.type_parameters,
+            interface=signature.interface,
+            condition=condition,
         )
         shard = out.members[records.members_key(owner.header.key, len(name) % records.MEMBER_SHARDS)]
         shard.setdefault(name, []).append(header)
@@ -332,23 +315,25 @@ class DeclarationReader:
             out.converting.add(owner.header.key)
         return tag
 
-    def _place(self, outline: Outline, at: int, end: int, signature_end: int) -> tuple[Any, ...]:
-        doc = descriptions.documentation(self._text.trivia(outline.node.start_byte)[1])
-        return at, end - 1, descriptions.signature(self._text.data, outline.start, signature_end), doc
+    def _place(self, declaration: Declaration, at: int, end: int, signature_end: int) -> Place:
+        doc = descriptions.documentation(self._text.trivia(declaration.node.start_byte)[1])
+        return Place(at, end - 1, descriptions.signature(self._text.data, declaration.start, signature_end), doc)
 
-    def _mentions(self, outline: Outline) -> tuple[Code, ...]:
+    def _mentions(self, declaration: Declaration) -> tuple[Code, ...]:
         if not self._wants_mentions:
             return ()
-        written = signature_mentions(self._placed, outline)
-        return (*written, *documentation_mentions(*self._text.trivia(outline.node.start_byte)))
+        written = signature_mentions(self._placed, declaration)
+        return (*written, *documentation_mentions(*self._text.trivia(declaration.node.start_byte)))
 
 
-def _leading_text(code: Code) -> str | None:
+def _leading_text(code: Code) -> str:
     """The literal with which a string starts: an assembly's name, before its public key."""
-    if code[0] == ir.BINARY:
-        return _leading_text(code[1])
-    text = code[1] if code[0] == ir.STRING else code[1][0] if code[0] == ir.INTERPOLATED and code[1] else None
-    return text if isinstance(text, str) else None
+    match code:
+        case ir.Binary(first):
+            return _leading_text(first)
+        case ir.String(str(text)) | ir.Interpolated((str(text), *_)):
+            return text
+    return ""
 
 
 def _base_nodes(listed: Syntax) -> list[Syntax]:
@@ -356,10 +341,10 @@ def _base_nodes(listed: Syntax) -> list[Syntax]:
     return [part.child(0) if part.type == "primary_constructor_base_type" else part for part in parts]
 
 
-def _tag(declared: Declared, signature: Signature) -> int:
+def _tag(declared: DeclaredMember, signature: Signature) -> int:
     """A digest of what tells a member from its overloads."""
     if not (signature.parameters or signature.type_parameters or signature.interface):
         return 0
-    parameters = [(parameter[1], parameter[2]) for parameter in signature.parameters]
+    parameters = [(parameter.type, parameter.modifiers) for parameter in signature.parameters]
     result = signature.type if declared.flavor == "conversion" else None
-    return records.digest(repr((parameters, len(signature.type_parameters), signature.interface, result)))
+    return records.digest_of(parameters, len(signature.type_parameters), signature.interface, result)

@@ -1,107 +1,573 @@
-"""The lowered form of C#: tuples whose first item is one of the codes below.
+"""The lowered form of C#: one record for each form of type, expression, statement and pattern.
 
-`at` is the byte offset of a name in the parsed text, or 0 in declarations that other files see. Control flow is
-gone: a statement keeps only its expressions and its scope. Whatever the grammar nests to the left (member chains,
-operators, `else if`) is flat here, so that long ones neither exhaust the stack nor the cache's format.
+`orders.Find(id)?.Total` is lowered to
+
+    Chain(Name("orders"), (Call("Find", arguments=(Name("id"),)), Maybe(), MemberAccess("Total")))
+
+`at` is a byte offset in the parsed text, or 0 in declarations that other files see. Control flow is gone: a statement
+keeps only its expressions and its scope. Whatever the grammar nests to the left (member chains, operators, `else if`)
+is flat here, so that long ones exhaust neither the stack nor the cache's format.
+
+Against bare tuples, these records take about 0.3 µs more a node to build, store, load and visit, and 43% of the bytes.
 """
 
-from typing import Any, Final, TypeAlias
+from __future__ import annotations
 
-Code: TypeAlias = tuple[Any, ...]
-TypeSyntax: TypeAlias = Any  # a keyword such as "int", None for `var`, or a tuple as below
-Designation: TypeAlias = Any  # a variable's name, None for a discard, or a tuple of designations
+from itertools import count
+from typing import Final, TypeAlias
 
-# Types. A simple name is the same in a type as in an expression.
-NAME: Final = 0  # name, at, type arguments
-QUALIFIED: Final = 1  # name, at, type arguments, qualifier (None for `global::`)
-ARRAY_TYPE: Final = 2  # element, rank
-NULLABLE_TYPE: Final = 3  # type
-POINTER_TYPE: Final = 4  # type
-TUPLE_TYPE: Final = 5  # types, names
-FUNCTION_POINTER_TYPE: Final = 6  # parameter types and the result
+from msgspec import Struct
+from msgspec.structs import astuple
 
-# Chains: `a.b(c)[d]` is a head and its steps.
-CHAIN: Final = 7  # head, steps
-MEMBER: Final = 8  # name, at, type arguments
-CALL: Final = 9  # name, at, type arguments, arguments; also an expression, when the name stands alone
-INVOKE: Final = 10  # at, arguments
-INDEX: Final = 11  # at, arguments
-MAYBE: Final = 12  # the `?` of `?.` and `?[`
-DEREFERENCE: Final = 13  # the `->`
-ARGUMENT: Final = 14  # value, name or None, "" or "ref" or "out" or "in", at; a plain argument is just its value
+_TAGS: Final = count()
 
-# Other expressions.
-STRING: Final = 15  # text, or None if very long
-INTEGER: Final = 16  # value, keyword of its type
-LITERAL: Final = 17  # keyword of its type ("utf8" for a byte string), text
-NULL: Final = 18
-DEFAULT: Final = 19
-INTERPOLATED: Final = 20  # parts: text or expressions
-THIS: Final = 21
-BASE: Final = 22
-TYPE: Final = 23  # type: one that cannot be read as an expression, such as `int` in `int.Parse`
-NEW: Final = 24  # type or None, at, arguments, initializer or None
-NEW_ARRAY: Final = 25  # type or None, rank, sizes, elements, is stackalloc
-NEW_ANONYMOUS: Final = 26  # (name, value)s
-INITIALIZER: Final = 27  # items: SET, or the elements of a collection or an array; the offset of each
-SET: Final = 28  # a MEMBER or INDEX step, value
-COLLECTION: Final = 29  # elements, at
-SPREAD: Final = 30  # value, at
-TUPLE: Final = 31  # values, names
-WITH: Final = 32  # value, initializer, at
-LAMBDA: Final = 33  # parameters or None, result type, body, flags, first offset, last offset
-ASSIGN: Final = 34  # target, operator, value, at
-BINARY: Final = 35  # first operand, (operator, at, operand)s
-UNARY: Final = 36  # operator, at, operand
-COALESCE: Final = 37  # operands
-CONDITIONAL: Final = 38  # (condition or None, value)s
-SWITCH: Final = 39  # value, (pattern, guard or None, result)s
-CAST: Final = 40  # type, value, at (0 for `as`)
-IS: Final = 41  # value, pattern
-AWAIT: Final = 42  # value, at
-THROW: Final = 43  # value
-TYPE_OPERATOR: Final = 44  # "typeof" or "sizeof" or "default", type
-NAMEOF: Final = 45  # value
-RANGE: Final = 46  # operands
-DECLARE: Final = 47  # type, designation
-QUERY: Final = 48  # clauses: (keyword, variable, type, expressions, `into` variable, at, which orderings descend)
+
+class Record(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
+    """Part of a summary. Records form trees, so the garbage collector need not track them."""
+
+
+class Form(Record, frozen=True, tag_field="form", tag=lambda _: next(_TAGS)):
+    """A record that can stand where others can too, and so is stored with a tag."""
+
+
+# Types
+
+
+class Name(Form, frozen=True):
+    """A simple name, which is the same in a type as in an expression."""
+
+    name: str
+    at: int = 0
+    type_arguments: tuple[TypeSyntax, ...] = ()
+
+
+class QualifiedName(Form, frozen=True):
+    qualifier: TypeSyntax  # None for `global::`
+    name: str
+    at: int = 0
+    type_arguments: tuple[TypeSyntax, ...] = ()
+
+
+class ArrayType(Form, frozen=True):
+    element: TypeSyntax
+    rank: int
+
+
+class NullableType(Form, frozen=True):
+    element: TypeSyntax
+
+
+class PointerType(Form, frozen=True):
+    element: TypeSyntax
+
+
+class TupleType(Form, frozen=True):
+    elements: tuple[TypeSyntax, ...]
+    names: tuple[str | None, ...]
+
+
+class FunctionPointerType(Form, frozen=True):
+    elements: tuple[TypeSyntax, ...]  # the parameters' types, then the result's
+
+
+# The parts of a signature
+
+
+class Attribute(Form, frozen=True):
+    name: str  # without its qualifier or the suffix "Attribute"
+    type: Name | QualifiedName
+    arguments: tuple[Code, ...] = ()
+
+
+class Parameter(Record, frozen=True):
+    name: str
+    type: TypeSyntax = None
+    modifiers: tuple[str, ...] = ()
+    default: str | None = None  # as written
+    attributes: tuple[Attribute, ...] = ()
+
+
+class TypeParameter(Record, frozen=True):
+    name: str
+    variance: str = ""
+    special: tuple[str, ...] = ()  # "class", "struct", "unmanaged", "notnull", "new", "default", "allows"
+    constraints: tuple[TypeSyntax, ...] = ()
+
+
+# Chains
+
+
+class Chain(Form, frozen=True):
+    """`a.b(c)[d]` is a head and its steps."""
+
+    head: Code
+    steps: tuple[Step, ...]
+
+
+class MemberAccess(Form, frozen=True):
+    name: str
+    at: int = 0
+    type_arguments: tuple[TypeSyntax, ...] = ()
+
+
+class Call(Form, frozen=True):
+    """A step; also an expression, when the name stands alone."""
+
+    name: str
+    at: int = 0
+    arguments: tuple[Code, ...] = ()
+    type_arguments: tuple[TypeSyntax, ...] = ()
+
+
+class Invoke(Form, frozen=True):
+    """A call of the value that comes before."""
+
+    at: int
+    arguments: tuple[Code, ...]
+
+
+class Index(Form, frozen=True):
+    at: int
+    arguments: tuple[Code, ...]
+
+
+class Maybe(Form, frozen=True):
+    """The `?` of `?.` and `?[`."""
+
+
+class Dereference(Form, frozen=True):
+    """The `->`."""
+
+
+class Argument(Form, frozen=True):
+    """One with a name or a modifier. A plain argument is just its value."""
+
+    value: Code
+    name: str | None
+    passing: str  # "", "ref", "out" or "in"
+    at: int
+    is_assignment: bool = False  # `Name = value`, in an attribute
+
+
+# Literals
+
+
+class String(Form, frozen=True):
+    text: str | None  # None if it is very long
+
+
+class Integer(Form, frozen=True):
+    value: int
+    keyword: str = "int"  # of its type
+
+
+class Literal(Form, frozen=True):
+    keyword: str  # of its type, or "utf8" for a byte string
+    text: str
+
+
+class Null(Form, frozen=True):
+    pass
+
+
+class Default(Form, frozen=True):
+    pass
+
+
+class Interpolated(Form, frozen=True):
+    parts: tuple[str | Code, ...]
+
+
+# Other expressions
+
+
+class This(Form, frozen=True):
+    pass
+
+
+class Base(Form, frozen=True):
+    pass
+
+
+class TypeExpression(Form, frozen=True):
+    """A type that cannot be read as an expression, such as the `int` of `int.Parse`."""
+
+    type: TypeSyntax
+
+
+class New(Form, frozen=True):
+    type: TypeSyntax
+    at: int
+    arguments: tuple[Code, ...] = ()
+    initializer: Initializer | None = None
+
+
+class NewArray(Form, frozen=True):
+    type: TypeSyntax
+    at: int
+    rank: int
+    sizes: tuple[Code, ...]
+    elements: tuple[Code, ...]
+    is_stackalloc: bool = False
+
+
+class NewAnonymous(Form, frozen=True):
+    names: tuple[str, ...]
+    values: tuple[Code, ...]
+
+
+class Initializer(Form, frozen=True):
+    items: tuple[Code, ...]  # `Set`s, or the elements of a collection or an array
+    offsets: tuple[int, ...]  # of each item
+
+
+class Set(Form, frozen=True):
+    target: MemberAccess | Index
+    value: Code
+
+
+class Collection(Form, frozen=True):
+    elements: tuple[Code, ...]
+    at: int
+
+
+class Spread(Form, frozen=True):
+    value: Code
+    at: int
+
+
+class Tuple(Form, frozen=True):
+    values: tuple[Code, ...]
+    names: tuple[str | None, ...]
+
+
+class With(Form, frozen=True):
+    value: Code
+    initializer: Initializer
+    at: int
+
+
+class Lambda(Form, frozen=True):
+    parameters: tuple[Parameter, ...] | None  # None for `delegate { }`, which takes any
+    body: Code
+    first: int
+    last: int
+    fits_value: bool  # its body suits a delegate that has a result
+    fits_void: bool
+    has_block: bool = False
+    is_async: bool = False
+    result: TypeSyntax = None
+
+
+class Assign(Form, frozen=True):
+    target: Code
+    sign: str
+    value: Code
+    at: int
+
+
+class Operation(Record, frozen=True):
+    """A binary operator, and its right operand."""
+
+    sign: str
+    at: int
+    operand: Code
+
+
+class Binary(Form, frozen=True):
+    first: Code
+    rest: tuple[Operation, ...]
+
+
+class Unary(Form, frozen=True):
+    sign: str
+    at: int
+    operand: Code
+
+
+class Coalesce(Form, frozen=True):
+    operands: tuple[Code, ...]
+
+
+class Conditional(Form, frozen=True):
+    """`a ? b : c ? d : e` has the conditions a and c, and the values b, d and e."""
+
+    conditions: tuple[Code, ...]
+    values: tuple[Code, ...]
+
+
+class Arm(Record, frozen=True):
+    pattern: Pattern
+    guard: Code | None
+    value: Code
+
+
+class Switch(Form, frozen=True):
+    value: Code
+    arms: tuple[Arm, ...]
+
+
+class Cast(Form, frozen=True):
+    type: TypeSyntax
+    value: Code
+    at: int = 0  # 0 for `as`, which calls no operator
+
+
+class Is(Form, frozen=True):
+    value: Code
+    pattern: Pattern
+
+
+class Await(Form, frozen=True):
+    value: Code
+    at: int
+
+
+class Throw(Form, frozen=True):
+    value: Code
+
+
+class TypeOperator(Form, frozen=True):
+    keyword: str  # "typeof", "sizeof" or "default"
+    type: TypeSyntax
+
+
+class NameOf(Form, frozen=True):
+    value: Code
+
+
+class Range(Form, frozen=True):
+    operands: tuple[Code, ...]
+
+
+class Variables(Form, frozen=True):
+    """The `(a, (b, _))` of a deconstruction."""
+
+    parts: tuple[Designation, ...]
+
+
+class Declare(Form, frozen=True):
+    type: TypeSyntax
+    designation: Designation
+
+
+class Clause(Record, frozen=True):
+    keyword: str  # "from", "join", "let", "where", "orderby", "select", "group", or the "into" that continues a query
+    variable: str | None
+    at: int = 0
+    values: tuple[Code, ...] = ()
+    type: TypeSyntax = None  # of the variable
+    into: str | None = None  # of a join
+    descending: tuple[bool, ...] = ()  # for each value
+
+
+class Query(Form, frozen=True):
+    clauses: tuple[Clause, ...]
+
+
+class Tag(Form, frozen=True):
+    """A Razor tag, which the translation writes as a call of `TAG_CALL`."""
+
+    arguments: tuple[Code, ...]  # the number of its record, its attributes' values, and its content or `null`
+
 
 # Statements. Any expression is one too.
-SEQUENCE: Final = 49  # statements
-BLOCK: Final = 50  # statements, in a scope of their own
-LOCAL: Final = 51  # type, name, value or None, is constant, at
-FUNCTIONS: Final = 52  # the local functions of a block, declared at its start
-FUNCTION: Final = 53  # name, body, first offset, last offset
-RETURN: Final = 54  # value, at
-YIELD: Final = 55  # value, at
-FOREACH: Final = 56  # target (DECLARE or TUPLE), collection, is await, body, at
-CASES: Final = 57  # value, (pattern or None, guard or None, statements)s
-CONSTRUCT: Final = 58  # "this" or "base", at, arguments, the base type where a primary constructor names it
-SETTER: Final = 59  # the body of an accessor that is given a `value`
-BRANCHES: Final = 66  # lists of statements, of which one runs: an `if`, where it decides what a variable holds
-DISPOSE: Final = 67  # the resource of a `using`, is await, at
-CONDITION: Final = 68  # a value that a statement tests, where that may be no `bool`
-ATTRIBUTE: Final = 69  # type, arguments, SETs
 
-# Patterns.
-CONSTANT_PATTERN: Final = 60  # value, which may turn out to be a type
-OBJECT_PATTERN: Final = 61  # type, positional patterns or None, (MEMBER steps, pattern)s or None, designation, at
-AND_PATTERN: Final = 62  # patterns
-OR_PATTERN: Final = 63  # patterns; `not` is one too, as neither narrows the type
-LIST_PATTERN: Final = 64  # patterns, designation, at
-SLICE_PATTERN: Final = 65  # pattern
 
-# Razor, whose translation writes these as calls of reserved names.
-TAG: Final = 90  # arguments: the number of its record, its attributes' values, and its content or NULL
+class Sequence(Form, frozen=True):
+    statements: tuple[Code, ...] = ()
+
+
+class Block(Form, frozen=True):
+    """Statements in a scope of their own."""
+
+    statements: tuple[Code, ...]
+
+
+class Branches(Form, frozen=True):
+    """Lists of statements, of which one runs: an `if`, where it decides what a variable holds."""
+
+    arms: tuple[tuple[Code, ...], ...]
+
+
+class Condition(Form, frozen=True):
+    """A value that a statement tests, where that may be no `bool`."""
+
+    value: Code
+
+
+class Local(Form, frozen=True):
+    type: TypeSyntax
+    name: str
+    value: Code | None
+    at: int
+    is_constant: bool = False
+
+
+class FunctionHeader(Record, frozen=True):
+    name: str
+    type: TypeSyntax
+    parameters: tuple[Parameter, ...]
+    type_parameters: tuple[TypeParameter, ...]
+    is_async: bool
+
+
+class Functions(Form, frozen=True):
+    """The local functions of a block, declared at its start."""
+
+    headers: tuple[FunctionHeader, ...]
+
+
+class Function(Form, frozen=True):
+    name: str
+    body: Code
+    first: int
+    last: int
+
+
+class Return(Form, frozen=True):
+    value: Code
+    at: int = 0
+
+
+class Yield(Form, frozen=True):
+    value: Code
+    at: int
+
+
+class ForEach(Form, frozen=True):
+    target: Code  # a `Declare` or a `Tuple`
+    collection: Code
+    body: Code
+    at: int
+    is_async: bool = False
+
+
+class Dispose(Form, frozen=True):
+    """What a `using` does to its resource."""
+
+    resource: Code
+    at: int
+    is_async: bool = False
+
+
+class Section(Record, frozen=True):
+    pattern: Pattern | None  # None for `default`
+    guard: Code | None
+    statements: tuple[Code, ...]
+
+
+class Cases(Form, frozen=True):
+    """A `switch` statement."""
+
+    value: Code
+    sections: tuple[Section, ...]
+
+
+class Construct(Form, frozen=True):
+    """One constructor's call of another."""
+
+    keyword: str  # "this" or "base"
+    at: int
+    arguments: tuple[Code, ...]
+    base: TypeSyntax = None  # where a primary constructor names it
+
+
+class Setter(Form, frozen=True):
+    """The body of an accessor that is given a `value`."""
+
+    body: Code
+
+
+# Patterns
+
+
+class ConstantPattern(Form, frozen=True):
+    value: Code  # it may turn out to be a type
+
+
+class Subpattern(Record, frozen=True):
+    path: tuple[MemberAccess, ...]
+    pattern: Pattern
+
+
+class ObjectPattern(Form, frozen=True):
+    type: TypeSyntax = None
+    designation: Designation = None
+    at: int = 0
+    properties: tuple[Subpattern, ...] | None = None  # None where it matches `null` too
+    positional: tuple[Pattern, ...] = ()
+
+
+class AndPattern(Form, frozen=True):
+    patterns: tuple[Pattern, ...]
+
+
+class OrPattern(Form, frozen=True):
+    """`not` is one too, as neither narrows the type."""
+
+    patterns: tuple[Pattern, ...]
+
+
+class ListPattern(Form, frozen=True):
+    patterns: tuple[Pattern, ...]
+    designation: Designation
+    at: int
+
+
+class SlicePattern(Form, frozen=True):
+    pattern: Pattern | None
+
+
+# A string is a keyword such as "int", and None is `var`.
+TypeSyntax: TypeAlias = (
+    str | Name | QualifiedName | ArrayType | NullableType | PointerType | TupleType | FunctionPointerType | None
+)
+Designation: TypeAlias = str | Variables | None  # None is a discard
+Step: TypeAlias = MemberAccess | Call | Invoke | Index | Maybe | Dereference
+Pattern: TypeAlias = ConstantPattern | ObjectPattern | AndPattern | OrPattern | ListPattern | SlicePattern
+# fmt: off
+Code: TypeAlias = (
+    Name | Chain | Call | Argument | Attribute | String | Integer | Literal | Null | Default | Interpolated | This
+    | Base | TypeExpression | New | NewArray | NewAnonymous | Initializer | Set | Collection | Spread | Tuple | With
+    | Lambda | Assign | Binary | Unary | Coalesce | Conditional | Switch | Cast | Is | Await | Throw | TypeOperator
+    | NameOf | Range | Declare | Query | Tag | Sequence | Block | Branches | Condition | Local | Functions | Function
+    | Return | Yield | ForEach | Dispose | Cases | Construct | Setter
+)
+# fmt: on
+
+NOTHING: Final = Sequence()
+# Razor's translation writes calls of these names.
 TAG_CALL: Final = "__razorTag"
 PRINT_CALL: Final = "__razorPrint"  # takes a value that markup prints
-RESERVED_CALLS: Final = {TAG_CALL: TAG, PRINT_CALL: SEQUENCE}
 
-NOTHING: Final[Code] = (SEQUENCE, ())
-ANY_PATTERN: Final[Code] = (OBJECT_PATTERN, None, None, None, None, 0)
 
-# A lambda's flags.
-IS_ASYNC: Final = 1
-HAS_BLOCK: Final = 2
-FITS_VOID: Final = 4
-FITS_VALUE: Final = 8
+def value_of(argument: Code) -> Code:
+    return argument.value if isinstance(argument, Argument) else argument
+
+
+def last_name(code: Code) -> str | None:
+    """The name that ends `a` or `a.b`, which is what `nameof` gives and what a tuple's element is called."""
+    last = code.steps[-1] if isinstance(code, Chain) else code
+    return last.name if isinstance(last, (Name, MemberAccess)) else None
+
+
+def position(code: Code) -> int:
+    """The offset of the last name or bracket in a name, a call or a chain. Of most else, 0."""
+    last = code.steps[-1] if isinstance(code, Chain) else code
+    return last.at if isinstance(last, (Name, MemberAccess, Call, Index, Invoke, New, Await)) else 0
+
+
+def parts(record: Record) -> list[Form]:
+    """The forms that lie directly in a record, in the order of its fields."""
+    found: list[Form] = []
+    pending = list(reversed(astuple(record)))
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Form):
+            found.append(part)
+        elif isinstance(part, Record):
+            pending += reversed(astuple(part))
+        elif isinstance(part, tuple):
+            pending += reversed(part)
+    return found

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Final
 
-from edgehop_roslyn.syntax.lowering import Syntax
+from edgehop_roslyn.syntax.grammar import Syntax
 from edgehop_roslyn.syntax.preprocessor import literal_spans
 
 _HOLE: Final = re.compile(rb"\{\{|\}\}|\{[^{}]*+\}")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from edgehop_roslyn.syntax import ir, operators, records
-from edgehop_roslyn.syntax.expressions import lower_arguments
+from edgehop_roslyn.syntax.chains import lower_arguments
+from edgehop_roslyn.syntax.grammar import Syntax, name_of
 from edgehop_roslyn.syntax.ir import Code, TypeSyntax
-from edgehop_roslyn.syntax.lowering import Lowering, Syntax, name_of
+from edgehop_roslyn.syntax.lowering import Lowering
 from edgehop_roslyn.syntax.signatures import (
     ATTRIBUTE_LIST,
     MODIFIER,
@@ -48,13 +49,14 @@ FLAVORS = {
     "field_declaration": "field",
     "enum_member_declaration": "enum member",
 }
+_TEXT_TYPES = ("string", ir.NullableType("string"))
 _AUTOMATIC = re.compile(rb"\{[\w\s;]*+\}")
 _SETTER = re.compile(rb"\b(?:set|init)\b")
 _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_initializer")
 
 
-class Outline:
-    """A declaration's parts, sorted by what they are."""
+class Declaration:
+    """A declaration's syntax, with its parts sorted by what they are."""
 
     __slots__ = ("attributes", "clauses", "flags", "node", "parts", "start")
 
@@ -77,12 +79,12 @@ class Outline:
             else:
                 self.parts[name] = part
 
-    def lower_attributes(self, cx: Lowering) -> tuple[Any, ...]:
+    def lower_attributes(self, cx: Lowering) -> tuple[ir.Attribute, ...]:
         if not self.attributes:
             return ()
         return tuple([found for node in self.attributes for found in lower_attributes(cx, node)])
 
-    def lower_type_parameters(self, cx: Lowering) -> tuple[Any, ...]:
+    def lower_type_parameters(self, cx: Lowering) -> tuple[ir.TypeParameter, ...]:
         return lower_type_parameters(cx, self.parts.get("type_parameter_list"), self.clauses)
 
 
@@ -90,13 +92,13 @@ class Signature(NamedTuple):
     """The part of a `MemberHeader` that is written in the declaration."""
 
     type: TypeSyntax
-    parameters: tuple[Any, ...] = ()
-    type_parameters: tuple[Any, ...] = ()
+    parameters: tuple[ir.Parameter, ...] = ()
+    type_parameters: tuple[ir.TypeParameter, ...] = ()
     interface: TypeSyntax = None
-    attributes: tuple[Any, ...] = ()
+    attributes: tuple[ir.Attribute, ...] = ()
 
 
-class Declared(NamedTuple):
+class DeclaredMember(NamedTuple):
     name: str
     flavor: str
     flags: int
@@ -108,26 +110,28 @@ class Declared(NamedTuple):
     value: Code | None = None
 
 
-def lower_signature(cx: Lowering, outline: Outline) -> Signature:
-    parts, field = outline.parts, outline.node.child_by_field_name
+def lower_signature(cx: Lowering, declaration: Declaration) -> Signature:
+    parts, field = declaration.parts, declaration.node.child_by_field_name
     variables = parts.get("variable_declaration")
     written = variables.child(0) if variables else field("returns") or field("type")
     interface = parts.get("explicit_interface_specifier")
     result = lower_type(cx, written)
     return Signature(
-        (ir.POINTER_TYPE, result) if outline.flags & records.FIXED else result,
+        ir.PointerType(result) if declaration.flags & records.FIXED else result,
         lower_parameters(cx, parts.get("parameter_list") or parts.get("bracketed_parameter_list")),
-        outline.lower_type_parameters(cx),
+        declaration.lower_type_parameters(cx),
         interface and lower_type(cx, interface.child(0)),
-        outline.lower_attributes(cx),
+        declaration.lower_attributes(cx),
     )
 
 
-def lower_member(cx: Lowering, unplaced: Lowering, outline: Outline, signature: Signature) -> Iterator[Declared]:
+def lower_member(
+    cx: Lowering, unplaced: Lowering, declaration: Declaration, signature: Signature
+) -> Iterator[DeclaredMember]:
     """What a declaration declares: one member, or several fields."""
-    node, parts, flags = outline.node, outline.parts, outline.flags
+    node, parts, flags = declaration.node, declaration.parts, declaration.flags
     flavor = FLAVORS[node.type]
-    is_text = signature.type in ("string", (ir.NULLABLE_TYPE, "string"))
+    is_text = signature.type in _TEXT_TYPES
     if variables := parts.get("variable_declaration"):
         flavor = "constant" if flags & records.CONST else flavor
         is_fixed = flags & records.CONST or (flags & records.READONLY and is_text)
@@ -136,7 +140,9 @@ def lower_member(cx: Lowering, unplaced: Lowering, outline: Outline, signature: 
             written = rest[-1] if len(rest) > 1 else None
             value = _expression(unplaced, written) if is_fixed else None
             at, end = name.start_byte, declarator.end_byte
-            yield Declared(name_of(name), flavor, flags, at, end, name.end_byte, (), _expression(cx, written), value)
+            yield DeclaredMember(
+                name_of(name), flavor, flags, at, end, name.end_byte, (), _expression(cx, written), value
+            )
         return
 
     bodies = [parts[name] for name in _BODIES if name in parts]
@@ -144,7 +150,7 @@ def lower_member(cx: Lowering, unplaced: Lowering, outline: Outline, signature: 
     written = node.child_by_field_name("value") if "=" in parts else None
     if flavor == "enum member":
         flags |= records.CONST | records.STATIC
-    elif signature.parameters and "this" in signature.parameters[0][2]:
+    elif signature.parameters and "this" in signature.parameters[0].modifiers:
         flags |= records.EXTENSION
     if flavor == "property" and not (code or flags & records.PARTIAL):
         flags |= records.AUTOMATIC
@@ -152,9 +158,9 @@ def lower_member(cx: Lowering, unplaced: Lowering, outline: Outline, signature: 
             flags |= records.SETTABLE
     if flags & records.PARTIAL and code:
         flags |= records.IMPLEMENTED
-    name, at = _name(outline, flavor, len(signature.parameters))
+    name, at = _name(declaration, flavor, len(signature.parameters))
     signature_end = min([body.start_byte for body in bodies], default=node.end_byte)
-    yield Declared(name, flavor, flags, at, node.end_byte, signature_end, code, _expression(cx, written))
+    yield DeclaredMember(name, flavor, flags, at, node.end_byte, signature_end, code, _expression(cx, written))
 
 
 def _expression(cx: Lowering, node: Syntax) -> Code | None:
@@ -163,19 +169,22 @@ def _expression(cx: Lowering, node: Syntax) -> Code | None:
     return next(iter(cx.statements([node])), None)
 
 
-def _name(outline: Outline, flavor: str, parameters: int) -> tuple[str, int]:
-    parts, field = outline.parts, outline.node.child_by_field_name
+def _name(declaration: Declaration, flavor: str, parameters: int) -> tuple[str, int]:
+    parts, field = declaration.parts, declaration.node.child_by_field_name
     if flavor == "indexer":
         return records.INDEXER, parts["this"].start_byte
     if flavor == "operator":
         sign = field("operator")
         return operators.metadata_name(sign.type, parameters, "checked" in parts), sign.start_byte
     if flavor == "conversion":
-        name = "op_Implicit" if "implicit" in parts else "op_CheckedExplicit" if "checked" in parts else "op_Explicit"
-        return name, field("type").start_byte
+        explicit = "op_CheckedExplicit" if "checked" in parts else "op_Explicit"
+        return "op_Implicit" if "implicit" in parts else explicit, field("type").start_byte
     written = field("name")
     if flavor == "constructor":
-        return records.STATIC_CONSTRUCTOR if outline.flags & records.STATIC else records.CONSTRUCTOR, written.start_byte
+        return (
+            records.STATIC_CONSTRUCTOR if declaration.flags & records.STATIC else records.CONSTRUCTOR,
+            written.start_byte,
+        )
     return "Finalize" if flavor == "destructor" else name_of(written), written.start_byte
 
 
@@ -185,9 +194,11 @@ def _lower_bodies(cx: Lowering, parts: dict[str, Syntax]) -> tuple[Code, ...]:
     accessors = parts.get("accessor_list")
     for accessor in accessors.named_children if accessors and not _AUTOMATIC.fullmatch(accessors.text) else ():
         if body := accessor.child_by_field_name("body"):
-            lowered = (ir.BLOCK, cx.statements([body]))
-            code += (lowered if accessor.child_by_field_name("name").text == b"get" else (ir.SETTER, lowered),)
+            lowered = ir.Block(cx.statements([body]))
+            code += (lowered if accessor.child_by_field_name("name").text == b"get" else ir.Setter(lowered),)
     if chained := parts.get("constructor_initializer"):
         keyword = chained.child(1)
-        return (ir.CONSTRUCT, keyword.type, keyword.start_byte, lower_arguments(cx, chained.children[-1]), None), *code
+        return ir.Construct(
+            keyword.type, keyword.start_byte & cx.mask, lower_arguments(cx, chained.children[-1])
+        ), *code
     return code

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from edgehop_roslyn.syntax.conditions import conjunction, holds, negation
+from edgehop_roslyn.syntax.records import Region
 
-MAX_READINGS = 8  # of one file: each takes one more branch of every `#if`
+MAX_VARIANTS = 8  # of one file: each takes one more branch of every `#if`
 
 BLANKS = b" " * 10 + b"\n" + b" " * 245  # for `bytes.translate`: keeps only line ends
 
@@ -36,7 +37,7 @@ class Branch:
     def __init__(self, start: int, end: int, test: str | None, parent: Branch | None, previous: Branch | None) -> None:
         self.start, self.end, self.parent = start, end, parent
         self.group: int = previous.group if previous else start
-        earlier: list[str] = previous.tests[-MAX_READINGS:] if previous else []
+        earlier: list[str] = previous.tests[-MAX_VARIANTS:] if previous else []
         self.tests: list[str] = earlier if test is None else [*earlier, test]
         self.conditions = [*map(negation, earlier), *([] if test is None else [test])]
         self.active = False
@@ -51,15 +52,15 @@ class Branch:
 
 class Blanked(NamedTuple):
     data: bytes
-    regions: tuple[tuple[int, int, str], ...]  # the branches that no earlier reading took, with their conditions
+    regions: tuple[Region, ...]  # the branches that no earlier variant took
 
 
-def readings(data: bytes, defines: Iterable[str]) -> Iterator[Blanked]:
+def variants(data: bytes, defines: Iterable[str]) -> Iterator[Blanked]:
     """The text as the build sees it, and then as it would be with the other branches taken."""
     blanked, branches = _blank(data, set(defines), {})
     yield Blanked(blanked, ())
     waiting = [b for b in branches if not b.active and _SOME_CODE.search(data, b.start, b.end)]
-    for _ in range(MAX_READINGS - 1):
+    for _ in range(MAX_VARIANTS - 1):
         if not waiting:
             return
         forced: dict[int, int] = {}
@@ -69,7 +70,7 @@ def readings(data: bytes, defines: Iterable[str]) -> Iterator[Blanked]:
             if all(forced.get(b.group, b.start) == b.start for b in lineage):
                 forced.update((b.group, b.start) for b in lineage)
                 conditions = [part for b in reversed(lineage) if not b.active for part in b.conditions]
-                regions.append((branch.start, branch.end, conjunction(conditions)))
+                regions.append(Region(branch.start, branch.end, conjunction(conditions)))
             else:
                 postponed.append(branch)
         yield Blanked(_blank(data, set(defines), forced)[0], tuple(regions))

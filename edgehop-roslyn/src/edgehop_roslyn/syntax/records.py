@@ -1,12 +1,12 @@
-"""What a file declares. Records travel as plain tuples, and `_make` gives them their field names back.
+"""What a file declares: headers, which other files see and which hold no position, and bodies, which they do not."""
 
-`TypeHeader`, `MemberHeader` and `Imports` are published to other files, so they hold no position.
-"""
-
-from typing import Any, Final, NamedTuple
+from typing import Final
 from zlib import crc32
 
-from edgehop_roslyn.syntax.ir import Code, TypeSyntax
+from msgspec import msgpack
+
+from edgehop_roslyn.syntax.ir import Attribute, Code, Parameter, Record, TypeParameter, TypeSyntax
+from edgehop_roslyn.syntax.positions import PackedPositions
 
 STATIC: Final = 1 << 0
 ABSTRACT: Final = 1 << 1
@@ -37,116 +37,155 @@ CONSTRUCTOR: Final = ".ctor"
 STATIC_CONSTRUCTOR: Final = ".cctor"
 INDEXER: Final = "this[]"
 ENTRY_POINT: Final = "<Main>$"
+PAGE_ROUTE: Final = "__RazorPageRoute"  # the attribute that gives a `.cshtml` page its routes
 
 # A type's members are published in this many entries, so that a new member rebinds only some of the type's users.
 MEMBER_SHARDS: Final = 8
 
 
-class AttributeSyntax(NamedTuple):
-    name: str  # without qualifier or the suffix "Attribute"
-    arguments: tuple[Code, ...]  # `Name = value` is a named ARGUMENT too
-    type: TypeSyntax
+# What a file publishes
 
 
-class ParameterSyntax(NamedTuple):
-    name: str
-    type: TypeSyntax
-    modifiers: tuple[str, ...]
-    default: str | None  # as written
-    attributes: tuple[Any, ...]
+class Using(Record, frozen=True):
+    alias: str | None
+    is_static: bool
+    target: TypeSyntax  # or a dotted name, as text
 
 
-class TypeParameterSyntax(NamedTuple):
-    name: str
-    variance: str
-    special: tuple[str, ...]  # "class", "struct", "unmanaged", "notnull", "new", "default", "allows"
-    constraints: tuple[TypeSyntax, ...]
-
-
-class Imports(NamedTuple):
+class Imports(Record, frozen=True):
     """A compilation unit or a namespace's body. A file's are numbered, and its declarations name theirs."""
 
     parent: int | None
     namespace: str
-    usings: tuple[tuple[str | None, bool, TypeSyntax], ...]  # alias, is static, target (or a dotted name)
+    usings: list[Using]
 
 
-class TypeHeader(NamedTuple):
+class TypeHeader(Record, frozen=True):
     """One part of a type, without its members."""
 
     key: str  # as in "Shop.Cart`1+Line"
     container: str  # the namespace, or the key of the outer type
-    outer_name: str | None
     name: str
     flavor: str
-    flags: int
-    type_parameters: tuple[Any, ...]
-    bases: tuple[TypeSyntax, ...]
-    attributes: tuple[Any, ...]
-    receiver: Any  # the parameter of an extension block
     imports: int
-    condition: str | None
+    flags: int = 0
+    bases: tuple[TypeSyntax, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
+    outer_name: str | None = None
+    type_parameters: tuple[TypeParameter, ...] = ()
+    receiver: Parameter | None = None  # of an extension block
+    condition: str | None = None
 
 
-class MemberHeader(NamedTuple):
+class MemberHeader(Record, frozen=True):
     name: str  # an operator's is its metadata name
-    tag: int  # tells overloads apart
     flavor: str
-    flags: int
-    type: TypeSyntax
-    parameters: tuple[Any, ...]
-    type_parameters: tuple[Any, ...]
-    interface: TypeSyntax  # of an explicit implementation
-    attributes: tuple[Any, ...]
-    value: Code | None  # of a constant, or of a string that cannot be assigned again
-    imports: int
-    condition: str | None
+    flags: int = 0
+    imports: int = 0
+    type: TypeSyntax = None
+    tag: int = 0  # tells overloads apart
+    parameters: tuple[Parameter, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
+    value: Code | None = None  # of a constant, or of a string that cannot be assigned again
+    type_parameters: tuple[TypeParameter, ...] = ()
+    interface: TypeSyntax = None  # of an explicit implementation
+    condition: str | None = None
 
 
-class Place(NamedTuple):
+class Named(Record, frozen=True):
+    """What a file declares under one simple name."""
+
+    types: tuple[TypeHeader, ...]
+    namespaces: tuple[str, ...] = ()  # the parents of those with the name
+
+
+class Globals(Record, frozen=True):
+    """What a file says for its whole project."""
+
+    usings: tuple[Using, ...]
+    friends: tuple[str, ...]  # the assemblies that see its internals
+
+
+# What only the file's own binding needs
+
+
+class Place(Record, frozen=True):
     """Where a declaration is, and the text that describes it."""
 
     at: int
     end: int
-    signature: str | None
-    doc: str | None
+    signature: str | None = None
+    doc: str | None = None
 
 
-class MemberBody(NamedTuple):
+class MemberBody(Record, frozen=True):
     name: str
     tag: int
-    place: Any
-    code: tuple[Code, ...]  # bodies and accessors; an expression body is a RETURN
-    initializer: Code | None
-    annotations: tuple[Code, ...]  # attributes and default values, its lambdas' and local functions' too
-    mentions: tuple[Code, ...]  # what its signature and documentation name, when occurrences are asked for
+    place: Place
+    code: tuple[Code, ...] = ()  # bodies and accessors; an expression body is a `Return`
+    initializer: Code | None = None
+    annotations: tuple[Code, ...] = ()  # attributes and default values, its lambdas' and local functions' too
+    mentions: tuple[Code, ...] = ()  # what its signature and documentation name, when occurrences are asked for
 
 
-class TypeBody(NamedTuple):
+class TypeBody(Record, frozen=True):
     key: str
     name: str
     imports: int
-    place: Any
-    members: list[Any]
-    annotations: tuple[Code, ...]
-    mentions: tuple[Code, ...]
+    place: Place
+    members: list[MemberBody]
+    annotations: tuple[Code, ...] = ()
+    mentions: tuple[Code, ...] = ()
 
 
-class Reading(NamedTuple):
+class Region(Record, frozen=True):
+    """An `#if` branch that the real build does not take."""
+
+    start: int
+    end: int
+    condition: str
+
+
+class Variant(Record, frozen=True):
     """The file under one choice of `#if` branches. The first is the real build's, and has no regions."""
 
-    types: list[Any]
+    regions: tuple[Region, ...]  # what only this one sees
+    types: list[TypeBody]
     namespaces: list[tuple[str, int]]  # each name, and where it is declared
-    regions: tuple[tuple[int, int, str], ...]  # first offset, last offset and condition of what only this one sees
-    mentions: list[tuple[int, Code]]  # what directives name, by imports
-    annotations: list[tuple[int, Code]]  # the assembly's attributes, by imports
+    annotations: list[tuple[int, Attribute]]  # the assembly's attributes, each with the number of its imports
+    mentions: list[tuple[int, TypeSyntax]]  # what `using` directives name, likewise
 
 
-class FileBody(NamedTuple):
-    readings: list[Any]
-    positions: Any
-    tags: Any = ()  # a Razor file's `TagRecord`s
+class TagAttribute(Record, frozen=True):
+    """Its value is given in each way that it can be read, as the position of an argument; 0 where it cannot."""
 
+    name: str
+    at: int
+    code: int
+    type: int
+    printed: tuple[int, ...]  # the expressions in it, were it text
+    word: str | None  # the value, if it is one bare word
+
+
+class TagRecord(Record, frozen=True):
+    """What is kept of a Razor tag beside its code."""
+
+    name: str
+    at: int  # of the last part of the name
+    closing: int  # the same in the end tag, or 0
+    may_be_component: bool
+    is_in_html: bool
+    attributes: tuple[TagAttribute, ...]
+    children: tuple[str, ...]  # the names of the tags directly in it
+
+
+class FileBody(Record, frozen=True):
+    variants: list[Variant]
+    positions: PackedPositions
+    tags: tuple[TagRecord, ...] = ()
+
+
+# The keys of entries
 
 # The entry of the keys of the types that declare an implicit conversion. Few do, and all other values are let pass.
 CONVERSIONS_KEY: Final = "conversions"
@@ -157,7 +196,7 @@ SHAPES_KEY: Final = "shapes"
 
 
 def names_key(name: str) -> str:
-    """The entry of the types and namespaces with a simple name: (type headers, parent namespaces)."""
+    """The entry of the types and namespaces with a simple name."""
     return "n:" + name
 
 
@@ -182,13 +221,32 @@ def imports_key(path: str) -> str:
 
 
 def globals_key(context: str) -> str:
-    """The entry of what files say for their whole project: (global usings, friend assemblies)."""
+    """The entry of what files say for their whole project."""
     return "g:" + context
 
 
-def condition_at(regions: tuple[tuple[int, int, str], ...], at: int) -> str | None:
+_ENTRY_TYPES: Final[dict[str, object]] = {
+    "n": Named,
+    "x": tuple[tuple[str, str], ...],
+    "i": tuple[Imports, ...],
+    "g": Globals,
+    CONVERSIONS_KEY: tuple[str, ...],
+    **{f"m{shard}": dict[str, list[MemberHeader]] for shard in range(MEMBER_SHARDS)},
+}
+
+
+def entry_type(key: str) -> object:
+    """The type of what files publish under a key, or None if the key is not theirs."""
+    return _ENTRY_TYPES.get(key.partition(":")[0])
+
+
+def condition_at(regions: tuple[Region, ...], at: int) -> str | None:
     """That of the innermost region around an offset."""
-    return next((text for start, end, text in reversed(regions) if start <= at < end), None)
+    return next((region.condition for region in reversed(regions) if region.start <= at < region.end), None)
+
+
+def digest_of(*records: object) -> int:
+    return crc32(msgpack.encode(records))
 
 
 def digest(text: str) -> int:

@@ -1,13 +1,14 @@
 """Reduces the text of one C# file to a `Summary`."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from edgehop import Summary, Unit
-from edgehop_roslyn.syntax import leads, literals, preprocessor, recovery  # noqa: F401  (literals registers its handlers)
-from edgehop_roslyn.syntax.declarations import DeclarationReader, Publication
-from edgehop_roslyn.syntax.lowering import Syntax, parse
+from edgehop_roslyn.syntax import leads, preprocessor, recovery
+from edgehop_roslyn.syntax.declarations import DeclarationReader
+from edgehop_roslyn.syntax.grammar import Syntax, parse
+from edgehop_roslyn.syntax.lowering import MAX_DEPTH
 from edgehop_roslyn.syntax.positions import Positions
+from edgehop_roslyn.syntax.publication import Publication
 from edgehop_roslyn.syntax.records import FileBody
 from edgehop_roslyn.syntax.text import ParsedText
 
@@ -22,11 +23,11 @@ def summarize(
     With `mentions`, the body also holds the names that stand outside code, for a search for occurrences.
     """
     publication = Publication(unit.path, unit.context)
-    (blanked, _), *others = preprocessor.readings(source, (unit.options or {}).get("defines", ()))
+    (blanked, _), *others = preprocessor.variants(source, (unit.options or {}).get("defines", ()))
     text = ParsedText(source, blanked, compact=not (others or mentions or pieces is not None))
     root = parse(text.data).root_node
     problem = None
-    positions: Any = text.positions() if pieces is None else Positions.pack_pieces(pieces)
+    positions = text.positions() if pieces is None else Positions.pack_pieces(pieces)
     strings = leads.string_literals(text.data, Positions(positions).line)
     unparsed: list[tuple[int, int]] = []
     if root.has_error:
@@ -37,12 +38,17 @@ def summarize(
         line = Positions(positions).line
         spans = [(line(first), line(last)) for first, last in leads.unparsed_spans(root, blanked, repaired)]
         unparsed = sorted({(min(span), max(span)) for span in spans})
-    readings = [DeclarationReader(publication, text, (), mentions).read(root)]
+    reader = DeclarationReader(publication, text, (), mentions)
+    variants = [reader.read(root)]
+    if skipped := reader.skipped():
+        line = Positions(positions).line
+        unparsed = sorted({*unparsed, *((line(first), line(last)) for first, last in skipped)})
+        problem = problem or f"its code at line {line(skipped[0][0])} nests more than {MAX_DEPTH} deep"
     for blanked, regions in others:
         text = ParsedText(source, blanked, compact=False)
-        readings.append(DeclarationReader(publication, text, regions, mentions).read(parse(blanked).root_node))
+        variants.append(DeclarationReader(publication, text, regions, mentions).read(parse(blanked).root_node))
         strings = sorted({*strings, *leads.string_literals(blanked, Positions(positions).line)})
-    return Summary(publication.entries(), tuple(FileBody(readings, positions)), problem, strings, unparsed)
+    return Summary(publication.entries(), FileBody(variants, positions), problem, strings, unparsed)
 
 
 def _repaired(source: bytes, blanked: bytes) -> tuple[bytes, Syntax]:

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from edgehop_roslyn.syntax.positions import Positions
+from edgehop_roslyn.syntax.positions import PackedPositions, Positions
 
 _PLAIN_USING = re.compile(rb"using ([\w.]++);")
 
 
 class ParsedText:
-    """One reading of a file, line for line with its source."""
+    """One variant of a file, line for line with its source."""
 
     __slots__ = ("_code", "_source", "_starts", "data", "usings")
 
@@ -34,7 +34,7 @@ class ParsedText:
                 break
         return found
 
-    def positions(self) -> tuple[bytes, bytes, bytes]:
+    def positions(self) -> PackedPositions:
         return Positions.pack_lines(self._starts)
 
     def trivia(self, at: int) -> tuple[int, bytes]:

@@ -8,9 +8,8 @@ from edgehop import Index
 from edgehop_roslyn import framework
 from edgehop_roslyn.symbols import metadata
 from edgehop_roslyn.symbols.imports import ImportScope
-from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import Definition, Type, substitute
+from edgehop_roslyn.symbols.types import Definition, Member, Type, substitute
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 
@@ -92,9 +91,9 @@ def _is_component(definition: Definition) -> bool:
 def _is_parameter(member: Member) -> bool:
     if member.flavor != "property" or member.is_static or not member.flags & records.PUBLIC:
         return False
-    if isinstance(member.header, framework.Member):
-        return bool(member.header.flags & framework.PARAMETER)
-    return any(name == "Parameter" for name, _, _ in member.header.attributes)
+    if member.record:
+        return bool(member.record.flags & framework.PARAMETER)
+    return any(written.name == "Parameter" for written in member.header.attributes)
 
 
 def _cascading(definition: Definition) -> list[str]:
@@ -106,5 +105,6 @@ def _cascading(definition: Definition) -> list[str]:
 
 def _constant(code: Code) -> str:
     """The value of `"T"` or `nameof(T)`."""
-    written = code[1] if code[0] == ir.NAMEOF else code
-    return str(written[1]) if written[0] in (ir.STRING, ir.NAME) else ""
+    if isinstance(code, ir.NameOf):
+        return ir.last_name(code.value) or ""
+    return (code.text or "") if isinstance(code, ir.String) else ""

@@ -5,23 +5,20 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import Any, Final
+from typing import Final
 
 from edgehop import Fragment, Index, Node, Unit
-from edgehop_roslyn.binding import entry_points
-from edgehop_roslyn.binding.dispatch import Dispatch
-from edgehop_roslyn.binding.file import Part, SourceFile, bind_assembly, bind_loose, bind_member, bind_type
+from edgehop_roslyn.binding.file import Part, SourceFile, bind_loose, bind_member, bind_outside_types, bind_type
 from edgehop_roslyn.binding.findings import Finding, How
+from edgehop_roslyn.graph import entry_points, pages
+from edgehop_roslyn.graph.dispatch import Dispatch
 from edgehop_roslyn.hosting.reporting import Reporter
-from edgehop_roslyn.razor import pages
-from edgehop_roslyn.razor.records import PAGE_ROUTE
 from edgehop_roslyn.symbols import constants, display
 from edgehop_roslyn.symbols.inheritance import implemented_members, inherited_signature
-from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import Definition, Type, type_parameter
-from edgehop_roslyn.syntax import records
-from edgehop_roslyn.syntax.records import MemberBody, Place, Reading
+from edgehop_roslyn.symbols.types import Definition, Member, Type, type_parameter
+from edgehop_roslyn.syntax import ir, records
+from edgehop_roslyn.syntax.records import PAGE_ROUTE, FileBody, MemberBody, Variant
 
 LANGUAGE: Final = "csharp"
 _TRUST: Final = {
@@ -37,7 +34,7 @@ _TEST_ATTRIBUTES: Final = ("Test", "TestCase", "TestCaseSource")
 _TEST_ATTRIBUTE_ENDINGS: Final = ("Fact", "Theory", "TestMethod")
 
 
-def write(unit: Unit, body: Any, index: Index, out: Fragment) -> None:
+def write(unit: Unit, body: FileBody, index: Index, out: Fragment) -> None:
     _Writer(SourceFile(unit, body, index), out).write()
 
 
@@ -52,16 +49,16 @@ class _Writer:
         self._namespaces()
         declared: dict[SourceDefinition, None] = {}
         for part in self._file.parts(self._frameworks.names):
-            if part.definition not in declared and part.sees(part.body.place[0]):
+            if part.definition not in declared and part.sees(part.body.place.at):
                 declared[part.definition] = None
                 self._type(part)
                 self._frameworks.type(part)
-            self._findings(part.reading, part.definition.node or "", part.definition, bind_type(part))
+            self._findings(part.variant, part.definition.node or "", part.definition, bind_type(part))
             owner_name = display.type_name(part.definition)
             for member, body in self._file.members(part):
-                if member.path == self._file.path and member not in self._lines and part.sees(body.place[0]):
+                if member.path == self._file.path and member not in self._lines and part.sees(body.place.at):
                     self._member(member, body, owner_name)
-                    self._frameworks.declaration(part, member, body.place[0])
+                    self._frameworks.declaration(part, member, body.place.at)
                 if body.code or body.initializer or body.annotations or member.name == records.CONSTRUCTOR:
                     self._code(part, member, body)
         for definition in declared:
@@ -74,8 +71,13 @@ class _Writer:
         path = self._file.path
         key, name = f"assembly:{path}", posixpath.basename(path)
         is_declared = False
-        for reading in self._file.readings:
-            found = [finding for finding in bind_assembly(self._file, reading) if not isinstance(finding.subject, str)]
+        for variant in self._file.variants:
+            found = [
+                finding
+                for imports, attribute in variant.annotations
+                for finding in bind_outside_types(self._file, imports, attribute)
+                if not isinstance(finding.subject, str)
+            ]
             if found and not is_declared:
                 is_declared, lines = True, [self._line(finding.at) for finding in found]
                 node = Node(
@@ -91,13 +93,13 @@ class _Writer:
                     assembly=self._file.project.assembly,
                 )
                 self._out.node(node, key)
-            self._findings(reading, key, None, found)
+            self._findings(variant, key, None, found)
 
     def _namespaces(self) -> None:
         conditions: dict[str, str | None] = {}
-        for reading in self._file.readings:
-            for name, at in reading.namespaces:
-                conditions.setdefault(name, records.condition_at(reading.regions, at))
+        for variant in self._file.variants:
+            for name, at in variant.namespaces:
+                conditions.setdefault(name, records.condition_at(variant.regions, at))
         for name, condition in conditions.items():
             parent, _, simple_name = name.rpartition(".")
             key = f"Namespace:{name}"
@@ -106,9 +108,9 @@ class _Writer:
                 self._out.edge("CONTAINS", f"Namespace:{parent}", key, condition=condition)
 
     def _type(self, part: Part) -> None:
-        definition, place = part.definition, Place._make(part.body.place)
+        definition, place = part.definition, part.body.place
         key, line, condition = definition.node or "", self._line(place.at), definition.condition
-        if part.reading.regions and not condition:
+        if part.variant.regions and not condition:
             return  # the real build's declaration stands for this one
         node = Node(
             id=display.type_id(definition),
@@ -123,7 +125,7 @@ class _Writer:
             assembly=self._file.project.assembly,
             is_abstract=definition.kind == "interface" or bool(definition.flags & records.ABSTRACT),
             is_component=pages.is_component(definition),
-            routes=pages.routes(part.binder, self._file.path),
+            routes=pages.routes(definition, self._file.path),
             condition=condition,
             signature=place.signature,
             doc=place.doc,
@@ -163,15 +165,15 @@ class _Writer:
             self._uses(source, type_parameter(parameter).constraints()[1], line)
 
     def _attributes(
-        self, symbol: Member | Definition, owner: SourceDefinition, imports: int, listed: tuple[Any, ...]
+        self, symbol: Member | Definition, owner: SourceDefinition, imports: int, listed: tuple[ir.Attribute, ...]
     ) -> None:
         scope = owner.scope(self._file.path, imports)
-        for written in map(records.AttributeSyntax._make, listed):
+        for written in listed:
             if written.name != PAGE_ROUTE:
                 self._out.attribute(symbol.node or "", constants.attribute(scope, written))
 
     def _member(self, member: Member, body: MemberBody, owner_name: str) -> None:
-        place, owner = Place._make(body.place), member.owner
+        place, owner = body.place, member.owner
         line = self._lines[member] = self._line(place.at)
         is_contract = owner.kind == "interface" and not (body.code or member.is_static)
         node = Node(
@@ -244,40 +246,39 @@ class _Writer:
                 findings = findings + bind_loose(part.binder, member, body.annotations)
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
             # Code that does not compile can break a rule's assumptions. The file's other members still count.
-            self._out.problem(f"{member.name} at line {self._line(body.place[0])} was bound in part: {error!r}")
+            self._out.problem(f"{member.name} at line {self._line(body.place.at)} was bound in part: {error!r}")
             findings = part.binder.found
-        self._findings(part.reading, member.node or "", member.owner, findings)
+        self._findings(part.variant, member.node or "", member.owner, findings)
 
-    def _findings(self, reading: Reading, source: str, holder: Definition | None, findings: list[Finding]) -> None:
-        edge, line = self._out.edge, self._line
+    def _findings(self, variant: Variant, source: str, holder: Definition | None, findings: list[Finding]) -> None:
         condition = None
         # The first site gives an edge its rule, so one that is also called by name is not `implicit`.
         for finding in sorted(findings, key=attrgetter("is_implicit")):
-            subject, at, how = finding.subject, finding.at, finding.how
-            if reading.regions and not (condition := records.condition_at(reading.regions, at)):
+            if variant.regions and not (condition := records.condition_at(variant.regions, finding.at)):
                 continue
-            if how is How.UNBOUND:
-                self._out.unbound(source, subject, line(at))
-            elif how is How.UNBOUND_ACCESS:
-                self._out.unbound(source, subject, line(at), "USES")
-            elif how is How.RENDERED and holder:
-                edge("RENDERS", holder.node or "", subject.node, line(at), condition=condition or subject.condition)
+            subject, how, line = finding.subject, finding.how, self._line(finding.at)
+            if type(subject) is str:
+                self._out.unbound(source, subject, line, "CALLS" if how is How.UNBOUND else "USES")
+            elif not isinstance(subject, (Member, Definition)) or subject.node is None:
+                continue
+            elif how is How.RENDERED and holder and holder.node:
+                self._out.edge("RENDERS", holder.node, subject.node, line, condition=condition or subject.condition)
             elif how in _TRUST:
                 trust, rule = _TRUST[how]
-                kind = "CALLS" if isinstance(subject, Member) and subject.is_method else "USES"
-                receiver = self._dispatch.receiver_of(subject, finding, holder) if finding.receiver and holder else None
-                rule = "implicit" if finding.is_implicit else rule
-                access = finding.access if kind == "USES" else "read"
-                edge(
+                kind, receiver = "USES", None
+                if type(subject) is Member:
+                    kind = "CALLS" if subject.is_method else "USES"
+                    receiver = self._dispatch.receiver_of(subject, finding, holder) if holder else None
+                self._out.edge(
                     kind,
                     source,
                     subject.node,
-                    line(at),
+                    line,
                     trust,
-                    rule,
+                    "implicit" if finding.is_implicit else rule,
                     condition or subject.condition,
                     receiver=receiver,
-                    access=access,
+                    access=finding.access if kind == "USES" else "read",
                 )
 
 
@@ -295,7 +296,7 @@ def _own_arguments(written: Type) -> tuple[Type, ...]:
 
 
 def _is_test(member: Member) -> bool:
-    names = (attribute[0] for attribute in member.header.attributes)
+    names = (attribute.name for attribute in member.header.attributes)
     return member.is_method and any(
         name in _TEST_ATTRIBUTES or name.endswith(_TEST_ATTRIBUTE_ENDINGS) for name in names
     )

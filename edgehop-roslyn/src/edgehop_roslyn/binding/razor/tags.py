@@ -6,17 +6,18 @@ import re
 from typing import Final, NamedTuple
 
 from edgehop_roslyn.binding import operands
-from edgehop_roslyn.binding.binder import Binder, Local, binds, position
+from edgehop_roslyn.binding.binder import Binder, Local
 from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.binding.inference import Inference
 from edgehop_roslyn.binding.operands import Function, Operand
-from edgehop_roslyn.razor import events
-from edgehop_roslyn.razor.components import Component, ComponentParameter, components_named
-from edgehop_roslyn.razor.records import AttributeRecord, TagRecord
+from edgehop_roslyn.binding.razor import events
+from edgehop_roslyn.binding.razor.components import Component, ComponentParameter, components_named
+from edgehop_roslyn.binding.values import Bound, operand_of, settle
 from edgehop_roslyn.symbols import known, metadata
-from edgehop_roslyn.symbols.types import UNKNOWN, Substitution, Type, mentions, substitute
+from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Member, Substitution, Type, mentions, substitute
 from edgehop_roslyn.syntax import ir
 from edgehop_roslyn.syntax.ir import Code, TypeSyntax
+from edgehop_roslyn.syntax.records import TagAttribute, TagRecord
 
 _FRAGMENT: Final = metadata.definition("Microsoft.AspNetCore.Components.RenderFragment")
 _TEMPLATE: Final = metadata.definition("Microsoft.AspNetCore.Components.RenderFragment`1")
@@ -37,25 +38,27 @@ class _Parent(operands.Deferred):
 
 
 class _Argument(NamedTuple):
-    operand: Operand
+    bound: Bound
     formal: Type
-    is_shaped: bool
+
+    @property
+    def operand(self) -> Operand:
+        return operand_of(self.bound)
 
 
-@binds(ir.TAG)
-def _tag(binder: Binder, code: Code) -> Operand:
-    arguments = code[1]
-    if binder.tags:
-        _Tag(binder, TagRecord._make(binder.tags[arguments[0][1]]), arguments).bind()
-    else:  # an expression that is bound alone, for a framework
-        binder.run(arguments)
+def tag(binder: Binder, code: ir.Tag) -> Bound:
+    match code.arguments:
+        case (ir.Integer(number), *_) if binder.tags:
+            _Tag(binder, binder.tags[number], code.arguments).bind()
+        case _:  # an expression that is bound alone, for a framework
+            binder.run(code.arguments)
     return known.VOID
 
 
 class _Tag:
     def __init__(self, binder: Binder, record: TagRecord, arguments: tuple[Code, ...]) -> None:
         self._binder, self._record, self._arguments = binder, record, arguments
-        self._attributes = [AttributeRecord._make(attribute) for attribute in record.attributes]
+        self._attributes = record.attributes
         self._context = next((a.word for a in self._attributes if a.name == "Context"), None)
         self._given: list[_Argument] = []  # these wait for the component's type arguments
 
@@ -71,7 +74,7 @@ class _Tag:
             self._other_attribute(attribute, may_be_parameter=record.may_be_component)
         self._bind_content({self._context: Local(UNKNOWN)} if self._context else {})
 
-    def _name(self, symbol: object, how: str) -> None:
+    def _name(self, symbol: Member | Definition, how: str) -> None:
         self._binder.found.append(Finding(symbol, self._record.at, how))
         if self._record.closing:
             self._binder.found.append(Finding(symbol, self._record.closing, How.NAMED))
@@ -81,7 +84,7 @@ class _Tag:
     def _bind_as_content(self) -> bool:
         """Directly in a component's tag, the name of one of its fragment parameters means that parameter."""
         around = self._binder.locals.get(_PARENT)
-        if around is None or self._record.is_in_html or not isinstance(parent := around.operand, _Parent):
+        if around is None or self._record.is_in_html or not isinstance(parent := around.value, _Parent):
             return False
         fragment = _fragment(parent.component, self._record.name)
         if fragment is None:
@@ -93,10 +96,10 @@ class _Tag:
 
     def _bind_content(self, variables: dict[str, Local]) -> None:
         binder, content = self._binder, self._arguments[-1]
-        if content[0] == ir.LAMBDA:
+        if isinstance(content, ir.Lambda):
             outer = binder.locals
             binder.locals = {**outer, _PARENT: Local(UNKNOWN), **variables}
-            binder.bind(content[3])
+            binder.bind(content.body)
             binder.locals = outer
 
     # Components
@@ -118,11 +121,11 @@ class _Tag:
             elif not (attribute.name.startswith("@bind-") and self._bound_parameter(attribute, component)):
                 self._other_attribute(attribute, may_be_parameter=component.has_unknown_base)
         mapping = self._type_arguments(component, written) if len(written) < len(component.type_parameters) else written
-        for operand, formal, is_shaped in self._given:
-            self._binder.is_shaped = is_shaped
-            events.give(operand, substitute(formal, mapping))
-            self._binder.note_conversion(operand, substitute(formal, mapping), self._record.at)
-        if self._arguments[-1][0] != ir.LAMBDA:
+        for given in self._given:
+            target = substitute(given.formal, mapping)
+            events.give(given.bound, target)
+            self._binder.note_conversion(given.bound, target, self._record.at)
+        if not isinstance(self._arguments[-1], ir.Lambda):
             return
 
         parent = _Parent(component, mapping, self._context or "context")
@@ -135,14 +138,14 @@ class _Tag:
             variables |= _context(implied, mapping, parent.context)
         self._bind_content(variables)
 
-    def _parameter(self, attribute: AttributeRecord, parameter: ComponentParameter) -> None:
+    def _parameter(self, attribute: TagAttribute, parameter: ComponentParameter) -> None:
         self._use(parameter, attribute)
         if attribute.code and parameter.type is not known.STRING:
             self._give(attribute, parameter.type)
         else:
             self._print(attribute)
 
-    def _bound_parameter(self, attribute: AttributeRecord, component: Component) -> bool:
+    def _bound_parameter(self, attribute: TagAttribute, component: Component) -> bool:
         """`@bind-X` sets `X`, `XChanged` or what `:event` names, and, if there is one, `XExpression`."""
         name, _, modifier = attribute.name.removeprefix("@bind-").partition(":")
         parameter = component.parameter(name)
@@ -156,7 +159,7 @@ class _Tag:
             first = len(self._binder.found)
             self._give(attribute, parameter.type)
             if not modifier:
-                self._binder.mark_written(first, position(self._arguments[attribute.code]), "both")
+                self._binder.mark_written(first, ir.position(self._arguments[attribute.code]), "both")
             return True
         if parameter.member.node:
             self._binder.found.append(Finding(parameter.member, attribute.at, How.NAMED))
@@ -166,67 +169,71 @@ class _Tag:
             self._binding(attribute)
         return True
 
-    def _use(self, parameter: ComponentParameter, attribute: AttributeRecord) -> None:
+    def _use(self, parameter: ComponentParameter, attribute: TagAttribute) -> None:
         if parameter.member.node:
             self._binder.found.append(Finding(parameter.member, attribute.at, How.EXTRACTED, access="write"))
 
-    def _give(self, attribute: AttributeRecord, formal: Type) -> None:
+    def _give(self, attribute: TagAttribute, formal: Type) -> None:
         if attribute.code:
-            self._binder.is_shaped = False
-            self._given.append(_Argument(self._operand(attribute), formal, self._binder.is_shaped))
+            self._given.append(_Argument(self._operand(attribute), formal))
 
     def _type_arguments(self, component: Component, written: Substitution) -> Substitution:
         """Infer those not written. One that no plain value settles may come from an ancestor."""
         wanted = tuple(p for p in component.definition.type_parameters if p not in written)
         inference = Inference(wanted)
-        for operand, formal, _ in self._given:
+        for argument in self._given:
+            operand, formal = argument.operand, argument.formal
             inference.add(operand, events.as_delegate(formal) if isinstance(operand, Function) else formal)
         cascaded: dict[Type, Type] = {}
         for parameter in wanted:
             given = [argument.operand for argument in self._given if mentions(argument.formal, (parameter,))]
             handed = self._binder.locals.get(_CASCADED + parameter.definition.name)
             if handed and not any(not isinstance(operand, Function) and operand.type for operand in given):
-                cascaded[parameter] = handed.operand.type or UNKNOWN
+                cascaded[parameter] = handed.value.type or UNKNOWN
                 inference.lower_bound(cascaded[parameter], parameter)
             elif not given:
                 inference.lower_bound(UNKNOWN, parameter)
         return {**dict.fromkeys(wanted, UNKNOWN), **cascaded, **(inference.solve() or {}), **written}
 
-    def _type_syntax(self, attribute: AttributeRecord) -> TypeSyntax:
-        if attribute.type:
-            return self._arguments[attribute.type][2]
-        code = self._arguments[attribute.code]
-        written, steps = (code[1], code[2]) if code[0] == ir.CHAIN else (code, ())
-        if written[0] != ir.NAME or any(step[0] != ir.MEMBER for step in steps):
-            return None
-        for step in steps:
-            written = (ir.QUALIFIED, *step[1:], written)
-        return written
+    def _type_syntax(self, attribute: TagAttribute) -> TypeSyntax:
+        match self._arguments[attribute.type or attribute.code]:
+            case ir.TypeOperator(_, written) if attribute.type:
+                return written
+            case ir.Name() as name:
+                return name
+            case ir.Chain(ir.Name() as name, steps):
+                qualified: TypeSyntax = name
+                for step in steps:
+                    if not isinstance(step, ir.MemberAccess):
+                        return None
+                    qualified = ir.QualifiedName(qualified, step.name, step.at, step.type_arguments)
+                return qualified
+        return None
 
     # Attributes that set no known parameter
 
-    def _other_attribute(self, attribute: AttributeRecord, may_be_parameter: bool) -> None:
+    def _other_attribute(self, attribute: TagAttribute, may_be_parameter: bool) -> None:
         name, binder = attribute.name, self._binder
         if not attribute.code:
             self._print(attribute)
         elif name.startswith("@on") and ":" not in name:
-            argument = events.argument_of(binder.scope.imports, name[1:])
+            argument = events.argument_of(binder, name[1:])
             events.give(self._operand(attribute), events.callback(argument))
         elif name.startswith("@bind") and not (may_be_parameter and name.startswith("@bind-")):
             self._binding(attribute)
         elif name == "@ref":
-            operands.settle(binder.bind_target(self._arguments[attribute.code], "write"), None)
+            settle(binder.bind_target(self._arguments[attribute.code], "write"), None)
         elif name in _CODE_DIRECTIVES or name.startswith("@on"):
             binder.value(self._arguments[attribute.code])
         elif may_be_parameter and _may_be_code(attribute):
             first = len(binder.found)
             self._doubtfully(self._arguments[attribute.code])
             if name.startswith("@bind-") and ":" not in name:
-                binder.mark_written(first, position(self._arguments[attribute.code]), "both")
+                binder.mark_written(first, ir.position(self._arguments[attribute.code]), "both")
         else:
             self._print(attribute)
 
-    def _binding(self, attribute: AttributeRecord) -> None:
+    def _binding(self, attribute: TagAttribute) -> None:
         """`@bind` on an element, or one of its modifiers."""
         name, _, modifier = attribute.name.partition(":")
         if not attribute.code:
@@ -235,10 +242,10 @@ class _Tag:
             events.give(self._operand(attribute), events.callback(known.OBJECT))
         elif modifier == "set":
             getter = next((a for a in self._attributes if a.name == name + ":get" and a.code), None)
-            value = self._binder.value(self._arguments[getter.code]) if getter else UNKNOWN
+            value = self._binder.value(self._arguments[getter.code]).type if getter else UNKNOWN
             events.give(self._operand(attribute), events.callback(value))
         elif not modifier:
-            operands.settle(self._binder.bind_target(self._arguments[attribute.code], "both"), None)
+            settle(self._binder.bind_target(self._arguments[attribute.code], "both"), None)
         else:
             self._binder.value(self._arguments[attribute.code])
 
@@ -253,15 +260,15 @@ class _Tag:
         found += binder.found
         binder.found, binder.errors = found, errors
 
-    def _operand(self, attribute: AttributeRecord) -> Operand:
+    def _operand(self, attribute: TagAttribute) -> Bound:
         return self._binder.bind(self._arguments[attribute.code])
 
-    def _print(self, attribute: AttributeRecord) -> None:
+    def _print(self, attribute: TagAttribute) -> None:
         for number in attribute.printed:
             self._binder.convert(self._arguments[number], None)
 
 
-def _may_be_code(attribute: AttributeRecord) -> bool:
+def _may_be_code(attribute: TagAttribute) -> bool:
     """A capitalised word is as likely a label, unless the attribute's name says that it takes a method."""
     if attribute.name[0] == "@":
         return True

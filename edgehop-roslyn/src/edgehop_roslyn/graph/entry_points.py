@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from edgehop_roslyn.symbols.inheritance import inherited_signature
-from edgehop_roslyn.symbols.members import Member
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import Type, is_interface
+from edgehop_roslyn.symbols.types import Member, Type, is_interface
 from edgehop_roslyn.syntax import operators, records
 
 _BY_ATTRIBUTE: Final = {
@@ -51,9 +50,9 @@ def reasons(member: Member) -> Iterator[str]:
         yield f"must be declared together with operator {twin}"
     elif _replaces_synthesized(member):
         yield "is called by the members that the compiler adds to a record"
-    for name, _, _ in member.header.attributes:
-        if name in _BY_ATTRIBUTE:
-            yield _BY_ATTRIBUTE[name]
+    for written in member.header.attributes:
+        if written.name in _BY_ATTRIBUTE:
+            yield _BY_ATTRIBUTE[written.name]
 
 
 def _overridden_outside(member: Member) -> Iterator[str]:

@@ -6,8 +6,7 @@ from edgehop import EXACT, SELF, Fragment, Receiver, TypeRef
 from edgehop import TypeParameter as TypeParameterDetail
 from edgehop_roslyn.binding.findings import Finding
 from edgehop_roslyn.symbols import display, known
-from edgehop_roslyn.symbols.members import Member
-from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Type, type_parameter
+from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Member, Type, type_parameter
 from edgehop_roslyn.syntax import records
 
 _ANY: Final = TypeRef()
@@ -36,7 +35,7 @@ class Dispatch:
         if not (member.flags & records.OVERRIDABLE or member.owner.kind == "interface"):
             is_data = member.flags & records.AUTOMATIC or member.flavor in ("field", "event")
             is_final = member.owner.flags & records.SEALED or member.owner.kind != "class"
-            if is_data or is_final or member.is_static:
+            if is_data or is_final or member.is_static or member.flavor == "constructor":
                 return None
         if finding.keyword == "base":
             return EXACT

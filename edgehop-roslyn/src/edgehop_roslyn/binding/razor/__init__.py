@@ -1,0 +1,1 @@
+"""What Razor's tags mean: components, their parameters, and event handlers."""

@@ -1,0 +1,1 @@
+"""Reports what binding finds: as a file's nodes and edges, or as the occurrences of a name."""

@@ -1,0 +1,40 @@
+"""What a file publishes for other files to look up, gathered over all its variants."""
+
+from collections import defaultdict
+
+from edgehop_roslyn.syntax import records
+from edgehop_roslyn.syntax.records import Imports, MemberHeader, TypeHeader, Using
+
+
+class Publication:
+    def __init__(self, path: str, context: str) -> None:
+        self.path, self.context = path, context
+        self.imports: list[Imports] = []
+        self.types: dict[str, list[TypeHeader]] = defaultdict(list)  # by simple name
+        self.namespaces: dict[str, set[str]] = defaultdict(set)  # parents, by simple name
+        self.members: dict[str, dict[str, list[MemberHeader]]] = defaultdict(dict)  # by entry, then by name
+        self.digests: dict[str, list[int]] = defaultdict(list)  # of the members' code, by entry
+        self.extensions: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        self.global_usings: list[Using] = []
+        self.friends: list[str] = []
+        self.converting: set[str] = set()
+        self.tags: dict[int, int] = {}  # of the members that the real build sees, by offset
+
+    def open_imports(self, parent: int | None, namespace: str) -> int:
+        self.imports.append(Imports(parent, namespace, []))
+        return len(self.imports) - 1
+
+    def entries(self) -> dict[str, object]:
+        """Each is of the type that `records.entry_type` gives for its key."""
+        entries: dict[str, object] = {**self.members, **self.digests}
+        for name in sorted({*self.types, *self.namespaces}):
+            named = records.Named(tuple(self.types[name]), tuple(sorted(self.namespaces[name])))
+            entries[records.names_key(name)] = named
+        for name, owners in self.extensions.items():
+            entries[records.extensions_key(name)] = tuple(sorted(owners))
+        entries[records.imports_key(self.path)] = tuple(self.imports)
+        if self.global_usings or self.friends:
+            entries[records.globals_key(self.context)] = records.Globals(tuple(self.global_usings), tuple(self.friends))
+        if self.converting:
+            entries[records.CONVERSIONS_KEY] = tuple(sorted(self.converting))
+        return entries
