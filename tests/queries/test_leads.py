@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from edgehop import Queries, Repository
+from edgehop_cli.main import main
 
 PROJECT = '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework>{}</PropertyGroup>{}</Project>'  # noqa: E501
 SEES_CORE = '<ItemGroup><ProjectReference Include="../Core/Core.csproj"/></ItemGroup>'
@@ -184,3 +185,27 @@ def test_what_a_module_holds_is_reached_only_by_importing_it(tmp_path):
         repo.index(jobs=1)
         assert found(Queries(repo).impact("flush")) == []
         assert found(Queries(repo).impact("drain"))[0] == "unbound far.py:3"
+
+
+def test_the_command_line_says_what_it_does_not_know(tmp_path, monkeypatch, capsys):
+    files = {
+        "jobs.ts": "import { x } from './gone'\nexport function sweepAll() {}\nexport function idle() {}\n",
+        "page.html": '<button (click)="sweepAll()">Not idle now</button>',
+        "a.cron": "true",
+        "b.cron": "true",
+    }
+    write(tmp_path, files)
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        assert main(list(words)) == 0
+        return capsys.readouterr().out
+
+    run("index", "--jobs", "1")
+    text = run("impact", "sweepAll")
+    assert ("Risk unknown" in text, "page.html:1" in text, "Note" in text) == (True, True, False)
+    text = run("impact", "idle")
+    assert ("Risk low" in text, "leads" in text, "Note" in text) == (True, False, False)
+    text = run("status")
+    assert "Files that no extractor reads: 2 (.cron 2)" in text
+    assert "Imports that resolve nowhere: 1 (./gone 1)" in text

@@ -29,8 +29,10 @@ _SEPARATORS: Final = bytes(byte if byte > 127 or byte == 95 or chr(byte).isalnum
 _FEW_WORDS: Final = 6  # up to here, a search of the bytes beats unpacking them
 # Where markup names code: an attribute's value, a template's expression, a component's tag. Scripts are passed over.
 _IN_MARKUP: Final = re.compile(
-    r"""<(?:script|style)\b[^>]*>.*?</(?:script|style)>|<!--.*?-->|(?<=[\w\])])=("[^"]*"|'[^']*'|\{[^{}]*\})"""
-    r"|(\{\{.*?\}\}|\{[#:@][^{}]*\}|(?<=>)\{[^{}\n]*\})|<([A-Z][\w.]*)",
+    r"<(?:script|style)\b.*?(?:</(?:script|style)>|\Z)|<!--.*?(?:-->|\Z)"
+    r"""|(?<=[\w\])])=("[^"]*"|'[^']*'|\{[^{}]*\})"""
+    r"|(\{\{.{0,1000}?\}\}|\{%.{0,1000}?%\}|\{[#:@][^{}]*\}|(?<=>)\{[^{}\n]*\})"
+    r"|<([A-Z][\w.]*)",
     re.DOTALL,
 )
 

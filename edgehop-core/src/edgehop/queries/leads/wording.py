@@ -10,7 +10,9 @@ _QUERY: Final = re.compile(
     r"|(?i:\bselect\b.+\bfrom\b|\binsert into\b|\bupdate \S+ set\b|\b(?:order|group) by\b|\w (?:asc|desc)\s*(?:,|$))"
 )
 _COMMENT: Final = re.compile(
-    r"<!--.*?-->|(?<!\S)/\*.*?\*/|(?:^|(?<=\s))(?://|#(?=[\s#]|$)|--(?=\s))[^\n]*|^[ \t]*(?:#(?![!\[]|define)|;)[^\n]*",
+    r"<!--.*?(?:-->|\Z)|^[ \t]*/\*.*?(?:\*/|\Z)"
+    r"|(?<!\S)(?://|#(?=[\s#]|$))[^\n]*"
+    r"|^[ \t]*(?:#(?![!\[]|define)|;|--\s)[^\n]*",  # elsewhere in a line, these may be part of a command
     re.DOTALL | re.MULTILINE,
 )
 _WORD_BREAK: Final = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[^\W_]_+[^\W_]")
