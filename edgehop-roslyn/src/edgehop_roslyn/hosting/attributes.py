@@ -10,15 +10,16 @@ from edgehop_roslyn.hosting.arguments import Argument, give, in_order
 from edgehop_roslyn.hosting.protocol import Viewer
 from edgehop_roslyn.hosting.tracing import expression, labelled
 from edgehop_roslyn.symbols import known
+from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.types import Member, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 
 
-def trace(viewer: Viewer, binder: Callable[[], Binder], written: ir.Attribute) -> terms.Invoke:
+def trace(viewer: Viewer, scope: Scope, binder: Callable[[], Binder], written: ir.Attribute) -> terms.Invoke:
     """Few attributes matter to any framework, so their arguments are traced only when they are asked for."""
-    created = binder().scope.resolve(replace(written.type, name=written.name + "Attribute"))
-    if created.kind == "unknown" and (plain := binder().scope.resolve(written.type)).definition.node:
+    created = scope.resolve(replace(written.type, name=written.name + "Attribute"))
+    if created.kind == "unknown" and (plain := scope.resolve(written.type)).definition.node:
         created = plain if any(t.definition.name == "Attribute" for t in plain.ancestry().chain) else created
     call = terms.Invoke(written.name, type=viewer.type(created), is_new=True)
     call.type_arguments = call.type.arguments if call.type else ()

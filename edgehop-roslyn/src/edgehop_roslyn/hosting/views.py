@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import Final
 
-from edgehop import BoundDeclaration, BoundParameter, BoundProject, BoundType, Symbol, Unit, terms
+from edgehop import BoundDeclaration, BoundParameter, BoundProject, BoundType, External, Symbol, Unit, terms
 from edgehop_roslyn.binding.file import Part, SourceFile, binder_for
 from edgehop_roslyn.hosting import attributes, tracing
 from edgehop_roslyn.hosting.arguments import give, in_order
 from edgehop_roslyn.hosting.tracing import Placing, Trace
 from edgehop_roslyn.symbols import known
-from edgehop_roslyn.symbols.inheritance import implementations, inherited_signature
+from edgehop_roslyn.symbols.inheritance import implemented_members, inherited_signature
 from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Member, Type, is_interface
 from edgehop_roslyn.symbols.universe import Universe
@@ -74,8 +74,8 @@ class Views:
     def attributes(
         self, owner: SourceDefinition, path: str, imports: int, written: Sequence[ir.Attribute]
     ) -> list[terms.Invoke]:
-        binder = partial(binder_for, owner, path, imports)
-        return [attributes.trace(self, binder, each) for each in written]
+        scope, binder = owner.scope(path, imports), partial(binder_for, owner, path, imports)
+        return [attributes.trace(self, scope, binder, each) for each in written]
 
     def trace(self, member: Member) -> Trace | None:
         """None if the member has no code."""
@@ -167,8 +167,12 @@ class TypeView(Symbol):
         owner = self._definition
         if not isinstance(owner, SourceDefinition):
             return ()
-        parts = [(path, header) for path, header in owner.parts.headers if header.attributes]
-        return [each for path, h in parts for each in self._views.attributes(owner, path, h.imports, h.attributes)]
+        found: list[terms.Invoke] = []
+        for number, (path, header) in enumerate(owner.parts.headers):
+            if header.attributes:
+                written = owner, path, header.imports, header.attributes
+                found += self._views.index.cached((terms.Invoke, owner, number), self._views.attributes, *written)
+        return found
 
 
 def _implied_constructor(definition: Definition) -> Member | None:
@@ -229,9 +233,20 @@ class MemberView(Symbol):
             lineage.append(inherited[0])
         contracts = lineage[1:]
         for owner in dict.fromkeys(each.owner for each in lineage if each.owner.node):
-            pairs = self._views.index.cached((implementations, owner), lambda o: list(implementations(o)), owner)
-            contracts += [wanted for found, wanted in pairs if found in lineage]
-        return [self._views.member(each) for each in dict.fromkeys(contracts)]
+            rows = self._views.index.cached((MemberView, owner), lambda o: list(implemented_members(o)), owner)
+            contracts += [wanted for found, wanted, _ in rows if found in lineage]
+        return [*(self._views.member(each) for each in dict.fromkeys(contracts)), *self._presumed_contracts()]
+
+    def _presumed_contracts(self) -> list[External]:
+        """A public `Handle(Ship)` is taken to implement a member of a package's `IHandler<Ship>` that we cannot see."""
+        member = self._member
+        taken = {parameter.type for parameter in member.parameters} if member.flags & records.PUBLIC else set()
+        unseen = [
+            base for base in member.owner.bases() if base.kind == "unknown" or base.definition.flags & records.PACKAGE
+        ]
+        return [
+            External(f"{base.definition.name}.{self.name}", "method") for base in unseen if taken & {*base.arguments}
+        ]
 
     def written_attributes(self) -> Sequence[terms.Invoke]:
         member, owner = self._member, self._member.owner
