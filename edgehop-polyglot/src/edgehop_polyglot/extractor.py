@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from edgehop import Extractor, Fragment, Index, Plan, SourceTree, Summary, Unit
 from edgehop_polyglot import manifests
 
 if TYPE_CHECKING:
+    from edgehop_polyglot.engine.ir import Body
     from edgehop_polyglot.engine.language import Language
+
+
+@cache
+def _load(name: str) -> Language:
+    language: Language = import_module(f"edgehop_polyglot.languages.{name}").LANGUAGE
+    return language
 
 
 class LanguageExtractor(Extractor):
@@ -22,8 +30,7 @@ class LanguageExtractor(Extractor):
 
     @property
     def _language(self) -> Language:
-        language: Language = import_module(f"edgehop_polyglot.languages.{self.name}").LANGUAGE
-        return language
+        return _load(self.name)
 
     def plan(self, tree: SourceTree) -> Plan:
         paths = [path for path in tree.files if path.lower().endswith(self.suffixes)]
@@ -34,14 +41,15 @@ class LanguageExtractor(Extractor):
         return plan
 
     def summarize(self, unit: Unit, text: str) -> Summary:
-        try:
-            return self._language.lowerer(unit, text).summarize()
-        except RecursionError:
-            lowerer = self._language.lowerer(unit, text)
-            lowerer.expect_long_chains()
-            return lowerer.summarize()
+        return self._language.lowerer(unit, text).summarize()
 
-    def bind(self, unit: Unit, body: Any, index: Index, out: Fragment) -> None:
+    def body_type(self) -> object:
+        return self._language.body_type
+
+    def entry_type(self, key: str) -> object:
+        return self._language.entry_type(key)
+
+    def bind(self, unit: Unit, body: Body, index: Index, out: Fragment) -> None:
         from edgehop_polyglot.engine.binder import bind
 
-        bind(self._language, unit.path, body, index, out)
+        bind(self._language, body, index, out)

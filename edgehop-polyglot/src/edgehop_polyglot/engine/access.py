@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Expr, Mode, Symbol, TypeRef
+from edgehop_polyglot.engine.ir import Expr, Mode, Symbol, TypeName
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE
 from edgehop_polyglot.engine.overloads import FUNCTION_TYPES
 from edgehop_polyglot.engine.values import (
@@ -44,7 +44,9 @@ class Site:
 
     __slots__ = ("labels", "line", "name", "pending", "rule", "type_arguments", "values")
 
-    def __init__(self, name: str, line: int, labels: tuple[str, ...] | None, type_arguments: Sequence[TypeRef]) -> None:
+    def __init__(
+        self, name: str, line: int, labels: tuple[str, ...] | None, type_arguments: Sequence[TypeName | None]
+    ) -> None:
         self.name, self.line, self.labels, self.type_arguments = name, line, labels, type_arguments
         self.values: list[Value] = []
         self.rule: str | None = None
@@ -452,7 +454,7 @@ class Access:
         """Evaluate the lambdas of a call, and learn the free type variables from all its arguments."""
         symbol = member.symbol
         inferred: Bindings = {}
-        names = [name for name, _ in symbol.type_parameters] or sorted(free)
+        names = [parameter.name for parameter in symbol.type_parameters] or sorted(free)
         for name, written in zip(names, site.type_arguments, strict=False):
             inferred[name] = self.types.resolve(self.frame, written)
         parameters = self.types.signature(symbol).parameters

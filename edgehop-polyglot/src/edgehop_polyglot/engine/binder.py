@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from edgehop import Attribute, Fragment, Index, Node
 from edgehop_polyglot.engine import dispatch, entry_points, ir
 from edgehop_polyglot.engine.constants import Constant, of_literal
 from edgehop_polyglot.engine.expressions import Evaluator
-from edgehop_polyglot.engine.ir import Expr, Mode, Symbol
+from edgehop_polyglot.engine.ir import Annotation, Expr, Mode, Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Language
-from edgehop_polyglot.engine.lowering import Annotation
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Found
 from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Static, Super, Text, Type, Value
 
 
-def bind(language: Language, path: str, body: Any, index: Index, out: Fragment) -> None:
+def bind(language: Language, body: ir.Body, index: Index, out: Fragment) -> None:
     program = index.shared.get(Program)
     if program is None:
         program = index.shared[Program] = Program(language, index)
-    dialect, file = body
-    Binder(program, Symbol(*file[1]), dialect, out).declare(file)
+    Binder(program, body.file.symbol, body.language, out).declare(body.file)
 
 
 class Binder(Evaluator):
@@ -93,8 +90,8 @@ class Binder(Evaluator):
         if isinstance(wanted, Foreign) and isinstance(value, Type) and value.symbol:
             self.language.converted(self, value, wanted)
 
-    def import_(self, expr: Expr) -> Value:
-        symbol, line = Symbol(*expr[1]), expr[2]
+    def import_(self, expr: ir.Import) -> Value:
+        symbol, line = expr.symbol, expr.line
         self.locals.pop(symbol.name, None)
         keys, found = self._imported_files(symbol)
         if not isinstance(found, list | Module) and self.language.is_own_import(self.program, symbol, found):
@@ -120,13 +117,12 @@ class Binder(Evaluator):
             return [module], found
         return sorted({self.language.lowerer.file_key(member.symbol.path) for member in found}), found
 
-    def declare(self, expr: Expr) -> Value:
-        _, row, site, frame, annotations, reassigned, body = expr
-        outer_reassigned, self.reassigned = self.reassigned, reassigned
-        symbol = Symbol(*row)
+    def declare(self, expr: ir.Declare) -> Value:
+        symbol = expr.symbol
+        outer_reassigned, self.reassigned = self.reassigned, expr.reassigned
         outer = self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results
         container = self._container
-        self.frame, self.line, self.results = self.scopes.frame(frame), site[2], []
+        self.frame, self.line, self.results = self.scopes.frame(expr.frame), expr.heading.line, []
         self.locals = dict(self.locals) if self.language.sees_outer_variables(symbol) else {}
         if symbol.kind == ir.TYPE:
             self.receivers = ()
@@ -137,12 +133,12 @@ class Binder(Evaluator):
         elif symbol.flags & ir.IS_HIDDEN:
             self.owner = outer[1]
         else:
-            self._describe(symbol, site, container)
+            self._describe(symbol, expr.heading, container)
         self.constants = {}
-        written = {row[0]: self._annotate(symbol, Annotation(*row)) for row in annotations}
+        written = {annotation.name: self._annotate(symbol, annotation) for annotation in expr.annotations}
         self.annotations.append(written)
         self.language.declared(self, symbol, written)
-        self.evaluate(body)
+        self.evaluate(expr.body)
         self.annotations.pop()
         self.reassigned = outer_reassigned
         self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results = outer
@@ -151,16 +147,19 @@ class Binder(Evaluator):
     def _annotate(self, symbol: Symbol, annotation: Annotation) -> Call:
         """What an annotation names is used by the declaration that carries it."""
         type = self.written(annotation.type, annotation.line)
-        site = self.site("", annotation.line, annotation.arguments, annotation.labels)
-        labels = annotation.labels or [""] * len(site.values)
+        site = self.site("", annotation.line, annotation.arguments)
+        self.evaluate(annotation.decorator)
+        arguments = ir.arguments_of(annotation.decorator) if annotation.decorator else annotation.arguments
+        labels = arguments.labels or [""] * len(arguments.values)
         if type and type.symbol:
             self.construct(type, site)
             for label in labels if type.symbol.flags & ir.IS_INTERFACE else ():  # Java's elements are methods
                 elements = self.members.find(type, label or "value", AS_CALLEE)
                 self.reach("USES", [element.symbol for element in elements], annotation.line)
         self.finish(site)
-        if not annotation.parameter and not symbol.flags & ir.IS_HIDDEN:
-            constants = list(zip(labels, map(self._constant, annotation.arguments), strict=True))
+        if annotation.name and not annotation.parameter and not symbol.flags & ir.IS_HIDDEN:
+            constants = list(zip(labels, map(self._constant, arguments.values), strict=True))
+            constants = [pair for pair in constants if pair[0] != ir.TRAILING]
             positional = tuple([constant for label, constant in constants if not label])
             named = {label: constant for label, constant in constants if label}
             self.constants |= {(annotation.name, label): constant for label, constant in named.items()}
@@ -170,27 +169,25 @@ class Binder(Evaluator):
     def _constant(self, expr: Expr) -> Constant:
         if expr is None:
             return None
-        if expr[0] == ir.LITERAL:
-            return of_literal(expr[2])
-        if expr[0] == ir.TEXT:
-            return str(expr[1])
-        if expr[0] == ir.OPERATOR and expr[1] in (ir.ARRAY, ir.TUPLE):
-            return [self._constant(item) for item in expr[2:]]
-        if expr[0] == ir.TYPED and expr[1] and expr[1][1] and expr[1][1][0]:  # `Foo.class`
-            return str(expr[1][1][0][0][-1]).removeprefix(ir.BUILT_IN)
+        if isinstance(expr, ir.Literal):
+            return of_literal(expr.spelling)
+        if isinstance(expr, ir.Text):
+            return expr.text
+        if isinstance(expr, ir.Operator) and expr.kind in (ir.ARRAY, ir.TUPLE):
+            return [self._constant(item) for item in expr.operands]
+        if isinstance(expr, ir.Typed) and expr.type and expr.type.arguments and (named := expr.type.arguments[0]):
+            return named.name.removeprefix(ir.BUILT_IN)  # `Foo.class`
         value = Evaluator(self.program, self.frame).evaluate(expr)
         if isinstance(value, Text):
             return None if "{}" in value.text else value.text
-        last = expr[-1] if expr[0] == ir.CHAIN and len(expr) > 2 else expr
-        is_named = last[0] == (ir.NAME if last is expr else ir.MEMBER)
+        last = expr.steps[-1] if isinstance(expr, ir.Chain) and expr.steps else expr
         if isinstance(value, Static) and (type := value.argument(0)):
             return type.name
         if isinstance(value, External):
             return value.name.rpartition(".")[2]
-        if is_named and (
-            (isinstance(value, Type) and value.symbol) or (expr[0] == ir.CHAIN and expr[1] == (ir.IMPLIED,))
-        ):
-            return str(last[1])
+        is_implied = isinstance(expr, ir.Chain) and isinstance(expr.head, ir.Implied)
+        if isinstance(last, ir.Name | ir.Member) and (is_implied or (isinstance(value, Type) and value.symbol)):
+            return last.name
         return None
 
     def _extend(self, extension: Symbol) -> None:
@@ -200,7 +197,7 @@ class Binder(Evaluator):
             self._list_bases(extended.symbol, self.members.written_bases(extension))
             dispatch.report_extension(self, extension, extended)
 
-    def _describe(self, symbol: Symbol, site: Any, container: str) -> None:
+    def _describe(self, symbol: Symbol, heading: ir.Heading, container: str) -> None:
         self._container = symbol.key
         own = self.types.enclosing(self.scopes.frame(symbol.frame))
         is_member = symbol.kind == ir.FUNCTION or symbol.flags & ir.IS_PROPERTY
@@ -214,7 +211,7 @@ class Binder(Evaluator):
             return
         if symbol.key not in self._declared:
             self._declared.add(symbol.key)
-            self.out.node(self._node(symbol, *site))
+            self.out.node(self._node(symbol, heading))
             if symbol.kind == ir.FIELD and own and own.symbol and container.startswith("Method:"):
                 container = own.symbol.key
             if container:
@@ -223,28 +220,27 @@ class Binder(Evaluator):
             self._list_bases(symbol, self.members.written_bases(symbol))
             dispatch.report_type(self, symbol)
         frame = self.scopes.frame(symbol.frame)
-        for ref in (symbol.type, symbol.receiver, *[parameter[1] for parameter in symbol.parameters]):
+        for ref in (symbol.type, symbol.receiver, *[parameter.type for parameter in symbol.parameters]):
             if ref:
                 self.mention(self.types.explain(frame, ref)[1], self.line, "REFERENCES")
 
-    def _node(
-        self, symbol: Symbol, name: str, flavor: str, line: int, end_line: int, signature: str | None, doc: str | None
-    ) -> Node:
+    def _node(self, symbol: Symbol, heading: ir.Heading) -> Node:
+        name = heading.name
         is_file = symbol.key == self.file.key
         return Node(
             id=symbol.key,
             name=name if is_file else symbol.key[symbol.key.index("|") + len(symbol.path) + 2 :],
             simple_name=name,
             kind=symbol.key.partition(":")[0],
-            flavor=flavor,
+            flavor=heading.flavor,
             language=self._dialect,
             source_doc=symbol.path,
-            line=line,
-            end_line=end_line,
+            line=heading.line,
+            end_line=heading.end_line,
             is_abstract=bool(symbol.flags & (ir.IS_ABSTRACT | ir.IS_INTERFACE)),
             is_test=bool(symbol.flags & ir.IS_TEST),
-            signature=signature,
-            doc=doc,
+            signature=heading.signature,
+            doc=heading.doc,
         )
 
     def _list_bases(self, symbol: Symbol, bases: list[Type]) -> None:

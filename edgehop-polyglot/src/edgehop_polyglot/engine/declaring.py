@@ -4,19 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar, TypedDict, Unpack
 
-from msgspec.structs import astuple
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from edgehop import Summary, Unit
-from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Expr, Symbol, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, ExpressionLowerer, Parameter, effects, local_type, sequence
+from edgehop_polyglot.engine import entries, ir
+from edgehop_polyglot.engine.ir import Annotation, Expr, Symbol, TypeName
+from edgehop_polyglot.engine.lowering import ExpressionLowerer, Parameter, effects, local_type, sequence
 from edgehop_polyglot.engine.sketch import Sketcher
 from edgehop_polyglot.engine.syntax import errors
 
 _NODE_KINDS = {ir.MODULE: "Namespace", ir.TYPE: "NamedType", ir.FUNCTION: "Method", ir.FIELD: "Field"}
+
+
+_MOST_SKETCHES = 12
+
+
+class Details(TypedDict, total=False):
+    """What may be said of a declaration, beside its kind, name and flavor."""
+
+    body: Node | None  # its signature ends where this begins
+    called: str | None  # in place of the text of its name
+    looked_up_as: str | None
+    suffix: str  # ends its id
+    home: str | None  # the scope that it is published in: by default its parent's, and empty for none
+    scope: str | None
+    distinct: bool  # declarations that come to one id are one symbol, unless this has the later ones numbered
+    # These are as in `Symbol`.
+    flags: int
+    type: TypeName | None
+    parameters: tuple[ir.Parameter, ...]
+    type_parameters: tuple[ir.TypeParameter, ...]
+    bases: tuple[TypeName | None, ...]
+    receiver: TypeName | None
+    target: tuple[str, ...]
 
 
 @dataclass(slots=True, eq=False)
@@ -28,16 +51,11 @@ class Container:
     qualified: str  # its name within the file
     home: str  # the scope that it is published in; empty for none
     searched: tuple[str, ...]  # the scopes that it brings into view, nearest first
-    flavor: str = ""
-    simple_name: str = ""
-    line: int = 1
-    end_line: int = 1
-    signature: str | None = None
-    doc: str | None = None
+    heading: ir.Heading
     has_frame: bool = False
     sees_outer: bool = True
     annotations: Sequence[Annotation] = ()
-    reassigned: tuple[str, ...] = ()  # its local variables that are given more than one value
+    reassigned: tuple[str, ...] = ()
     outer_function: tuple[dict[str, list[Expr]], list[Expr]] | None = None
 
     @property
@@ -57,15 +75,16 @@ class Lowerer(ExpressionLowerer):
     def __init__(self, unit: Unit, text: str) -> None:
         super().__init__(text, self.language)
         self.path = unit.path
-        self.options = unit.options
-        self.entries: dict[str, Any] = {}
+        self.options: str = unit.options or ""
+        self.entries: entries.Entries = {}
+        self._sketches: dict[str, list[ir.Sketch]] = {}
         self._published: dict[str, dict[str, list[Symbol]]] = {}
         self._frames: list[Container] = []
         self._fields: dict[str, Symbol] = {}
         self._uses: dict[str, int] = {}
         key = self.file_key(unit.path)
         symbol = Symbol(ir.MODULE, unit.path.rpartition("/")[2], key, unit.path, key, scope=key)
-        self.file = self.here = Container(symbol, None, "", "", (key,), "module", symbol.name)
+        self.file = self.here = Container(symbol, None, "", "", (key,), ir.Heading(symbol.name, "module"))
         self._give_frame(self.file)
 
     @classmethod
@@ -82,27 +101,29 @@ class Lowerer(ExpressionLowerer):
 
     def summarize(self) -> Summary:
         root = self.parse()
-        self.file.end_line = self.end_line(root)
+        self.file.heading.end_line = self.end_line(root)
         lowered = self.lower_file(root)
         self.file.reassigned = self._reassigned()
         body = self._declaration(self.file, lowered)
         for scope, names in self._published.items():
             if scope.startswith(ir.ROOT):
-                self.entries[ir.package_key(scope)] = True
-            table = {name: [astuple(symbol) for symbol in symbols] for name, symbols in names.items()}
-            if scope.startswith(ir.ROOT):
-                self.entries.update({ir.name_key(scope, name): rows for name, rows in table.items()})
+                entries.PACKAGES.put(self.entries, scope, True)
+                for name, symbols in names.items():
+                    entries.NAMES.put(self.entries, f"{scope} {name}", symbols)
             else:
-                self.entries[scope] = table
+                entries.TABLES.put(self.entries, scope, names)
+        for key, sketches in self._sketches.items():
+            entries.SKETCHES.put(self.entries, key, sketches)
         for container in self._frames:
             symbol, parent = container.symbol, container.parent
-            owner = astuple(symbol) if symbol.kind in (ir.TYPE, ir.EXTENSION) else None
+            owner = symbol if symbol.kind in (ir.TYPE, ir.EXTENSION) else None
             outer = parent.frame if parent and container.sees_outer else None
-            self.entries[ir.frame_key(symbol.key)] = outer, container.searched, owner, symbol.type_parameters
-        broken = errors(root) if root.has_error else []
+            frame = ir.FrameEntry(outer, container.searched, owner, symbol.type_parameters)
+            entries.FRAMES.put(self.entries, symbol.key, frame)
+        broken = (errors(root) if root.has_error else []) + self.too_deep
         problem = f"syntax not understood at line {self.line(broken[0])}" if broken else None
         unparsed = [(self.line(node), self.end_line(node)) for node in broken]
-        return Summary(self.entries, (self.language, body), problem, sorted(self.strings), unparsed)
+        return Summary(self.entries, ir.Body(self.language, body), problem, sorted(self.strings), unparsed)
 
     def _reassigned(self) -> tuple[str, ...]:
         return tuple([name for name, values in self.variables.items() if len(values) > 1])
@@ -125,46 +146,44 @@ class Lowerer(ExpressionLowerer):
     def publish(self, scope: str, symbol: Symbol) -> None:
         self._published.setdefault(scope, {}).setdefault(symbol.name, []).append(symbol)
 
-    def begin(
-        self,
-        kind: int,
-        node: Node,
-        name: Node | None,
-        flavor: str,
-        *,
-        body: Node | None = None,
-        called: str | None = None,
-        looked_up_as: str | None = None,
-        suffix: str = "",
-        home: str | None = None,
-        scope: str | None = None,
-        distinct: bool = False,
-        **traits: Any,
-    ) -> Container:
-        """Open a declaration; `traits` are fields of its `Symbol`.
-
-        Declarations that come to the same id are one symbol, unless `distinct` has the later ones numbered.
-        """
+    def begin(self, kind: int, node: Node, name: Node | None, flavor: str, **details: Unpack[Details]) -> Container:
+        """Open a declaration."""
+        called, suffix, flags = details.get("called"), details.get("suffix", ""), details.get("flags", 0)
         parent = self.here
         self._give_frame(parent)
         simple_name = self.text(name) if called is None else called
         qualified = f"{parent.qualified}.{simple_name}{suffix}" if parent.qualified else simple_name + suffix
-        node_kind = "Property" if traits.get("flags", 0) & ir.IS_PROPERTY else _NODE_KINDS.get(kind, "Extension")
-        if distinct:
+        node_kind = "Property" if flags & ir.IS_PROPERTY else _NODE_KINDS.get(kind, "Extension")
+        if details.get("distinct"):
             count = self._uses[qualified] = self._uses.get(qualified, 0) + 1
             qualified += f" @{count}" if count > 1 else ""
         key = f"{node_kind}:{self.tag}|{self.path}#{qualified}"
         if kind == ir.EXTENSION:  # no node, so each may have a frame of its own
             count = self._uses[key] = self._uses.get(key, 0) + 1
             key += f" {count}"
-        symbol = Symbol(kind, looked_up_as or simple_name, key, self.path, parent.frame, scope or key, **traits)
+        symbol = Symbol(
+            kind,
+            details.get("looked_up_as") or simple_name,
+            key,
+            self.path,
+            parent.frame,
+            details.get("scope") or key,
+            flags,
+            details.get("type"),
+            details.get("parameters", ()),
+            details.get("type_parameters", ()),
+            details.get("bases", ()),
+            details.get("receiver"),
+            details.get("target", ()),
+        )
         searched = () if kind in (ir.TYPE, ir.EXTENSION) else (symbol.scope,)
+        home = details.get("home")
         home = parent.symbol.scope if home is None else home
-        self.here = container = Container(symbol, parent, qualified, home, searched, flavor, simple_name)
-        container.line, container.end_line = self.line(name or node), self.end_line(node)
+        heading = ir.Heading(simple_name, flavor, self.line(name or node), self.end_line(node))
+        self.here = container = Container(symbol, parent, qualified, home, searched, heading)
         if kind != ir.EXTENSION:
-            container.signature = self.heading(node, name, body)
-            container.doc = self.comment_above(node, self.comment_marks)
+            heading.signature = self.heading(node, name, details.get("body"))
+            heading.doc = self.comment_above(node, self.comment_marks)
         if kind != ir.EXTENSION and (name or kind == ir.FUNCTION):
             container.annotations = self.annotations_of(node)
         if symbol.type_parameters or kind in (ir.TYPE, ir.EXTENSION):
@@ -178,7 +197,7 @@ class Lowerer(ExpressionLowerer):
             self.publish(home, symbol)
         return container
 
-    def end(self, body: Expr = None) -> Expr:
+    def end(self, body: Expr = None) -> ir.Declare:
         container = self.here
         self.here = container.parent or container
         if container.outer_function:
@@ -189,53 +208,60 @@ class Lowerer(ExpressionLowerer):
         return self._declaration(container, body)
 
     def begin_function(
-        self, node: Node, name: Node | None, flavor: str, parameters: Sequence[Parameter], **details: Any
+        self,
+        node: Node,
+        name: Node | None,
+        flavor: str,
+        parameters: Sequence[Parameter],
+        /,
+        kind: int = ir.FUNCTION,
+        **details: Unpack[Details],
     ) -> Expr:
         """Open a function, and give the statements that declare its parameters."""
         if self.overloads:
             details.setdefault("suffix", f"({','.join([parameter.spelling for parameter in parameters])})")
         if flavor == "constructor":
             details["looked_up_as"] = ir.CONSTRUCTOR
-        self.begin(details.pop("kind", ir.FUNCTION), node, name, flavor, parameters=_signature(parameters), **details)
+        details["parameters"] = _signature(parameters)
+        self.begin(kind, node, name, flavor, **details)
         for parameter in parameters:
-            on_it = [annotation._replace(parameter=parameter.name or "_") for annotation in parameter.annotations]
-            self.here.annotations = [*self.here.annotations, *on_it]
-        return effects(*[self._parameter(parameter) for parameter in parameters])
+            if parameter.annotations:
+                on_it = [replace(each, parameter=parameter.name or "_") for each in parameter.annotations]
+                self.here.annotations = [*self.here.annotations, *on_it]
+        return effects(*[self._parameter(parameter, position) for position, parameter in enumerate(parameters)])
 
-    def _parameter(self, parameter: Parameter) -> Expr:
+    def _parameter(self, parameter: Parameter, position: int) -> Expr:
         if not parameter.name:
             return parameter.default
         if parameter.default and not parameter.type:
             self.variables.setdefault(parameter.name, []).append(None)  # callers give others
-        return self.let(parameter.name, parameter.default, local_type(parameter))
+        declared = self.let(parameter.name, parameter.default, local_type(parameter))
+        declared.position = position
+        return declared
 
     def function(
-        self,
-        node: Node,
-        name: Node | None,
-        flavor: str,
-        parameters: Sequence[Parameter],
-        body: Node | None,
-        **details: Any,
+        self, node: Node, name: Node | None, flavor: str, parameters: Sequence[Parameter], /, **details: Unpack[Details]
     ) -> Expr:
-        prologue = self.begin_function(node, name, flavor, parameters, body=body, **details)
-        return self.end(sequence(prologue, self.lower(body)))
+        prologue = self.begin_function(node, name, flavor, parameters, **details)
+        return self.end(sequence(prologue, self.lower(details.get("body"))))
 
     def variable(
         self,
         node: Node,
         name: Node | None,
         flavor: str,
-        type: TypeRef,
+        type: TypeName | None,
         value: Node | Callable[[], Expr] | None = None,
-        **details: Any,
-    ) -> Expr:
+        /,
+        **details: Unpack[Details],
+    ) -> ir.Declare:
         """A field, a property, a constant or a variable outside any function."""
         details.setdefault("body", value if isinstance(value, Node) else None)
-        symbol = self.begin(ir.FIELD, node, name, flavor, type=type, **details).symbol
+        details["type"] = type
+        symbol = self.begin(ir.FIELD, node, name, flavor, **details).symbol
         self._fields[symbol.key] = symbol
         lowered = value() if callable(value) else self.lower(value)
-        if lowered is not None and (type is None or lowered[0] in (ir.TEXT, ir.OPERATOR)):
+        if lowered is not None and (type is None or isinstance(lowered, ir.Text | ir.Operator)):
             self.sketch(symbol, [lowered], self.here.frame)
         return self.end(lowered)
 
@@ -245,14 +271,16 @@ class Lowerer(ExpressionLowerer):
     def has_declared(self, scope: str, name: str) -> bool:
         return name in self._published.get(scope, ())
 
-    def attribute(self, owner: Container, node: Node, name: str, type: TypeRef, value: Expr, flags: int = 0) -> Expr:
+    def attribute(
+        self, owner: Container, node: Node, name: str, type: TypeName | None, value: Expr, flags: int = 0
+    ) -> Expr:
         """A field that a method brings into being by assigning to it. The value stays the method's own code."""
         here, declaration = self.here, None
         key = self.member_key("Field", owner, name)
         if key not in self._fields:
             self.here = owner
             self._fields[key] = self.begin(ir.FIELD, node, None, "field", called=name, flags=flags).symbol
-            self.here.signature = self.here.doc = None
+            self.here.heading.signature = self.here.heading.doc = None
             declaration, self.here = self.end(), here
         self._fields[key].type = self._fields[key].type or type
         self.enrich(owner, name, value)
@@ -267,7 +295,7 @@ class Lowerer(ExpressionLowerer):
     def implicit(
         self,
         name: str,
-        result: TypeRef,
+        result: TypeName | None,
         parameters: Sequence[Parameter] = (),
         key: str = "",
         flags: int = 0,
@@ -281,21 +309,21 @@ class Lowerer(ExpressionLowerer):
 
     def sketch(self, symbol: Symbol, values: Sequence[Expr], frame: str) -> None:
         """Publish what a field is given or a function returns, apart from the symbol: few files will ask."""
-        for value in values[:12]:
-            if sketch := Sketcher(self.variables, symbol.name).sketch(value):
-                known = self.entries.setdefault(ir.sketch_key(symbol.key), [])
-                item = frame, sketch
-                if len(known) < 12 and item not in known:
-                    known.append(item)
+        for value in values[:_MOST_SKETCHES]:
+            if reduced := Sketcher(self.variables, symbol.name).sketch(value):
+                known, sketch = self._sketches.setdefault(symbol.key, []), ir.Sketch(frame, reduced)
+                if len(known) < _MOST_SKETCHES and sketch not in known:
+                    known.append(sketch)
 
-    def extension(self, node: Node, target: TypeRef, called: str, **details: Any) -> Container:
+    def extension(self, node: Node, target: TypeName | None, called: str, /, **details: Unpack[Details]) -> Container:
         """Open a block of members for a type that is declared elsewhere."""
-        return self.begin(ir.EXTENSION, node, None, "", called=called, home="", type=target, **details)
+        details.update({"called": called, "home": "", "type": target})
+        return self.begin(ir.EXTENSION, node, None, "", **details)
 
     def register_extension(self, symbol: Symbol) -> None:
         """Let the extended type find these members."""
         if symbol.type:
-            self.entries.setdefault(ir.extensions_key(symbol.type[0][-1]), []).append(astuple(symbol))
+            entries.EXTENSIONS.add(self.entries, symbol.type.name, symbol)
 
     def imports(self, node: Node, name: str, *target: str, home: str | None = None, flags: int = 0) -> Expr:
         """Bind `name` (empty: nothing) to `target`: a module as `Language.module` takes it, then names within it."""
@@ -303,19 +331,17 @@ class Lowerer(ExpressionLowerer):
         symbol = Symbol(ir.IMPORTED, name, "", self.path, self.here.frame, flags=flags, target=target)
         if name:
             self.publish(home or self.here.symbol.scope, symbol)
-        return ir.IMPORT, astuple(symbol), self.line(node)
+        return ir.Import(symbol, self.line(node))
 
     def _give_frame(self, container: Container) -> None:
         if not container.has_frame:
             container.has_frame = True
             self._frames.append(container)
 
-    def _declaration(self, container: Container, body: Expr) -> Expr:
-        c = container
-        site = c.simple_name, c.flavor, c.line, c.end_line, c.signature, c.doc
-        annotations = tuple([tuple(annotation) for annotation in c.annotations if annotation.name])
-        return ir.DECLARE, astuple(c.symbol), site, c.frame, annotations, c.reassigned, body
+    def _declaration(self, container: Container, body: Expr) -> ir.Declare:
+        annotations = [annotation for annotation in container.annotations if annotation.name or annotation.decorator]
+        return ir.Declare(container.symbol, container.heading, container.frame, body, annotations, container.reassigned)
 
 
-def _signature(parameters: Sequence[Parameter]) -> tuple[tuple[str, TypeRef, int], ...]:
-    return tuple([(p.name if p.label is None else p.label, p.type, p.mode) for p in parameters])
+def _signature(parameters: Sequence[Parameter]) -> tuple[ir.Parameter, ...]:
+    return tuple([ir.Parameter(p.name if p.label is None else p.label, p.type, p.mode) for p in parameters])

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from edgehop import EXACT, SELF, Receiver, TypeParameter, TypeRef
-from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine import entries, ir
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_VALUE
 from edgehop_polyglot.engine.values import Closure, Member, Static, Super, Text, Type, Union, Variable
@@ -81,7 +81,7 @@ def implemented(program: Program, interface: Type | None) -> Receiver | None:
 
 def _is_listed(program: Program, type: Type) -> bool:
     interfaces = [a for a in program.members.ancestors(type) if a.symbol and a.symbol.flags & ir.IS_INTERFACE]
-    if any(program.index.get(ir.unlisted_key(interface.name)) for interface in interfaces):
+    if any(entries.UNLISTED.get(program.index, interface.name) for interface in interfaces):
         return False
     return program.language.lists_subtypes(program, type)
 
@@ -102,8 +102,9 @@ def type_ref(program: Program, type: Type | None, parameters: Sequence[str] = ()
 def report_type(binder: Binder, symbol: Symbol) -> None:
     program = binder.program
     bases = binder.members.written_bases(symbol)
-    names = [name for name, _ in symbol.type_parameters]
-    parameters = [TypeParameter(name, program.language.variance(symbol, name)) for name in names]
+    names = [parameter.name for parameter in symbol.type_parameters]
+    is_dynamic = program.language.is_dynamic  # nothing checks its type arguments
+    parameters = [TypeParameter(p.name, "both" if is_dynamic else p.variance) for p in symbol.type_parameters]
     binder.out.supertypes(symbol.key, [type_ref(program, base, names) for base in bases], parameters)
     if len(bases) > 1 and not symbol.flags & ir.IS_INTERFACE:
         _report_inherited(binder, binder.types.generic(Type(symbol.name, symbol)), bases)

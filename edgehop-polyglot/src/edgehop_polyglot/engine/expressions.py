@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.access import IMPLICIT, Access, Site
-from edgehop_polyglot.engine.ir import Expr, Mode, Symbol, TypeRef
+from edgehop_polyglot.engine.ir import Arguments, Expr, Mode, Symbol, TypeName
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE
 from edgehop_polyglot.engine.overloads import FUNCTION_TYPES
 from edgehop_polyglot.engine.values import (
@@ -66,26 +67,26 @@ class Evaluator(Access):
         """A value is taken for one of a written type."""
 
     def evaluate(self, expr: Expr) -> Value:
-        return None if expr is None else _OPERATIONS[expr[0]](self, expr)
+        return None if expr is None else HANDLERS[type(expr)](self, expr)
 
-    def written(self, ref: TypeRef, line: int) -> Type | None:
+    def written(self, ref: TypeName | None, line: int) -> Type | None:
         type, keys = self.types.explain(self.frame, ref)
         if keys and line:
             self.mention(keys, line)
         return type
 
-    def declare(self, expr: Expr) -> Value:
+    def declare(self, expr: ir.Declare) -> Value:
         return None
 
-    def import_(self, expr: Expr) -> Value:
+    def import_(self, expr: ir.Import) -> Value:
         return None
 
-    def _name(self, expr: Expr) -> Value:
-        if expr[1] in self.locals:
-            return self.locals[expr[1]]
-        value = self.name(expr[1], expr[2])
+    def _name(self, expr: ir.Name) -> Value:
+        if expr.name in self.locals:
+            return self.locals[expr.name]
+        value = self.name(expr.name, expr.line)
         if isinstance(value, Functions):
-            self._hand_on(value, expr[2])
+            self._hand_on(value, expr.line)
         return value
 
     def _hand_on(self, functions: Functions, line: int) -> None:
@@ -100,26 +101,14 @@ class Evaluator(Access):
         if line:
             self.reach("CALLS", symbols, line, loosened_on_type(functions.receiver))
 
-    def site(self, name: str, line: int, arguments: Sequence[Expr], labels: Any, type_arguments: Any = ()) -> Site:
-        site = Site(name, line, labels, type_arguments)
-        for ref in type_arguments:
+    def site(self, name: str, line: int, arguments: Arguments, types: Sequence[TypeName | None] = ()) -> Site:
+        site = Site(name, line, arguments.labels, types)
+        for ref in types:
             self.written(ref, line)
-        for position, argument in enumerate(arguments):
-            value: Value = None
-            if argument is None:
-                pass
-            elif argument[0] == ir.LAMBDA:
+        for position, argument in enumerate(arguments.values):
+            if placeholder := _placeholder(argument, line):
                 site.pending[position] = argument
-                value = Closure(() if argument[6] else (None,) * (len(argument[1]) + 1), (argument[3], argument[4]))
-            elif argument[0] == ir.CHAIN and argument[-1] and argument[-1][0] == ir.REFER and len(argument) > 2:
-                site.pending[position] = argument
-                value = Closure((), (line, line))
-            elif argument[0] == ir.CHAIN and argument[1] == (ir.IMPLIED,):
-                site.pending[position] = argument
-                value = Implied(argument[2][1])
-            else:
-                value = _OPERATIONS[argument[0]](self, argument)
-            site.values.append(value)
+            site.values.append(placeholder or self.evaluate(argument))
         return site
 
     def deferred(self, expr: Expr, expected: Type | None) -> Value:
@@ -129,45 +118,54 @@ class Evaluator(Access):
         self._expected, self.is_doubtful = outer
         return value
 
-    def _call_name(self, expr: Expr) -> Value:
-        site = self.site(*expr[1:])
+    def _call_name(self, expr: ir.CallName) -> Value:
+        site = self.site(expr.name, expr.line, expr.arguments, expr.type_arguments)
         value = self.call_name(site)
         if site.pending:
             self.finish(site)
         return value
 
-    def _store(self, expr: Expr) -> Value:
-        _, mode, target = expr
-        if target[0] == ir.NAME:
-            return self.name(target[1], target[2], mode)
-        return self._chain(target, mode) if target[0] == ir.CHAIN else self.evaluate(target)
+    def _store(self, expr: ir.Store) -> Value:
+        target = expr.target
+        held = self._chain(target, expr.mode) if isinstance(target, ir.Chain) else self.head(target, expr.mode)
+        return self.evaluate(expr.value) if expr.value else held
 
-    def _chain(self, expr: Expr, mode: Mode = "read") -> Value:
+    def head(self, expr: Expr, mode: Mode = "read") -> Value:
+        """What a chain starts at. A function that is named there is not handed on."""
+        return self.name(expr.name, expr.line, mode) if isinstance(expr, ir.Name) else self.evaluate(expr)
+
+    def _chain(self, expr: ir.Chain, mode: Mode = "read") -> Value:
         """The mode is that of the last step."""
-        head = expr[1]
-        value = self.name(head[1], head[2]) if head and head[0] == ir.NAME else self.evaluate(head)
-        for step in expr[2:]:
-            operation = step[0]
-            if operation == ir.MEMBER:
-                value = self.member(value, step[1], step[2], AS_VALUE, mode if step is expr[-1] else "read")
-            elif operation in (ir.INVOKE, ir.APPLY):
-                site = self.site(*step[1:]) if operation == ir.INVOKE else self.site("", *step[1:])
-                value = self.invoke(value, site) if operation == ir.INVOKE else self.apply(value, site)
-                if site.pending:
-                    self.finish(site)
-            elif operation == ir.PROTOCOL:
-                value = self._protocol(value, step, mode if step is expr[-1] else "read")
-            elif operation == ir.ITEM:
-                value = self._item(value, step[1], step[2])
-            else:
-                value = self.member(value, step[1], step[2], AS_CALLEE)
-        if isinstance(value, Functions) and len(expr) > 2 and expr[-1][0] in (ir.MEMBER, ir.REFER):
-            self._hand_on(value, expr[-1][2])
+        value = self.head(expr.head)
+        last = expr.steps[-1] if expr.steps else None
+        for step in expr.steps:
+            value = self.step(value, step, mode if step is last else "read")
+        if isinstance(value, Functions) and isinstance(last, ir.Member | ir.Refer):
+            self._hand_on(value, last.line)
         return value
 
-    def _protocol(self, value: Value, step: Expr, mode: Mode) -> Value:
-        _, protocol, line, operands = step
-        values = [self.evaluate(operand) for operand in operands]
+    def step(self, value: Value, step: ir.Step, mode: Mode) -> Value:
+        if isinstance(step, ir.Member):
+            return self.member(value, step.name, step.line, AS_VALUE, mode)
+        if isinstance(step, ir.Invoke):
+            site = self.site(step.name, step.line, step.arguments, step.type_arguments)
+            result = self.invoke(value, site)
+        elif isinstance(step, ir.Apply):
+            site = self.site("", step.line, step.arguments)
+            result = self.apply(value, site)
+        elif isinstance(step, ir.Protocol):
+            return self._protocol(value, step, mode)
+        elif isinstance(step, ir.Item):
+            return self._item(value, step.place, step.line)
+        else:
+            return self.member(value, step.name, step.line, AS_CALLEE)
+        if site.pending:
+            self.finish(site)
+        return result
+
+    def _protocol(self, value: Value, step: ir.Protocol, mode: Mode) -> Value:
+        protocol, line = step.name, step.line
+        values = [self.evaluate(operand) for operand in step.operands]
         if line and isinstance(value, Type):
             if protocol != ir.INDEX or mode != "write":
                 self.run_protocol(value, protocol, line, values)
@@ -195,94 +193,97 @@ class Evaluator(Access):
             return value.argument(place)
         return self.language.item(self, value, place, line)
 
-    def _base_constructors(self, expr: Expr) -> Value:
-        _, line, named = expr
+    def _base_constructors(self, expr: ir.BaseConstructors) -> Value:
         own = self.types.enclosing(self.frame)
         for base in self.members.bases(own) if own else ():
-            if base.symbol and base.name not in named and not base.symbol.flags & ir.IS_INTERFACE:
+            if base.symbol and base.name not in expr.written and not base.symbol.flags & ir.IS_INTERFACE:
                 found = self.members.find(base, ir.CONSTRUCTOR, AS_CALLEE)
                 chosen = self.overloads.choose(found, [], None, True)
-                self.reach("CALLS", [member.symbol for member in chosen], line, rule=IMPLICIT)
+                self.reach("CALLS", [member.symbol for member in chosen], expr.line, rule=IMPLICIT)
         return None
 
     def _own(self) -> Type | None:
         own = self.types.enclosing(self.frame)
         return Static(own) if own and self.is_static and self.language.static_self else own
 
-    def _self(self, expr: Expr) -> Value:
+    def _this(self, expr: ir.This) -> Value:
         return self.receivers[0] if self.receivers else self._own()
 
-    def _super(self, expr: Expr) -> Value:
+    def _super(self, expr: ir.Super) -> Value:
         own = self._own()
         return Super(own) if own else None
 
-    def _static(self, expr: Expr) -> Value:
-        _, ref, line = expr
-        type = self.written(ref, line)
-        if ref and (type is None or isinstance(type, Foreign)) and not ref[1]:
-            found = self.scopes.qualified(self.frame, ref[0], AS_TYPE)
+    def _static(self, expr: ir.Static) -> Value:
+        type = self.written(expr.type, expr.line)
+        if expr.type and (type is None or isinstance(type, Foreign)) and not expr.type.arguments:
+            found = self.scopes.qualified(self.frame, expr.type.path, AS_TYPE)
             if isinstance(found, Module | External):
                 return found
         return Static(type, is_named=not isinstance(type, Variable))
 
-    def _initialize(self, expr: Expr) -> Value:
-        _, ref, line, arguments, _ = expr
+    def _initialize(self, expr: ir.Initialize) -> Value:
         own = self.types.enclosing(self.frame)
-        found = self.members.find(own, ref[0][0], AS_VALUE) if own and ref else []
+        found = self.members.find(own, expr.type.path[0], AS_VALUE) if own and expr.type else []
         if not found or found[0].symbol.kind != ir.FIELD:
             return self._new(expr)
-        self.value_of(found, line, None, "write")  # it may be a pointer, so no constructor is claimed
-        return self._effects([ir.EFFECTS, *arguments])
+        self.value_of(found, expr.line, None, "write")  # it may be a pointer, so no constructor is claimed
+        return self._effects(ir.Effects(expr.arguments.values))
 
-    def _implied(self, expr: Expr) -> Value:
+    def _implied(self, expr: ir.Implied) -> Value:
         return Static(self._expected) if self._expected else None
 
-    def _special(self, expr: Expr) -> Value:
+    def _special(self, expr: ir.Special) -> Value:
         return self.language.evaluate(self.program, self.frame, expr)
 
-    def _new(self, expr: Expr) -> Value:
-        _, ref, line, arguments, labels = expr
-        type = self.written(ref, line)
-        if not line:
+    def _new(self, expr: ir.New | ir.Initialize) -> Value:
+        type = self.written(expr.type, expr.line)
+        if not expr.line:
             return type
-        site = self.site("", line, arguments, labels)
+        site = self.site("", expr.line, expr.arguments)
         value = self.construct(type, site)
         self.finish(site)
         return value
 
-    def _typed(self, expr: Expr) -> Value:
-        type = self.written(expr[1], expr[2])
-        if expr[3] is not None:
-            self.convert(self.deferred(expr[3], self.overloads.as_function(type) or type), type)
+    def _typed(self, expr: ir.Typed) -> Value:
+        type = self.written(expr.type, expr.line)
+        if expr.operand is not None:
+            self.convert(self.deferred(expr.operand, self.overloads.as_function(type) or type), type)
         return type
 
-    def _record(self, expr: Expr) -> Value:
-        _, ref, line, entries = expr
-        type = self.written(ref, line)
-        for name, name_line, value in entries:
-            if name and type and (found := self.members.find(type, name, AS_VALUE)):
-                fields = [member.symbol for member in found if member.symbol.kind == ir.FIELD]
-                self.reach("USES", fields, name_line, mode="write")
-            elif name and type and type.symbol and self.members.is_open(type):
-                self.name(name, name_line)  # the key of a map
-            elif name and (type is None or type.symbol):
-                self.miss(name, name_line, "USES")
-            self.evaluate(value)
+    def _record(self, expr: ir.Record) -> Value:
+        type = self.written(expr.type, expr.line)
+        for field in expr.fields:
+            if field.name:
+                self._set_field(type, field)
+            self.evaluate(field.value)
         return type
 
-    def _literal(self, expr: Expr) -> Value:
-        return self.types.resolve(self.frame, ir.built_in(expr[1]))
+    def _set_field(self, type: Type | None, field: ir.FieldValue) -> None:
+        if type and (found := self.members.find(type, field.name, AS_VALUE)):
+            self.reach("USES", [m.symbol for m in found if m.symbol.kind == ir.FIELD], field.line, mode="write")
+        elif type and type.symbol and self.members.is_open(type):
+            self.name(field.name, field.line)  # the key of a map
+        elif type is None or type.symbol:
+            self.miss(field.name, field.line, "USES")
 
-    def _operand(self, expr: Expr) -> Value:
-        return self.evaluate(expr[3])
+    def _literal(self, expr: ir.Literal) -> Value:
+        return Type(expr.type_name)
+
+    def _operand(self, expr: ir.Operand) -> Value:
+        return self.evaluate(expr.value)
+
+    def _decorated(self, expr: ir.Decorated) -> Value:
+        self._effects(ir.Effects(expr.decorators))
+        self.locals[expr.name] = None
+        return self.evaluate(expr.function)
 
     def _defined_operators(self, operands: Sequence[Expr], values: list[Value]) -> list[Value]:
         """Call the operators that types define. What remains is the last result, and the operands after it."""
         remaining = values[:1]
         for operand, value in zip(operands[1:], values[1:], strict=True):
             results: list[Value] = []
-            if operand and operand[0] == ir.OPERAND and len(remaining) == 1:
-                results = self._call_operator(operand[1], operand[2], [remaining[0], value])
+            if isinstance(operand, ir.Operand) and len(remaining) == 1:
+                results = self._call_operator(operand.sign, operand.line, [remaining[0], value])
             remaining = [join(results)] if results else [*remaining, value]
         return remaining
 
@@ -299,21 +300,24 @@ class Evaluator(Access):
                 return results
         return []
 
-    def _text(self, expr: Expr) -> Value:
-        return Text(self.language.string, expr[1])
+    def _text(self, expr: ir.Text) -> Value:
+        return Text(self.language.string, expr.text)
 
-    def _operator(self, expr: Expr) -> Value:
-        kind, language = expr[1], self.language
+    def _operator(self, expr: ir.Operator) -> Value:
+        kind, language = expr.kind, self.language
         if kind == ir.AND:
             return self._conjunction(expr)
-        values = [self.evaluate(operand) for operand in expr[2:]]
+        values = [self.evaluate(operand) for operand in expr.operands]
         if kind == ir.UNARY:
-            results = self._call_operator(expr[2][1], expr[2][2], values) if expr[2] else []
+            operand = expr.operands[0]
+            results = self._call_operator(operand.sign, operand.line, values) if isinstance(operand, ir.Operand) else []
             return join(results) if results else values[0]
+        if kind == ir.FORMAT:
+            return values[0]
         if kind == ir.MAP:
             return Type(language.map_type)
         if language.implicit_calls and len(values) > 1 and kind in (ir.ADD, ir.ARITHMETIC, ir.COMPARE):
-            values = self._defined_operators(expr[2:], values)
+            values = self._defined_operators(expr.operands, values)
             if len(values) == 1 and kind != ir.COMPARE:
                 return values[0]
         if kind in (ir.COMPARE, ir.NOT):
@@ -341,9 +345,9 @@ class Evaluator(Access):
                 widest = type.name
         return Type(self.language.promotions.get(widest, widest))
 
-    def _conjunction(self, expr: Expr) -> Value:
+    def _conjunction(self, expr: ir.Operator) -> Value:
         unnarrowed: dict[str, Value] = {}
-        for operand in expr[2:]:
+        for operand in expr.operands:
             self.evaluate(operand)
             for name, type in self._narrowings(operand, True):
                 unnarrowed.setdefault(name, self.locals[name])
@@ -351,45 +355,40 @@ class Evaluator(Access):
         self.locals.update(unnarrowed)
         return None if self.language.types_are_values else Type(self.language.boolean)
 
-    def _lambda(self, expr: Expr) -> Value:
-        _, parameters, body, first_line, last_line, result, implicit = expr
+    def _lambda(self, expr: ir.Lambda) -> Value:
+        parameters = expr.parameters
         outer = self.locals, self.results, self.receivers, self._expected
         expected = self._expected if self._expected and self._expected.name in FUNCTION_TYPES else None
         given = expected.arguments[:-1] if expected else ()
         if expected and expected.name == ir.RECEIVER_FUNCTION_TYPE:
             still_in_view = () if self.language.calls_go_to_self else self.receivers
             self.receivers, given = (expected.argument(0), *still_in_view), given[1:]
-        if implicit and expected:
+        if expr.has_implicit_parameters and expected:
             parameters = parameters[: len(given)]
         elif len(given) == 1 and len(parameters) > 1 and given[0] and given[0].name == ir.TUPLE:
             given = given[0].arguments
         self.locals, self.results, self._expected = dict(self.locals), [], None
         types: list[Type | None] = []
-        for place, (name, ref) in enumerate(parameters):
-            types.append(self.written(ref, first_line) if ref else given[place] if place < len(given) else None)
-            self.locals[name] = types[-1]
-        last = self.evaluate(body)
-        returned = self.written(result, first_line) if result else as_type(join([*self.results, last]))
+        for parameter, offered in zip_longest(parameters, given[: len(parameters)]):
+            types.append(self.written(parameter.type, expr.first_line) if parameter.type else offered)
+            self.locals[parameter.name] = types[-1]
+        last = self.evaluate(expr.body)
+        returned = self.written(expr.result, expr.first_line) if expr.result else as_type(join([*self.results, last]))
         self.locals, self.results, self.receivers, self._expected = outer
-        return Closure((*types, returned), (first_line, last_line))
+        return Closure((*types, returned), (expr.first_line, expr.last_line))
 
-    def _let(self, expr: Expr) -> Value:
-        _, name, ref, line, initial = expr
-        if ref is None:
-            self.locals[name] = self._given(name, self.evaluate(initial))
+    def _let(self, expr: ir.Let) -> Value:
+        if expr.type is None:
+            self.locals[expr.name] = self._given(expr.name, self.evaluate(expr.value))
             return None
-        type = self.written(ref, line)
-        value = self.deferred(initial, self.overloads.as_function(type) or type) if initial else None
-        self.convert(value, type)
-        if (
-            type
-            and line
-            and isinstance(value, Type)
-            and value.identity == type.identity
-            and not all(type.arguments or [None])
-        ):
-            type = loosened(value) if value.arguments else value  # it may know more: a string's text, or type arguments
-        self.locals[name] = self._kept(name, type)
+        type = self.written(expr.type, expr.line)
+        if expr.value:
+            value = self.deferred(expr.value, self.overloads.as_function(type) or type)
+            self.convert(value, type)
+            is_same = type and expr.line and isinstance(value, Type) and value.identity == type.identity
+            if is_same and type and isinstance(value, Type) and not all(type.arguments or [None]):
+                type = loosened(value) if value.arguments else value  # it may know the type arguments
+        self.locals[expr.name] = self._kept(expr.name, type)
         return None
 
     def _given(self, name: str, value: Value) -> Value:
@@ -401,44 +400,40 @@ class Evaluator(Access):
     def _kept(self, name: str, value: Value) -> Value:
         return value.kept_in(f"{self.owner} {name}") if isinstance(value, Foreign) and value.made_with else value
 
-    def _assign(self, expr: Expr) -> Value:
-        _, name, assigned, declared = expr
-        value = self.evaluate(assigned)
-        if declared and not (isinstance(value, Type) and value.symbol):
-            value = self.types.resolve(self.frame, declared)
-        self.locals[name] = self._given(name, value)
+    def _assign(self, expr: ir.Assign) -> Value:
+        value = self.evaluate(expr.value)
+        if expr.declared and not (isinstance(value, Type) and value.symbol):
+            value = self.types.resolve(self.frame, expr.declared)
+        self.locals[expr.name] = self._given(expr.name, value)
         return value
 
-    def _retext(self, expr: Expr) -> Value:
-        _, name, line, assigned = expr
-        known = as_type(self.name(name, line, "write"))
-        value = self.deferred(assigned, self.overloads.as_function(known) or known)
-        if known and known.name == self.language.string and name in self.locals:
-            self.locals[name] = value if isinstance(value, Text) else Type(known.name)
+    def _overwrite(self, expr: ir.Overwrite) -> Value:
+        known = as_type(self.name(expr.name, expr.line, "write"))
+        value = self.deferred(expr.value, self.overloads.as_function(known) or known)
+        if known and known.name == self.language.string and expr.name in self.locals:
+            self.locals[expr.name] = value if isinstance(value, Text) else Type(known.name)
         return known
 
-    def _return(self, expr: Expr) -> Value:
-        self.results.append(self.evaluate(expr[1]))
+    def _return(self, expr: ir.Return) -> Value:
+        self.results.append(self.evaluate(expr.value))
         return None
 
-    def _test(self, expr: Expr) -> Value:
-        self.written(expr[1], expr[2])
-        self.evaluate(expr[3])
+    def _test(self, expr: ir.Test) -> Value:
+        self.written(expr.type, expr.line)
+        self.evaluate(expr.operand)
         return Type(self.language.boolean)
 
     def _narrowings(self, condition: Expr, outcome: bool) -> Iterator[tuple[str, Type | None]]:
         """What the outcome of a condition says about the types of local variables."""
-        if condition is None:
-            return
-        if condition[0] == ir.OPERATOR and condition[1] == ir.NOT:
-            yield from self._narrowings(condition[2], not outcome)
-        elif condition[0] == ir.OPERATOR and condition[1] == (ir.AND if outcome else ir.EITHER):
-            for operand in condition[2:]:
+        if isinstance(condition, ir.Operator) and condition.kind == ir.NOT:
+            yield from self._narrowings(condition.operands[0], not outcome)
+        elif isinstance(condition, ir.Operator) and condition.kind == (ir.AND if outcome else ir.EITHER):
+            for operand in condition.operands:
                 yield from self._narrowings(operand, outcome)
-        elif condition[0] == ir.TEST and condition[3] and condition[3][0] == ir.NAME and condition[3][1] in self.locals:
-            name = condition[3][1]
-            tested, known = self.types.resolve(self.frame, condition[1]), as_type(self.locals[name])
-            if tested is None:
+        elif isinstance(condition, ir.Test) and isinstance(condition.operand, ir.Name):
+            name = condition.operand.name
+            tested, known = self.types.resolve(self.frame, condition.type), as_type(self.locals.get(name))
+            if tested is None or name not in self.locals:
                 return
             options = known.arguments if isinstance(known, Union) else (known,)
             wanted = [t.identity for t in (tested.arguments if isinstance(tested, Union) else (tested,)) if t]
@@ -448,10 +443,11 @@ class Evaluator(Access):
             elif isinstance(known, Union):
                 yield name, join_types(option for option in options if option not in passing)
 
-    def _branches(self, expr: Expr) -> Value:
+    def _branches(self, expr: ir.Branches) -> Value:
         values: list[Value] = []
         outcomes: list[dict[str, Value]] = []
-        for condition, body in expr[1:]:
+        for arm in expr.arms:
+            condition, body = arm.condition, arm.body
             self.evaluate(condition)
             otherwise = self.locals
             self.locals = dict(otherwise)
@@ -465,7 +461,7 @@ class Evaluator(Access):
                 outcomes.append(self.locals)
             self.locals = otherwise
             self.locals.update(list(self._narrowings(condition, False)))
-        if expr[-1][0] is None and outcomes:  # there is an `else`, so one of the bodies has run
+        if expr.arms[-1].condition is None and outcomes:  # there is an `else`, so one of the bodies has run
             self.locals = outcomes.pop()
         for outcome in outcomes:
             for name, value in outcome.items():
@@ -473,19 +469,18 @@ class Evaluator(Access):
                     self.locals[name] = join([self.locals[name], value])
         return self.language.either(values)
 
-    def _effects(self, expr: Expr) -> Value:
-        for inner in expr[1:]:
-            if inner is not None:
-                _OPERATIONS[inner[0]](self, inner)
+    def _effects(self, expr: ir.Effects) -> Value:
+        for item in expr.items:
+            self.evaluate(item)
         return None
 
-    def _sequence(self, expr: Expr) -> Value:
+    def _sequence(self, expr: ir.Sequence | ir.Block) -> Value:
         value = None
-        for inner in expr[1:]:
-            value = None if inner is None else _OPERATIONS[inner[0]](self, inner)
+        for item in expr.items:
+            value = self.evaluate(item)
         return value
 
-    def _block(self, expr: Expr) -> Value:
+    def _block(self, expr: ir.Block) -> Value:
         outer, self.locals = self.locals, dict(self.locals)
         value = self._sequence(expr)
         self.locals = outer
@@ -499,40 +494,54 @@ def loosened_on_type(receiver: Type | Super | None) -> Type | Super | None:
 
 def _leaves(body: Expr) -> bool:
     """Whether a body ends by returning or throwing."""
-    while body is not None and body[0] in (ir.SEQUENCE, ir.EFFECTS, ir.BLOCK):
-        body = body[-1]
-    return body is not None and body[0] == ir.RETURN
+    while isinstance(body, ir.Sequence | ir.Effects | ir.Block):
+        body = body.items[-1] if body.items else None
+    return isinstance(body, ir.Return)
 
 
-_OPERATIONS: dict[int, Callable[[Evaluator, Expr], Value]] = {
-    ir.NAME: Evaluator._name,
-    ir.CALL_NAME: Evaluator._call_name,
-    ir.CHAIN: Evaluator._chain,
-    ir.SELF: Evaluator._self,
-    ir.SUPER: Evaluator._super,
-    ir.STATIC: Evaluator._static,
-    ir.NEW: Evaluator._new,
-    ir.TYPED: Evaluator._typed,
-    ir.RECORD: Evaluator._record,
-    ir.TEXT: Evaluator._text,
-    ir.OPERATOR: Evaluator._operator,
-    ir.LAMBDA: Evaluator._lambda,
-    ir.LET: Evaluator._let,
-    ir.ASSIGN: Evaluator._assign,
-    ir.RETEXT: Evaluator._retext,
-    ir.INITIALIZE: Evaluator._initialize,
-    ir.RETURN: Evaluator._return,
-    ir.TEST: Evaluator._test,
-    ir.BRANCHES: Evaluator._branches,
-    ir.EFFECTS: Evaluator._effects,
-    ir.SEQUENCE: Evaluator._sequence,
-    ir.BLOCK: Evaluator._block,
-    ir.DECLARE: lambda evaluator, expr: evaluator.declare(expr),
-    ir.IMPORT: lambda evaluator, expr: evaluator.import_(expr),
-    ir.IMPLIED: Evaluator._implied,
-    ir.SPECIAL: Evaluator._special,
-    ir.LITERAL: Evaluator._literal,
-    ir.OPERAND: Evaluator._operand,
-    ir.STORE: Evaluator._store,
-    ir.BASE_CONSTRUCTORS: Evaluator._base_constructors,
+def _placeholder(argument: Expr, line: int) -> Value:
+    """For an argument that must wait for the type of its parameter, what can be said of it until then."""
+    if isinstance(argument, ir.Lambda):
+        signature = () if argument.has_implicit_parameters else (None,) * (len(argument.parameters) + 1)
+        return Closure(signature, (argument.first_line, argument.last_line))
+    if isinstance(argument, ir.Chain) and argument.steps:
+        if isinstance(argument.steps[-1], ir.Refer):
+            return Closure((), (line, line))
+        if isinstance(argument.head, ir.Implied) and isinstance(member := argument.steps[0], ir.Member | ir.Invoke):
+            return Implied(member.name)
+    return None
+
+
+HANDLERS: dict[type, Callable[..., Value]] = {
+    ir.Name: Evaluator._name,
+    ir.CallName: Evaluator._call_name,
+    ir.Chain: Evaluator._chain,
+    ir.This: Evaluator._this,
+    ir.Super: Evaluator._super,
+    ir.Implied: Evaluator._implied,
+    ir.Static: Evaluator._static,
+    ir.New: Evaluator._new,
+    ir.Initialize: Evaluator._initialize,
+    ir.BaseConstructors: Evaluator._base_constructors,
+    ir.Typed: Evaluator._typed,
+    ir.Record: Evaluator._record,
+    ir.Text: Evaluator._text,
+    ir.Literal: Evaluator._literal,
+    ir.Operator: Evaluator._operator,
+    ir.Operand: Evaluator._operand,
+    ir.Lambda: Evaluator._lambda,
+    ir.Decorated: Evaluator._decorated,
+    ir.Let: Evaluator._let,
+    ir.Assign: Evaluator._assign,
+    ir.Overwrite: Evaluator._overwrite,
+    ir.Store: Evaluator._store,
+    ir.Return: Evaluator._return,
+    ir.Test: Evaluator._test,
+    ir.Branches: Evaluator._branches,
+    ir.Effects: Evaluator._effects,
+    ir.Sequence: Evaluator._sequence,
+    ir.Block: Evaluator._block,
+    ir.Special: Evaluator._special,
+    ir.Import: lambda evaluator, expr: evaluator.import_(expr),
+    ir.Declare: lambda evaluator, expr: evaluator.declare(expr),
 }

@@ -1,57 +1,25 @@
-"""The form that every language is lowered to: plain tuples and lists, each led by an operation.
+"""The form that every language is lowered to.
 
-An expression is None (nothing of interest) or one of the shapes noted below. A line of 0 marks a use that makes no
-edge. Chains and runs of one operator are flat, however long they are.
+    total = cart.items().first + 1
+
+is `Assign("total", Operator(ADD, [Chain(Name("cart"), [Invoke("items"), Member("first")]), Literal("int", "1")]))`.
+None is an expression of no interest. A line of 0 marks a use that makes no edge. Chains and runs of one operator are
+flat, however long they are.
+
+The records are msgspec's, encoded as arrays: `benchmarks/lowered_forms.py` compares them with the alternatives.
 """
 
+from __future__ import annotations
+
+import typing
 from collections.abc import Iterable
-from typing import Any, Final, Literal
+from itertools import count
+from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-Expr = Any
-Mode = Literal["read", "write", "both"]  # of an access
-# A type as written: (path, arguments). None is one that we cannot name.
-TypeRef = tuple[tuple[str, ...], tuple[Any, ...]] | None
-
-NAME: Final = 0  # name, line
-CALL_NAME: Final = 1  # name, line, arguments, labels, type arguments
-CHAIN: Final = 2  # head, *steps
-SELF: Final = 3
-SUPER: Final = 4
-STATIC: Final = 5  # type, line: the type itself, as a receiver
-NEW: Final = 6  # type, line, arguments, labels
-TYPED: Final = 7  # type, line, operand: a cast or a literal
-RECORD: Final = 8  # type, line, ((field or "", line, value), ...)
-TEXT: Final = 9  # string
-OPERATOR: Final = 10  # one of the operator kinds, *operands
-LAMBDA: Final = 11  # ((name, type), ...), body, first line, last line, result type, are the parameters implicit?
-LET: Final = 12  # name, type, line, value
-ASSIGN: Final = 13  # name, value, declared type: where a variable takes the type of what it is given
-RETURN: Final = 14  # value
-TEST: Final = 15  # type, line, operand: `operand is type`
-BRANCHES: Final = 16  # *(condition, body): at most one body runs
-EFFECTS: Final = 17  # *expressions, with no value
-SEQUENCE: Final = 18  # *expressions, with the value of the last
-BLOCK: Final = 19  # a sequence with its own variables
-DECLARE: Final = 20  # symbol, site, frame, annotations, body
-IMPORT: Final = 21  # symbol, line
-IMPLIED: Final = 22  # the type that the context expects, as a receiver
-SPECIAL: Final = 23  # *anything: for `Language.evaluate`
-RETEXT: Final = 24  # name, line, value: an assignment that leaves the variable's type alone
-INITIALIZE: Final = 25  # base or field, line, arguments, labels: constructs it
-LITERAL: Final = 26  # the name of its type, its spelling
-OPERAND: Final = 27  # sign, line, value: follows an operator that a type may define
-STORE: Final = 28  # "write" or "both", target
-BASE_CONSTRUCTORS: Final = 29  # line, the bases that are constructed by name: the others are so implicitly
-
-# The steps of a chain.
-MEMBER: Final = 0  # name, line
-INVOKE: Final = 1  # name, line, arguments, labels, type arguments
-APPLY: Final = 2  # line, arguments, labels
-ITEM: Final = 3  # position in a tuple
-PROTOCOL: Final = 4  # one of the protocols, line, operands
-REFER: Final = 5  # name, line: a method as a value
+Mode = typing.Literal["read", "write", "both"]  # of an access
+Variance = typing.Literal["none", "in", "out", "both"]
 
 # What syntax does to a value, each the name of a member in `Library` and a key of `Language.protocols`.
 EACH: Final = "$each"
@@ -76,6 +44,7 @@ AND: Final = "and"
 NOT: Final = "not"
 EITHER: Final = "either"
 CONCAT: Final = "concat"
+FORMAT: Final = "format"  # a template as for `printf`, then what fills it
 UNARY: Final = "unary"
 # These four name structural types too. A function's arguments are its parameters, then its result.
 TUPLE: Final = "tuple"
@@ -128,67 +97,413 @@ VARIADIC: Final = 2
 ROOT: Final = "::"  # a scope named from here on spans files, and is published a name at a time
 
 
-class Symbol(Struct, eq=False, gc=False):
-    """A declaration as other files see it, free of positions. It is published as the tuple of its fields."""
+class TypeName(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
+    """A type as it is written. None stands for one that we cannot name."""
+
+    path: tuple[str, ...]
+    arguments: tuple[TypeName | None, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.path[0].startswith(BUILT_IN)
+
+
+class Parameter(Struct, frozen=True, array_like=True, gc=False):
+    label: str  # what callers write
+    type: TypeName | None
+    mode: int
+
+
+class TypeParameter(Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    bounds: tuple[TypeName | None, ...] = ()
+    variance: Variance = "none"
+
+
+class Symbol(Struct, eq=False, array_like=True, omit_defaults=True, gc=False):
+    """A declaration as other files see it, free of positions."""
 
     kind: int
     name: str
-    key: str  # its node's id; empty for an import, and for what a `Library` describes
+    key: str  # its node's id; empty for an import, and for what a `Library` or a framework's shapes describe
     path: str
     frame: str  # where the names in its signature are looked up
     scope: str = ""  # where its members are published
     flags: int = 0
-    type: TypeRef = None  # of a field, a function's result, or what an alias or an extension stands for
-    parameters: tuple[tuple[str, TypeRef, int], ...] = ()  # label, type, mode
-    type_parameters: tuple[tuple[str, tuple[TypeRef, ...]], ...] = ()  # name, bounds
-    bases: tuple[TypeRef, ...] = ()
-    receiver: TypeRef = None  # of an extension function
+    type: TypeName | None = None  # of a field, a function's result, or what an alias or an extension stands for
+    parameters: tuple[Parameter, ...] = ()
+    type_parameters: tuple[TypeParameter, ...] = ()
+    bases: tuple[TypeName | None, ...] = ()
+    receiver: TypeName | None = None  # of an extension function
     target: tuple[str, ...] = ()  # of an import: the module as `Language.module` takes it, then names within it
-    variances: tuple[tuple[str, str], ...] = ()  # of the type parameters that declare one: name, "in" or "out"
 
 
-def named(name: str, *arguments: TypeRef) -> TypeRef:
-    return (name,), arguments
+def named(name: str, *arguments: TypeName | None) -> TypeName:
+    return TypeName((name,), arguments)
 
 
-def built_in(name: str, *arguments: TypeRef) -> TypeRef:
+def built_in(name: str, *arguments: TypeName | None) -> TypeName:
     """A type that syntax makes, whatever the name may mean in scope."""
-    return (BUILT_IN + name,), arguments
+    return TypeName((BUILT_IN + name,), arguments)
 
 
-def function_type(parameters: Iterable[TypeRef], result: TypeRef) -> TypeRef:
+def function_type(parameters: Iterable[TypeName | None], result: TypeName | None) -> TypeName:
     return built_in(FUNCTION_TYPE, *parameters, result)
 
 
-def literal(type_name: str, spelling: str) -> Expr:
-    return LITERAL, type_name, spelling
+class _Part(Struct, array_like=True, omit_defaults=True, gc=False):
+    pass
+
+
+_TAGS = count()
+
+
+class _Tagged(_Part, tag_field="tag", tag=lambda _name: next(_TAGS)):
+    pass
+
+
+class Arguments(_Part):
+    values: list[Expr] = []
+    labels: tuple[str, ...] | None = None  # one for each value, if any has one
+
+    def labelled(self) -> list[tuple[str, Expr]]:
+        return list(zip(self.labels or [""] * len(self.values), self.values, strict=True))
+
+
+# The steps of a chain.
+
+
+class Member(_Tagged):
+    name: str
+    line: int
+
+
+class Refer(_Tagged):
+    """A method as a value: `Cart::add`."""
+
+    name: str
+    line: int
+
+
+class Invoke(_Tagged):
+    name: str
+    line: int
+    arguments: Arguments
+    type_arguments: tuple[TypeName | None, ...] = ()
+
+
+class Apply(_Tagged):
+    """Calls the value so far."""
+
+    line: int
+    arguments: Arguments
+
+
+class Item(_Tagged):
+    """One part of a tuple, or of a value that is taken apart."""
+
+    place: int
+    line: int = 0
+
+
+class Protocol(_Tagged):
+    """What syntax does to a value: `EACH`, `INDEX` and so on."""
+
+    name: str
+    line: int
+    operands: list[Expr] = []
+
+
+Step: TypeAlias = Member | Refer | Invoke | Apply | Item | Protocol
+
+# Expressions.
+
+
+class Name(_Tagged):
+    name: str
+    line: int
+
+
+class CallName(_Tagged):
+    """A call with no receiver. It is one operation, since the arguments may decide what the name means."""
+
+    name: str
+    line: int
+    arguments: Arguments
+    type_arguments: tuple[TypeName | None, ...] = ()
+
+
+class Chain(_Tagged):
+    head: Expr
+    steps: list[Step] = []
+
+
+class This(_Tagged):
+    pass
+
+
+class Super(_Tagged):
+    pass
+
+
+class Implied(_Tagged):
+    """The type that the context expects, as a receiver: the nothing before `.red`."""
+
+
+class Static(_Tagged):
+    """A type itself, as a receiver."""
+
+    type: TypeName | None
+    line: int
+
+
+class New(_Tagged):
+    type: TypeName | None
+    line: int
+    arguments: Arguments
+
+
+class Initialize(_Tagged):
+    """Constructs a base or a field."""
+
+    type: TypeName | None
+    line: int
+    arguments: Arguments
+
+
+class BaseConstructors(_Tagged):
+    """The calls that a constructor makes unwritten."""
+
+    line: int
+    written: tuple[str, ...]  # the names of the bases that it constructs by itself
+
+
+class Typed(_Tagged):
+    """A cast, or any other value of a known type."""
+
+    type: TypeName | None
+    line: int
+    operand: Expr = None
+
+
+class FieldValue(_Part):
+    name: str  # empty if it is given by position
+    line: int
+    value: Expr
+
+
+class Record(_Tagged):
+    type: TypeName | None
+    line: int
+    fields: list[FieldValue]
+
+
+class Text(_Tagged):
+    text: str
+
+
+class Literal(_Tagged):
+    """A number, a truth value, a symbol or null."""
+
+    type_name: str
+    spelling: str
+
+
+class Operator(_Tagged):
+    kind: str
+    operands: list[Expr] = []
+
+
+class Operand(_Tagged):
+    """Follows a sign that a type may define."""
+
+    sign: str
+    line: int
+    value: Expr
+
+
+class Local(_Part):
+    name: str
+    type: TypeName | None
+
+
+class Lambda(_Tagged):
+    parameters: list[Local]
+    body: Expr
+    first_line: int
+    last_line: int
+    result: TypeName | None = None
+    has_implicit_parameters: bool = False  # `it`, `$0`
+
+
+class Decorated(_Tagged):
+    """A local function and its decorators."""
+
+    name: str
+    decorators: list[Expr]
+    function: Expr
+
+
+class Let(_Tagged):
+    name: str
+    type: TypeName | None
+    line: int
+    value: Expr
+    position: int | None = None  # of a parameter, whose value is its default
+
+
+class Assign(_Tagged):
+    """Where a variable takes the type of what it is given."""
+
+    name: str
+    value: Expr
+    declared: TypeName | None = None
+
+
+class Overwrite(_Tagged):
+    """An assignment that leaves a variable's type alone."""
+
+    name: str
+    line: int
+    value: Expr
+
+
+class Store(_Tagged):
+    """A write to a field or an element. It has the value that is written, or without one the target's."""
+
+    mode: Mode
+    target: Expr
+    value: Expr = None
+
+
+class Return(_Tagged):
+    """Or any other way out, such as a `throw`."""
+
+    value: Expr
+
+
+class Test(_Tagged):
+    """`operand is type`."""
+
+    type: TypeName | None
+    line: int
+    operand: Expr
+
+
+class Arm(_Part):
+    condition: Expr  # None for `else`
+    body: Expr
+
+
+class Branches(_Tagged):
+    """At most one arm runs."""
+
+    arms: list[Arm]
+
+
+class Effects(_Tagged):
+    """Has no value."""
+
+    items: list[Expr]
+
+
+class Sequence(_Tagged):
+    """Has the value of its last item."""
+
+    items: list[Expr]
+
+
+class Block(_Tagged):
+    """A sequence with its own variables."""
+
+    items: list[Expr]
+
+
+class Special(_Tagged):
+    """A name that only `Language.evaluate` can look up."""
+
+    name: str
+    hints: tuple[str, ...] = ()
+
+
+class Import(_Tagged):
+    symbol: Symbol
+    line: int
+
+
+class Annotation(_Part):
+    """An annotation, attribute or decorator."""
+
+    name: str
+    line: int
+    arguments: Arguments
+    type: TypeName | None = None  # where it is an instance of one
+    parameter: str = ""  # that it is written on, if not on the declaration itself
+    decorator: Expr = None  # where it is an expression, which then holds the arguments
+
+
+class Heading(_Part):
+    """What a declaration's node shows."""
+
+    name: str
+    flavor: str
+    line: int = 1
+    end_line: int = 1
+    signature: str | None = None
+    doc: str | None = None
+
+
+class Declare(_Tagged):
+    symbol: Symbol
+    heading: Heading
+    frame: str  # of its body
+    body: Expr
+    annotations: list[Annotation] = []
+    reassigned: tuple[str, ...] = ()  # its local variables that are given more than one value
+
+
+Expr: TypeAlias = (
+    Name | CallName | Chain | This | Super | Implied | Static | New | Initialize | BaseConstructors | Typed | Record
+    | Text | Literal | Operator | Operand | Lambda | Decorated | Let | Assign | Overwrite | Store | Return | Test
+    | Branches | Effects | Sequence | Block | Special | Import | Declare | None
+)  # fmt: skip
+
+
+class Body(_Part):
+    """A lowered file."""
+
+    language: str  # as its nodes give it
+    file: Declare
+
+
+# What files publish, beside symbols.
+
+
+class FrameEntry(_Part):
+    """One level of lexical nesting."""
+
+    outer: str | None
+    scopes: tuple[str, ...]
+    owner: Symbol | None  # the type or extension whose body this is
+    type_parameters: tuple[TypeParameter, ...]
+
+
+class Sketch(_Part):
+    """Enough of a value to infer its type."""
+
+    frame: str
+    value: Expr
+
+
+def arguments_of(call: Expr) -> Arguments:
+    """None, if it is no call."""
+    last = call.steps[-1] if isinstance(call, Chain) and call.steps else call
+    return last.arguments if isinstance(last, CallName | Invoke | Apply) else Arguments()
 
 
 def subscope(scope: str, name: str) -> str:
     return scope + name if scope == ROOT else f"{scope}.{name}"
-
-
-# The keys of an index, beside those that are a scope's own name.
-def name_key(scope: str, name: str) -> str:
-    return f"{scope} {name}"
-
-
-def frame_key(frame: str) -> str:
-    return f"frame {frame}"
-
-
-def sketch_key(key: str) -> str:
-    return f"value {key}"
-
-
-def extensions_key(type_name: str) -> str:
-    return f"extensions {type_name}"
-
-
-def unlisted_key(interface_name: str) -> str:
-    """Published where a type takes on an interface in a way that lists of bases do not show."""
-    return f"unlisted {interface_name}"
-
-
-def package_key(scope: str) -> str:
-    return f"package {scope}"

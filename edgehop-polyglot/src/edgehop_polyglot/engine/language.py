@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar
 
 from edgehop import Plan, SourceTree, Unit
-from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine import entries, ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, Symbol
+from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.library import Library
 from edgehop_polyglot.engine.values import Call, External, Foreign, Member, Module, Static, Type, Value, join
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from edgehop_polyglot.engine.program import Program
     from edgehop_polyglot.engine.scopes import Found, Frame
 
-Variance = Literal["none", "in", "out", "both"]
 
 # What a name is wanted for.
 AS_VALUE = 0
@@ -30,6 +29,8 @@ AS_EXTENSION = 3  # a function or property that is declared with a receiver
 
 class Language:
     lowerer: ClassVar[type[Lowerer]]
+    body_type: ClassVar = ir.Body
+    entry_type = staticmethod(entries.type_of)
 
     # Names.
     implicit_members: ClassVar[tuple[int, ...]] = ()  # the uses for which an enclosing type's members are in view
@@ -141,12 +142,6 @@ class Language:
         """Whether a call through a type's name, as in `Base::run()`, runs this very member."""
         return not member.flags & ir.IS_ABSTRACT and (self.static_self or not member.flags & ir.IS_STATIC)
 
-    def variance(self, type: Symbol, parameter: str) -> Variance:
-        for name, variance in type.variances:
-            if name == parameter:
-                return "in" if variance == "in" else "out"
-        return "both" if self.is_dynamic else "none"
-
     def lists_subtypes(self, program: Program, type: Type) -> bool:
         """Whether every object that passes for a type has it among the bases that we report."""
         return True
@@ -162,7 +157,7 @@ class Language:
     def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
         """Whether an import that leads to nothing of the repository's should have."""
         if self.packages:
-            return bool(importer.target[1:] and program.published(ir.package_key(ir.ROOT + importer.target[0])))
+            return bool(importer.target[1:] and entries.PACKAGES.get(program.index, ir.ROOT + importer.target[0]))
         return found is None
 
     def spell_import(self, importer: Symbol) -> str:
@@ -186,8 +181,8 @@ class Language:
         """One part of a value that is taken apart, when it is not a tuple."""
         return access.protocol(value, ir.EACH)
 
-    def evaluate(self, program: Program, frame: Frame, expr: Expr) -> Value:
-        """The value of an `ir.SPECIAL` that the lowerer wrote."""
+    def evaluate(self, program: Program, frame: Frame, expr: ir.Special) -> Value:
+        """The value of a name that has rules of its own."""
         return None
 
     def foreign_type(self, name: str, arguments: tuple[Type | None, ...]) -> Type | None:

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Expr, TypeRef
+from edgehop_polyglot.engine.ir import Annotation, Arguments, Expr, TypeName
 from edgehop_polyglot.engine.syntax import Source, field, first, grammar, parts
 
-Handler = Callable[[Any, Node], Expr]
-Arguments = tuple[list[Expr], tuple[str, ...] | None]  # values, and their labels if any has one
-NO_ARGUMENTS: Arguments = [], None
+Handler = Callable[..., Expr]  # of a lowerer and a node
 
-_STRIDE = 50
+_STRIDE = 50  # levels of a long chain that are lowered at a time
+_DEEPEST_SYNTAX = 750  # each level takes a few frames of the stack
 _LONGEST_TEXT = 200
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_BRACKETED = (ir.CONCAT, ir.ARRAY, ir.TUPLE, ir.MAP)
 _OPERATORS = {
     **dict.fromkeys(("==", "!=", "===", "!==", "<", ">", "<=", ">=", "||"), ir.COMPARE),
     **dict.fromkeys(("&&", "and"), ir.AND),
@@ -28,20 +28,11 @@ _OPERATORS = {
 }
 
 
-class Annotation(NamedTuple):
-    """An annotation, attribute or decorator."""
-
-    name: str
-    line: int
-    arguments: list[Expr]
-    labels: tuple[str, ...] | None
-    type: TypeRef = None  # where it is an instance of one
-    parameter: str = ""  # that it is written on, if not on the declaration itself
-
-
 class Parameter(NamedTuple):
+    """As it is written. `ir.Parameter` is what callers see of it."""
+
     name: str
-    type: TypeRef = None
+    type: TypeName | None = None
     mode: int = ir.REQUIRED
     default: Expr = None
     label: str | None = None  # what callers write, if not the name
@@ -67,6 +58,9 @@ class ExpressionLowerer(Source):
         super().__init__(text, grammar_name)
         self._handlers = _handlers(type(self), grammar_name)  # type: ignore[arg-type]  # a class is hashable
         self._temporaries = 0
+        self._depth = 0
+        self._lowered_early: dict[int, Expr] = {}  # by the id of the node
+        self.too_deep: list[Node] = []  # these were left unread
         self.strings: dict[tuple[int, str], None] = {}  # the line and text of each literal, in order
         # Of the function at hand, for its sketches.
         self.variables: dict[str, list[Expr]] = {}
@@ -75,26 +69,34 @@ class ExpressionLowerer(Source):
     def lower(self, node: Node | None) -> Expr:
         if node is None:
             return None
+        depth = self._depth
+        if depth >= _STRIDE:
+            return self._lower_deep(node)
+        self._depth = depth + 1
         handler = self._handlers.get(node.kind_id)
-        return handler(self, node) if handler else self.search(node)
+        expr = handler(self, node) if handler else self.search(node)
+        self._depth = depth
+        return expr
 
-    def expect_long_chains(self) -> None:
-        """From now on, lower `a + b + …` and `a.b().c()…` from the inside out, which is slower but needs no stack."""
-        lower, done = self.lower, dict[int, Expr]()
-
-        def inside_out(node: Node | None) -> Expr:
-            if node and node.id in done:
-                expr = done[node.id]
-                return list(expr) if isinstance(expr, list) else expr  # its user may add to it
-            spine = []
-            inner = node
-            while (inner := first(inner)) and node and inner.start_byte == node.start_byte and inner.id not in done:
+    def _lower_deep(self, node: Node) -> Expr:
+        """`a + b + …` and `a.b().c()…` nest to the left. They are lowered from the inside out, which needs no stack."""
+        if node.id in self._lowered_early:
+            return self._lowered_early.pop(node.id)
+        if self._depth > _DEEPEST_SYNTAX:
+            self.too_deep.append(node)
+            return None
+        self._depth += 1
+        if self._depth % _STRIDE == 1:
+            spine, inner = [], first(node)
+            while inner and inner.start_byte == node.start_byte and inner.id not in self._lowered_early:
                 spine.append(inner)
+                inner = first(inner)
             for inner in reversed(spine[_STRIDE::_STRIDE]):
-                done[inner.id] = lower(inner)
-            return lower(node)
-
-        self.lower = inside_out  # type: ignore[method-assign]
+                self._lowered_early[inner.id] = self.lower(inner)
+        handler = self._handlers.get(node.kind_id)
+        expr = handler(self, node) if handler else self.search(node)
+        self._depth -= 1
+        return expr
 
     def lower_field(self, node: Node | None, name: str) -> Expr:
         return self.lower(node.child_by_field_name(name)) if node else None
@@ -114,22 +116,22 @@ class ExpressionLowerer(Source):
     def block(self, node: Node | None) -> Expr:
         return block(self.sequence(node))
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         """The type that a node spells."""
         raise NotImplementedError
 
-    def types_of(self, nodes: Iterable[Node]) -> tuple[TypeRef, ...]:
+    def types_of(self, nodes: Iterable[Node]) -> tuple[TypeName | None, ...]:
         return tuple([self.type_of(node) for node in nodes])
 
     def name(self, node: Node) -> Expr:
-        return ir.NAME, self.text(node), node.start_point[0] + self._first_line
+        return ir.Name(self.text(node), node.start_point[0] + self._first_line)
 
     def typed(self, type_node: Node | None, operand: Expr = None) -> Expr:
-        return ir.TYPED, self.type_of(type_node), self.line(type_node), operand
+        return ir.Typed(self.type_of(type_node), self.line(type_node), operand)
 
     def text_literal(self, node: Node, text: str) -> Expr:
         self.strings[self.line(node), text] = None
-        return ir.TEXT, text[:_LONGEST_TEXT]
+        return ir.Text(text[:_LONGEST_TEXT])
 
     def string(self, node: Node) -> Expr:
         """A string literal, with whatever is interpolated."""
@@ -140,17 +142,16 @@ class ExpressionLowerer(Source):
             if piece_type in self.string_contents:
                 text = self.text(piece)
                 whole += text
-                if pieces and pieces[-1] and pieces[-1][0] == ir.TEXT:
-                    text = pieces.pop()[1] + text
-                pieces.append((ir.TEXT, text[:_LONGEST_TEXT]))
+                if pieces and isinstance(before := pieces[-1], ir.Text):
+                    before.text = (before.text + text)[:_LONGEST_TEXT]
+                else:
+                    pieces.append(ir.Text(text[:_LONGEST_TEXT]))
             elif piece_type not in self.string_marks:
                 whole += "{}"
                 pieces.append(self.lower(piece))
         if whole:
             self.strings[self.line(node), whole] = None
-        if len(pieces) == 1 and pieces[0] and pieces[0][0] == ir.TEXT:
-            return pieces[0]
-        return [ir.OPERATOR, ir.CONCAT, *pieces]
+        return concatenation(pieces)
 
     def note_strings(self, tokens: str, line: int) -> None:
         """The string literals of code that is not parsed."""
@@ -161,42 +162,37 @@ class ExpressionLowerer(Source):
             self.strings[line, quoted[1]] = None
 
     def mapping(self, pairs: Iterable[tuple[Expr, Expr]]) -> Expr:
-        return [ir.OPERATOR, ir.MAP, *[operand for pair in pairs for operand in pair]]
+        return ir.Operator(ir.MAP, [operand for pair in pairs for operand in pair])
 
-    def annotation(self, node: Node, type: TypeRef, arguments: Arguments) -> Annotation:
-        return Annotation(type[0][-1] if type else "", self.line(node), *arguments, type)
+    def annotation(self, node: Node, type: TypeName | None, arguments: Arguments) -> Annotation:
+        return Annotation(type.name if type else "", self.line(node), arguments, type)
 
-    def step(self, target: Expr, step: Expr) -> Expr:
-        if target is not None:
-            if target[0] == ir.CHAIN:
-                target.append(step)
-                return target
-            if self.misreads_postfix and _ends_in_operand(target):
-                target[-1] = self.step(target[-1], step)
-                return target
-        return [ir.CHAIN, target, step]
+    def step(self, target: Expr, step: ir.Step) -> Expr:
+        if isinstance(target, ir.Chain):
+            target.steps.append(step)
+            return target
+        if self.misreads_postfix and not (isinstance(target, ir.Operator) and target.kind in _BRACKETED):
+            return _on_last_operand(target, lambda operand: self.step(operand, step)) or ir.Chain(target, [step])
+        return ir.Chain(target, [step])
 
     def member(self, target: Expr, name: Node | None) -> Expr:
-        return self.step(target, (ir.MEMBER, self.text(name), self.line(name)))
+        return self.step(target, ir.Member(self.text(name), self.line(name)))
 
     def protocol(self, target: Expr, protocol: str, at: Node | None, *operands: Expr) -> Expr:
-        return self.step(target, (ir.PROTOCOL, protocol, self.line(at), operands))
+        return self.step(target, ir.Protocol(protocol, self.line(at), list(operands)))
 
-    def call(self, callee: Expr, line: int, arguments: Arguments, type_arguments: tuple[TypeRef, ...] = ()) -> Expr:
-        """A call of a name or a member is one operation, since the arguments may decide what the name means."""
-        if callee is not None:
-            if callee[0] == ir.NAME:
-                return ir.CALL_NAME, callee[1], callee[2], *arguments, type_arguments
-            if callee[0] == ir.CHAIN and len(callee) > 2 and callee[-1][0] == ir.MEMBER:
-                callee[-1] = (ir.INVOKE, callee[-1][1], callee[-1][2], *arguments, type_arguments)
-                return callee
-            if self.misreads_postfix and callee[0] in (ir.OPERATOR, ir.OPERAND) and len(callee) > 2:
-                callee[-1] = self.call(callee[-1], line, arguments, type_arguments)
-                return callee
-        return self.step(callee, (ir.APPLY, line, *arguments))
+    def call(self, callee: Expr, line: int, arguments: Arguments, types: tuple[TypeName | None, ...] = ()) -> Expr:
+        if isinstance(callee, ir.Name):
+            return ir.CallName(callee.name, callee.line, arguments, types)
+        if isinstance(callee, ir.Chain) and callee.steps and isinstance(member := callee.steps[-1], ir.Member):
+            callee.steps[-1] = ir.Invoke(member.name, member.line, arguments, types)
+            return callee
+        if self.misreads_postfix and _on_last_operand(callee, lambda last: self.call(last, line, arguments, types)):
+            return callee
+        return self.step(callee, ir.Apply(line, arguments))
 
-    def invoke(self, target: Expr, name: str, line: int, arguments: Arguments = NO_ARGUMENTS) -> Expr:
-        return self.step(target, (ir.INVOKE, name, line, *arguments, ()))
+    def invoke(self, target: Expr, name: str, line: int, arguments: Arguments | None = None) -> Expr:
+        return self.step(target, ir.Invoke(name, line, arguments or Arguments()))
 
     def argument(self, node: Node) -> tuple[str, Expr]:
         """An argument's label, or "", and its value."""
@@ -206,10 +202,7 @@ class ExpressionLowerer(Source):
         pairs = [self.argument(child) for child in parts(node)]
         if trailing:
             pairs += [(ir.TRAILING, self.lower(child)) for child in trailing]
-        if not pairs:
-            return [], None
-        labels, values = zip(*pairs, strict=True)
-        return list(values), labels if any(labels) else None
+        return labelled(pairs)
 
     def binary(self, node: Node) -> Expr:
         sign = field(node, "operator")
@@ -217,66 +210,64 @@ class ExpressionLowerer(Source):
         return self.operator(self.text(sign), left, right, line=self.line(sign))
 
     def unary(self, sign: str, at: Node, operand: Expr) -> Expr:
-        if sign == "-" and operand and operand[0] == ir.LITERAL:
-            return ir.literal(operand[1], f"-{operand[2]}")
-        return [ir.OPERATOR, ir.UNARY, [ir.OPERAND, ir.PREFIX + sign, self.line(at), operand]]
+        if sign == "-" and isinstance(operand, ir.Literal):
+            return ir.Literal(operand.type_name, f"-{operand.spelling}")
+        return ir.Operator(ir.UNARY, [ir.Operand(ir.PREFIX + sign, self.line(at), operand)])
 
     def operator(self, sign: str, left: Expr, *others: Expr, line: int = 0) -> Expr:
         """With a line, the sign may stand for a call."""
         kind = self.operators.get(sign) or _OPERATORS.get(sign, ir.ARITHMETIC)
         if line and self.defines_operators and kind in (ir.ADD, ir.ARITHMETIC, ir.COMPARE):
-            others = tuple([[ir.OPERAND, sign, line, other] for other in others])
-        if others and left is not None and left[0] == ir.OPERATOR:
-            if {left[1], kind} == {ir.ADD, ir.ARITHMETIC}:
-                left[1] = kind = ir.ADD
-            if left[1] == kind:
-                left += others
+            others = tuple([ir.Operand(sign, line, other) for other in others])
+        if others and isinstance(left, ir.Operator):
+            if {left.kind, kind} == {ir.ADD, ir.ARITHMETIC}:
+                left.kind = kind = ir.ADD
+            if left.kind == kind:
+                left.operands += others
                 return left
-        return [ir.OPERATOR, kind, left, *others]
+        return ir.Operator(kind, [left, *others])
 
-    def let(self, name: str, value: Expr, type: TypeRef = None, line: int = 0) -> Expr:
-        self.variables.setdefault(name, []).append((ir.TYPED, type, 0, None) if type else value)
-        return ir.LET, name, type, line, value
+    def let(self, name: str, value: Expr, type: TypeName | None = None, line: int = 0) -> ir.Let:
+        self.variables.setdefault(name, []).append(ir.Typed(type, 0) if type else value)
+        return ir.Let(name, type, line, value)
 
-    def assign(self, name: str, value: Expr, declared: TypeRef = None) -> Expr:
+    def assign(self, name: str, value: Expr, declared: TypeName | None = None) -> Expr:
         if declared is None:
             self.variables.setdefault(name, []).append(value)
-        return ir.ASSIGN, name, value, declared
+        return ir.Assign(name, value, declared)
 
     def store(self, target: Expr, sign: str, value: Expr, at: Node | None = None) -> Expr:
-        """An assignment that leaves a variable's type alone: only a string's text may change."""
-        if target is not None and target[0] == ir.NAME and sign == "=":
-            return ir.RETEXT, target[1], target[2], value
-        stored = written_to(target, "write" if sign == "=" else "both")
+        """An assignment that leaves a variable's type alone."""
         if sign == "=":
-            return effects(stored, value)
-        changed = self.operator(sign, stored, value, line=self.line(at))
-        if target is not None and target[0] == ir.NAME and sign in ("+=", ".="):
-            return ir.RETEXT, target[1], 0, changed
+            if isinstance(target, ir.Name):
+                return ir.Overwrite(target.name, target.line, value)
+            return effects(ir.Store("write", target, value))
+        changed = self.operator(sign, written_to(target, "both"), value, line=self.line(at))
+        if isinstance(target, ir.Name) and sign in ("+=", ".="):
+            return ir.Overwrite(target.name, 0, changed)
         return effects(changed)
-        return ir.RETEXT, target[1], target[2], value if sign == "=" else self.operator("+", target, value)
 
     def keep(self, value: Expr) -> tuple[Expr, Expr]:
         """A statement that evaluates a value once, and an expression that recalls it."""
         self._temporaries += 1
         name = f"${self._temporaries}$"
-        return self.let(name, value), (ir.NAME, name, 0)
+        return self.let(name, value), ir.Name(name, 0)
 
     def unpack(self, targets: Sequence[Node], value: Expr, bind: Callable[[Node, Expr], Expr]) -> Expr:
         kept, whole = self.keep(value)
-        items = [[ir.CHAIN, whole, (ir.ITEM, place, self.line(node))] for place, node in enumerate(targets)]
+        items = [ir.Chain(whole, [ir.Item(place, self.line(node))]) for place, node in enumerate(targets)]
         return effects(kept, *map(bind, targets, items))
 
     def returns(self, value: Expr) -> Expr:
         self.results.append(value)
-        return ir.RETURN, value
+        return ir.Return(value)
 
     def closure(
         self,
         node: Node,
         parameters: Sequence[Parameter],
         body: Callable[[], Expr],
-        result: TypeRef = None,
+        result: TypeName | None = None,
         implicit: bool = False,
     ) -> Expr:
         """A lambda or a local function. What it does counts for the member that holds it."""
@@ -285,62 +276,78 @@ class ExpressionLowerer(Source):
             self.variables.setdefault(parameter.name, []).append(None)
         lowered = sequence(*[parameter.default for parameter in parameters], body())
         self.results = outer
-        names = tuple([(parameter.name, local_type(parameter)) for parameter in parameters])
-        return ir.LAMBDA, names, lowered, self.line(node), self.end_line(node), result, implicit
+        names = [ir.Local(parameter.name, local_type(parameter)) for parameter in parameters]
+        return ir.Lambda(names, lowered, self.line(node), self.end_line(node), result, implicit)
 
 
-def _ends_in_operand(expr: Expr) -> bool:
-    if expr[0] == ir.OPERATOR:
-        return len(expr) > 2 and expr[1] not in (ir.CONCAT, ir.ARRAY, ir.TUPLE, ir.MAP)
-    return bool(expr[0] == ir.OPERAND)
+def _on_last_operand(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """An operator with its last operand changed; None for any other expression."""
+    if isinstance(expr, ir.Operand):
+        expr.value = change(expr.value)
+    elif isinstance(expr, ir.Operator) and expr.operands:
+        expr.operands[-1] = change(expr.operands[-1])
+    else:
+        return None
+    return expr
 
 
-def written_to(target: Expr, access: str = "write") -> Expr:
-    return target and (ir.STORE, access, target)
+def labelled(pairs: Sequence[tuple[str, Expr]]) -> Arguments:
+    if not pairs:
+        return Arguments()
+    labels, values = zip(*pairs, strict=True)
+    return Arguments(list(values), labels if any(labels) else None)
 
 
-def local_type(parameter: Parameter) -> TypeRef:
+def concatenation(pieces: list[Expr]) -> Expr:
+    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], ir.Text) else ir.Operator(ir.CONCAT, pieces)
+
+
+def written_to(target: Expr, mode: ir.Mode = "write") -> Expr:
+    return target and ir.Store(mode, target)
+
+
+def local_type(parameter: Parameter) -> TypeName | None:
     """A parameter's type as its function's body sees it."""
     return ir.built_in(ir.ARRAY, parameter.type) if parameter.mode == ir.VARIADIC else parameter.type
 
 
 def effects(*exprs: Expr) -> Expr:
-    flat: list[Expr] | None = None
+    items = _flattened(exprs)
+    return ir.Effects(items) if items else None
+
+
+def _flattened(exprs: Iterable[Expr]) -> list[Expr]:
+    items: list[Expr] = []
     for expr in exprs:
-        if expr is None:
-            continue
-        if expr[0] != ir.EFFECTS:
-            if flat is None:
-                flat = [ir.EFFECTS]
-            flat.append(expr)
-        elif flat is None:
-            flat = expr
-        else:
-            flat += expr[1:]
-    return flat
+        if isinstance(expr, ir.Effects):
+            items += expr.items
+        elif expr is not None:
+            items.append(expr)
+    return items
 
 
 def sequence(*exprs: Expr) -> Expr:
     if not exprs:
         return None
-    before = effects(*exprs[:-1])
-    if before is None:
-        return exprs[-1]
-    before[0] = ir.SEQUENCE
-    before.append(exprs[-1])
-    return before
+    before = _flattened(exprs[:-1])
+    return ir.Sequence([*before, exprs[-1]]) if before else exprs[-1]
 
 
 def block(*exprs: Expr) -> Expr:
     inner = sequence(*exprs)
-    if inner is None or inner[0] not in (ir.SEQUENCE, ir.EFFECTS, ir.LET):
-        return inner
-    return [ir.BLOCK, *inner[1:]] if inner[0] == ir.SEQUENCE else [ir.BLOCK, inner]
+    if isinstance(inner, ir.Sequence):
+        return ir.Block(inner.items)
+    return ir.Block([inner]) if isinstance(inner, ir.Effects | ir.Let) else inner
+
+
+def some_condition() -> Expr:
+    """One that says nothing, so that its arm is no `else`."""
+    return ir.Operator(ir.COMPARE)
 
 
 def maybe(body: Expr) -> Expr:
     """Code that may not run: afterwards a variable holds its old value or its new one."""
-    return body and [ir.BRANCHES, ((ir.OPERATOR, ir.COMPARE), body)]
+    return body and ir.Branches([ir.Arm(some_condition(), body)])
 
 
 def _constant(expr: Expr) -> Handler:
@@ -348,7 +355,7 @@ def _constant(expr: Expr) -> Handler:
 
 
 def _literal(type_name: str) -> Handler:
-    return lambda lowerer, node: ir.literal(type_name, lowerer.text(node))
+    return lambda lowerer, node: ir.Literal(type_name, lowerer.text(node))
 
 
 @cache

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine import entries, ir
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE
 from edgehop_polyglot.engine.library import ANY
@@ -43,7 +43,7 @@ class Members:
     def _extensions(self, type: Type) -> list[Symbol]:
         return [
             symbol
-            for symbol in self._scopes.listed(ir.extensions_key(type.name))
+            for symbol in entries.EXTENSIONS.items(self._index, type.name)
             if (extended := self._types.resolve(self._types.heading(symbol), symbol.type))
             and extended.identity == type.identity
             and self._language.extends(self._program, symbol, type)
@@ -189,7 +189,7 @@ class Members:
         mine, theirs = one.symbol.parameters, other.symbol.parameters
         if len(mine) != len(theirs) or not (one.symbol.key and other.symbol.key):
             return False
-        if self._language.labels_select and [p[0] for p in mine] != [p[0] for p in theirs]:
+        if self._language.labels_select and [p.label for p in mine] != [p.label for p in theirs]:
             return False
         return all(
             a is None
@@ -209,7 +209,7 @@ class Members:
             return Variable(name, frame)
         type = self._types.enclosing(frame)
         if type is None:  # what is extended may be a namespace
-            path = frame.owner.type and frame.owner.type[0]
+            path = frame.owner.type and frame.owner.type.path
             extended = path and self._scopes.qualified(self._types.heading(frame.owner), path, AS_TYPE)
             return self._scopes.within(extended, name, use, frame.path) if isinstance(extended, Module) else None
         if frame.owner.kind == ir.EXTENSION:

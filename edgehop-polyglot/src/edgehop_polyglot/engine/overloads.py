@@ -60,9 +60,9 @@ class Overloads:
         parameters = symbol.parameters
         if self._language.labels_select:
             return _places_in_order(parameters, labels or [""] * count)
-        if labels is None and all(mode == ir.REQUIRED for _, _, mode in parameters):
+        if labels is None and all(parameter.mode == ir.REQUIRED for parameter in parameters):
             return list(range(count)) if count == len(parameters) else None
-        names = [parameter[0] for parameter in parameters]
+        names = [parameter.label for parameter in parameters]
         places, following = [], 0
         for label in labels or [""] * count:
             if label == ir.TRAILING:
@@ -72,11 +72,11 @@ class Overloads:
                 following = place + 1 if place == following else following
             else:
                 place = following
-                following += place < len(parameters) and parameters[place][2] != ir.VARIADIC
+                following += place < len(parameters) and parameters[place].mode != ir.VARIADIC
             if not 0 <= place < len(parameters):
                 return None
             places.append(place)
-        missing = any(mode == ir.REQUIRED and place not in places for place, (_, _, mode) in enumerate(parameters))
+        missing = any(each.mode == ir.REQUIRED and place not in places for place, each in enumerate(parameters))
         return None if missing and ir.SPREAD not in (labels or ()) else places
 
     def choose(
@@ -127,7 +127,7 @@ class Overloads:
         types = [declared[place] for place in places]
         costs = [self.cost(value, type) for value, type in zip(values, types, strict=True)]
         slack = int(len(parameters) > len(values))
-        if parameters and parameters[-1][2] == ir.VARIADIC:
+        if parameters and parameters[-1].mode == ir.VARIADIC:
             slack = 2
             given = as_type(values[-1]) if len(values) == len(parameters) else None
             if given and given.name == ir.ARRAY and (cost := self.cost(given.argument(0), types[-1])) < _NEVER:
@@ -250,23 +250,24 @@ def _is_sure(cost: int) -> bool:
     return cost < _PERHAPS or cost == _ANYTHING
 
 
-def _places_in_order(parameters: Sequence[tuple[str, ir.TypeRef, int]], labels: Sequence[str]) -> list[int] | None:
+def _places_in_order(parameters: Sequence[ir.Parameter], labels: Sequence[str]) -> list[int] | None:
     """Labels must be given as declared, and only what has a default may be passed over."""
     places: list[int] = []
     following = 0
     for position, label in enumerate(labels):
-        if not label and places and parameters[places[-1]][2] == ir.VARIADIC:
+        if not label and places and parameters[places[-1]].mode == ir.VARIADIC:
             places.append(places[-1])
             continue
         while following < len(parameters):
-            name, type, mode = parameters[following]
+            parameter = parameters[following]
+            type, mode = parameter.type, parameter.mode
             if label == ir.TRAILING:
-                needed = sum(later[2] == ir.REQUIRED for later in parameters[following + 1 :])
-                is_function = type is not None and type[0][0] == ir.BUILT_IN + ir.FUNCTION_TYPE
+                needed = sum(later.mode == ir.REQUIRED for later in parameters[following + 1 :])
+                is_function = type is not None and type.path[0] == ir.BUILT_IN + ir.FUNCTION_TYPE
                 is_last = following == len(parameters) - 1
                 if mode == ir.REQUIRED or ((is_function or is_last) and needed < len(labels) - position):
                     break
-            elif name == label:
+            elif parameter.label == label:
                 break
             elif mode == ir.REQUIRED:
                 return None
@@ -275,4 +276,4 @@ def _places_in_order(parameters: Sequence[tuple[str, ir.TypeRef, int]], labels: 
             return None
         places.append(following)
         following += 1
-    return None if any(mode == ir.REQUIRED for _, _, mode in parameters[following:]) else places
+    return None if any(later.mode == ir.REQUIRED for later in parameters[following:]) else places

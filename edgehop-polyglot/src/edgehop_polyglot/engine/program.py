@@ -31,9 +31,6 @@ class Program:
         self._running: set[Hashable] = set()
         self._cycle_heads: dict[Hashable, Hashable] = {}
 
-    def published(self, key: str) -> list[Any]:
-        return [entry.value for entry in self.index.get(key)]
-
     def settled(self, key: Hashable, default: T, compute: Callable[..., T], *args: Any) -> T:
         """`Index.cached` for a question that may lead back to itself.
 

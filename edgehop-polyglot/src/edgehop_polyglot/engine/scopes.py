@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Symbol, TypeRef
+from edgehop_polyglot.engine import entries, ir
+from edgehop_polyglot.engine.ir import Symbol, TypeName
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE
 from edgehop_polyglot.engine.library import GLOBAL
 from edgehop_polyglot.engine.values import NO_BINDINGS, External, Member, Module, Type, Variable
@@ -26,7 +26,7 @@ class Frame:
     outer: Frame | None
     scopes: tuple[str, ...]
     owner: Symbol | None  # the type or extension whose body this is
-    type_parameters: dict[str, tuple[TypeRef, ...]]
+    type_parameters: dict[str, tuple[TypeName | None, ...]]
 
 
 def found_of(symbols: Sequence[Symbol]) -> Found:
@@ -45,30 +45,30 @@ class Scopes:
         return self._index.cached(("frame", key), self._load_frame, key)
 
     def _load_frame(self, key: str) -> Frame:
-        path, _, (outer, scopes, owner, type_parameters) = self._index.get(ir.frame_key(key))[0]
-        return Frame(path, outer and self.frame(outer), scopes, owner and Symbol(*owner), dict(type_parameters))
+        published = self._index.get(entries.FRAMES.key(key))[0]
+        entry: ir.FrameEntry = published.value
+        outer = self.frame(entry.outer) if entry.outer else None
+        bounds = {parameter.name: parameter.bounds for parameter in entry.type_parameters}
+        return Frame(published.path, outer, entry.scopes, entry.owner, bounds)
 
     def table(self, scope: str) -> dict[str, list[Symbol]]:
         """All that a type or a file declares."""
         return self._index.cached(scope, self._load_table, scope)
 
     def _load_table(self, scope: str) -> dict[str, list[Symbol]]:
+        parts = entries.TABLES.get(self._index, scope)
+        if len(parts) == 1:
+            return parts[0]
         table: dict[str, list[Symbol]] = {}
-        for entry in self._index.get(scope):
-            for name, rows in entry.value.items():
-                table.setdefault(name, []).extend([Symbol(*row) for row in rows])
+        for part in parts:
+            for name, symbols in part.items():
+                table.setdefault(name, []).extend(symbols)
         return table
-
-    def listed(self, key: str) -> list[Symbol]:
-        """The symbols that files have listed under a key."""
-        return self._index.cached(key, self._load_list, key)
-
-    def _load_list(self, key: str) -> list[Symbol]:
-        return [Symbol(*row) for entry in self._index.get(key) for row in entry.value]
 
     def declared(self, scope: str, name: str) -> Sequence[Symbol]:
         if scope.startswith(ir.ROOT):
-            return self.listed(ir.name_key(scope, name))
+            key = f"{scope} {name}"
+            return self._index.cached(key, entries.NAMES.items, self._index, key)
         return self.table(scope).get(name, ())
 
     def suited(self, symbols: Sequence[Symbol], use: int) -> Sequence[Symbol]:

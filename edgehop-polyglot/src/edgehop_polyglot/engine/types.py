@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
-from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Symbol, TypeRef
+from edgehop_polyglot.engine import entries, ir
+from edgehop_polyglot.engine.ir import Symbol, TypeName
 from edgehop_polyglot.engine.language import AS_TYPE
 from edgehop_polyglot.engine.library import Signature
 from edgehop_polyglot.engine.values import (
@@ -40,21 +40,20 @@ class Types:
         self._index = program.index
         self._library = program.language.library
 
-    def resolve(self, frame: Frame, ref: TypeRef) -> Type | None:
+    def resolve(self, frame: Frame, ref: TypeName | None) -> Type | None:
         return self.explain(frame, ref)[0]
 
-    def explain(self, frame: Frame, ref: TypeRef) -> tuple[Type | None, tuple[str, ...]]:
+    def explain(self, frame: Frame, ref: TypeName | None) -> tuple[Type | None, tuple[str, ...]]:
         """A type, and the keys of the declarations that its spelling names."""
         if ref is None:
             return _NOTHING
-        if not ref[1] and ref[0][0].startswith(ir.BUILT_IN):
-            return _simple(ref[0][0])
+        if not ref.arguments and ref.is_built_in:
+            return _simple(ref.name)
         return self._index.cached((frame, ref), self._explain, frame, ref)
 
-    def _explain(self, frame: Frame, ref: TypeRef) -> tuple[Type | None, tuple[str, ...]]:
-        assert ref
-        path = ref[0]
-        explained = [self.explain(frame, argument) for argument in ref[1]]
+    def _explain(self, frame: Frame, ref: TypeName) -> tuple[Type | None, tuple[str, ...]]:
+        path = ref.path
+        explained = [self.explain(frame, argument) for argument in ref.arguments]
         arguments = tuple([type for type, _ in explained])
         keys = tuple([key for _, named in explained for key in named])
         if path[0] == ir.UNION:
@@ -95,7 +94,7 @@ class Types:
             aliased = self._program.settled(("alias", symbol), None, self.declared, symbol)
             if aliased and arguments and not symbol.type_parameters and not isinstance(aliased, Variable | Union):
                 return Type(aliased.name, aliased.symbol, aliased.arguments or arguments)
-            return substitute(aliased, _paired([name for name, _ in symbol.type_parameters], arguments))
+            return substitute(aliased, _paired([parameter.name for parameter in symbol.type_parameters], arguments))
         return Type(symbol.name, symbol, arguments)
 
     def declared(self, symbol: Symbol) -> Type | None:
@@ -103,7 +102,7 @@ class Types:
 
     def variables(self, type: Type) -> list[str]:
         if type.symbol:
-            return [name for name, _ in type.symbol.type_parameters]
+            return [parameter.name for parameter in type.symbol.type_parameters]
         shape = self._library.shapes.get(type.name)
         return list(shape.variables) if shape else []
 
@@ -118,7 +117,9 @@ class Types:
         if type.symbol is None:
             return Type(type.name, None, tuple([Variable(name) for name in self.variables(type)]))
         frame = self._program.scopes.frame(type.symbol.key)
-        return Type(type.name, type.symbol, tuple([Variable(n, frame, b) for n, b in type.symbol.type_parameters]))
+        return Type(
+            type.name, type.symbol, tuple([Variable(p.name, frame, p.bounds) for p in type.symbol.type_parameters])
+        )
 
     def owning_frame(self, frame: Frame | None) -> Frame | None:
         """The body of the nearest type or extension."""
@@ -169,12 +170,12 @@ class Types:
 
     def _signature(self, symbol: Symbol) -> Signature:
         frame = self._program.scopes.frame(symbol.frame)
-        parameters = tuple([self.resolve(frame, type) for _, type, _ in symbol.parameters])
+        parameters = tuple([self.resolve(frame, parameter.type) for parameter in symbol.parameters])
         return Signature(parameters, self.resolve(frame, symbol.type))
 
     def free_variables(self, function: Symbol) -> set[str]:
         """The type variables that a call of a function may have to work out."""
-        free = {name for name, _ in function.type_parameters}
+        free = {parameter.name for parameter in function.type_parameters}
         if not function.key or self._program.language.types_are_values:  # these go undeclared
             signature = self.signature(function)
             pending = [*signature.parameters, signature.result]
@@ -186,13 +187,10 @@ class Types:
 
     def erased(self, function: Symbol, variable: str) -> Type | None:
         """All that is known of a function's type variable when its call does not tell."""
-        for name, bounds in function.type_parameters:
-            if (
-                name == variable
-                and bounds
-                and (bound := self.resolve(self._program.scopes.frame(function.frame), bounds[0]))
-            ):
-                return None if isinstance(bound, Variable) else Type(bound.name, bound.symbol)
+        for parameter in function.type_parameters:
+            if parameter.name == variable and parameter.bounds:
+                bound = self.resolve(self._program.scopes.frame(function.frame), parameter.bounds[0])
+                return Type(bound.name, bound.symbol) if bound and not isinstance(bound, Variable) else None
         return None
 
     def value(self, symbol: Symbol) -> Value:
@@ -212,13 +210,12 @@ class Types:
         from edgehop_polyglot.engine.expressions import Evaluator  # inference and evaluation need each other
 
         values = []
-        for sketches in self._program.published(ir.sketch_key(symbol.key)):
-            for frame, sketch in sketches:
-                evaluator = Evaluator(self._program, self._program.scopes.frame(frame))
-                evaluator.enter(symbol)
-                given = evaluator.evaluate(sketch)
-                is_example = self._program.language.is_dynamic and sketch[0] != ir.TYPED
-                values.append(loosened_value(given) if is_example else given)
+        for sketch in entries.SKETCHES.items(self._index, symbol.key):
+            evaluator = Evaluator(self._program, self._program.scopes.frame(sketch.frame))
+            evaluator.enter(symbol)
+            given = evaluator.evaluate(sketch.value)
+            is_example = self._program.language.is_dynamic and not isinstance(sketch.value, ir.Typed)
+            values.append(loosened_value(given) if is_example else given)
         value = values[0] if len(values) == 1 else join(values)
         if isinstance(value, Foreign) and symbol.kind == ir.FIELD:
             return value.kept_in(symbol.key)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Symbol, TypeRef
+from edgehop_polyglot.engine.ir import Symbol, TypeName
 
 if TYPE_CHECKING:
     from edgehop_polyglot.engine.scopes import Frame
@@ -71,7 +71,7 @@ class Variable(Type):
 
     __slots__ = ("bounds", "frame")
 
-    def __init__(self, name: str, frame: Frame | None = None, bounds: tuple[TypeRef, ...] = ()) -> None:
+    def __init__(self, name: str, frame: Frame | None = None, bounds: tuple[TypeName | None, ...] = ()) -> None:
         super().__init__(name)
         self.frame, self.bounds = frame, bounds
 

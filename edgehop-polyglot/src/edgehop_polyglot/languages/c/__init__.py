@@ -7,13 +7,15 @@ from typing import ClassVar
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.binder import Binder
+from edgehop_polyglot.engine.entries import Entries, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Language
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Found
 from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Type
-from edgehop_polyglot.languages.c.declarations import CONST, CLowerer, definitions_key, includes_key
+from edgehop_polyglot.languages.c.declarations import CONST, DEFINITIONS, INCLUDES, CLowerer
 
+_FILES = ListFamily("files", list[str])  # paths, by the file's name
 _ARITHMETIC = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^")
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "<=>")
 _SHAPES = """
@@ -75,10 +77,10 @@ class C(Language):
     passes_through = (ir.DEREF, ir.INDEX, ir.EACH)
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
-        namesakes: dict[str, list[str]] = {}
+        namesakes: Entries = {}
         for path in paths:
-            namesakes.setdefault(f"files {posixpath.basename(path)}", []).append(path)
-        return Plan([Unit(path) for path in paths], dict(namesakes))
+            _FILES.add(namesakes, posixpath.basename(path), path)
+        return Plan([Unit(path) for path in paths], namesakes)
 
     def module(self, program: Program, importer: Symbol) -> Found:
         head = importer.target[0]
@@ -92,7 +94,7 @@ class C(Language):
     def _included(self, program: Program, path: str, written: str) -> list[str]:
         """No build gives the search path: take the file beside the includer, else the nearest that ends so."""
         name = posixpath.normpath(written[1:-1])
-        files = [file for listed in program.published(f"files {posixpath.basename(name)}") for file in listed]
+        files = _FILES.items(program.index, posixpath.basename(name))
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
         if written[0] == '"' and beside in files:
             return [beside]
@@ -101,7 +103,7 @@ class C(Language):
         return [file for file, length in shared.items() if length == max(shared.values())]
 
     def _includes(self, program: Program, path: str) -> list[str]:
-        written = [name for listed in program.published(includes_key(path)) for name in listed]
+        written = INCLUDES.items(program.index, path)
         return [file for name in written for file in self._included(program, path, name)]
 
     def _closure(self, program: Program, path: str) -> set[str]:
@@ -144,17 +146,17 @@ class C(Language):
         if not prototype.key.endswith((")", CONST)):
             return bodies  # C has no overloads
         bodies = [body for body in bodies if body.key.endswith(CONST) == prototype.key.endswith(CONST)]
-        spelt = [parameter[0] for parameter in prototype.parameters]
-        same = [body for body in bodies if [parameter[0] for parameter in body.parameters] == spelt]
+        spelt = [parameter.label for parameter in prototype.parameters]
+        same = [body for body in bodies if [parameter.label for parameter in body.parameters] == spelt]
         overloads = [s for s in program.scopes.declared(home, prototype.name) if len(s.parameters) == len(spelt)]
-        if same or len({tuple(p[0] for p in s.parameters) for s in overloads if s.flags & ir.IS_PROTOTYPE}) > 1:
+        if same or len({tuple(p.label for p in s.parameters) for s in overloads if s.flags & ir.IS_PROTOTYPE}) > 1:
             return same
         alike = [body for body in bodies if len(body.parameters) == len(spelt)]  # spelt through another alias
         return alike if len(alike) == 1 else []
 
     def _bodies_by_home(self, program: Program, name: str) -> dict[str, list[Symbol]]:
         bodies: dict[str, list[Symbol]] = {}
-        for body in program.scopes.listed(definitions_key(name)):
+        for body in DEFINITIONS.items(program.index, name):
             bodies.setdefault(self._home(program, body), []).append(body)
         return bodies
 
@@ -170,7 +172,7 @@ class C(Language):
         if own := program.types.enclosing(frame):
             return own.identity
         if frame and frame.owner and frame.owner.type:
-            found = program.scopes.qualified(program.types.heading(frame.owner), frame.owner.type[0], AS_TYPE)
+            found = program.scopes.qualified(program.types.heading(frame.owner), frame.owner.type.path, AS_TYPE)
             return found.scope if isinstance(found, Module) else ""
         return ""
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import astuple
 from tree_sitter import Node
 
 from edgehop import Unit
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Expr, Symbol, TypeRef
+from edgehop_polyglot.engine.entries import ListFamily
+from edgehop_polyglot.engine.ir import Expr, Symbol, TypeName
 from edgehop_polyglot.engine.lowering import Parameter, effects
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
 from edgehop_polyglot.languages.c import macros
@@ -18,12 +18,10 @@ CONST = " const"  # ends the id of a const member function
 _MACRO_NAME = re.compile(r"[A-Z][A-Z0-9_]+")
 
 
-def includes_key(path: str) -> str:
-    return f"includes {path}"
+INCLUDES = ListFamily("includes", list[str])  # by path, as they are written
 
 
-def definitions_key(name: str) -> str:
-    return f"definitions {name}"
+DEFINITIONS = ListFamily("definitions", list[Symbol])  # by name
 
 
 class CLowerer(CExpressionLowerer):
@@ -34,13 +32,13 @@ class CLowerer(CExpressionLowerer):
         super().__init__(unit, macros.undecorated(text))
         self.file.symbol.scope = ir.ROOT
         self.file.searched = (ir.ROOT,)
-        self._template: tuple[tuple[str, tuple[TypeRef, ...]], ...] = ()
+        self._template: tuple[ir.TypeParameter, ...] = ()
         self._is_unnamed_namespace = False
 
     def repairs(self, source: bytes) -> Iterator[bytes]:
         return macros.repairs(source)
 
-    def _take_template(self) -> tuple[tuple[str, tuple[TypeRef, ...]], ...]:
+    def _take_template(self) -> tuple[ir.TypeParameter, ...]:
         taken, self._template = self._template, ()
         return taken
 
@@ -50,7 +48,7 @@ class CLowerer(CExpressionLowerer):
         written = self.text(field(node, "path")).strip()
         if len(written) < 3 or written[0] not in '"<':
             return None
-        self.entries.setdefault(includes_key(self.path), []).append(written)
+        INCLUDES.add(self.entries, self.path, written)
         return self.imports(node, "", written)
 
     def on_preproc_if(self, node: Node) -> Expr:
@@ -114,7 +112,7 @@ class CLowerer(CExpressionLowerer):
 
     def on_using_declaration(self, node: Node) -> Expr:
         if (named := self.type_of(last(node))) and not self.in_type:
-            self.imports(node, ir.WILDCARD if child(node, "namespace") else named[0][-1], *named[0])
+            self.imports(node, ir.WILDCARD if child(node, "namespace") else named.name, *named.path)
         return None
 
     def on_namespace_alias_definition(self, node: Node) -> Expr:
@@ -124,7 +122,7 @@ class CLowerer(CExpressionLowerer):
     def on_template_declaration(self, node: Node) -> Expr:
         listed = parts(field(node, "parameters"))
         names = [child(parameter, "type_identifier") for parameter in listed if "type_parameter" in parameter.type]
-        self._template += tuple([(self.text(name), ()) for name in names])
+        self._template += tuple([ir.TypeParameter(self.text(name)) for name in names])
         lowered = self.lower(last(node))
         self._template = ()
         return lowered
@@ -132,7 +130,7 @@ class CLowerer(CExpressionLowerer):
     def on_alias_declaration(self, node: Node) -> Expr:
         return self._alias(node, field(node, "name"), self.type_of(field(node, "type")))
 
-    def _alias(self, node: Node, name: Node | None, type: TypeRef) -> Expr:
+    def _alias(self, node: Node, name: Node | None, type: TypeName | None) -> Expr:
         self.begin(ir.TYPE, node, name, "alias", flags=ir.IS_ALIAS, type=type, type_parameters=self._take_template())
         return self.end()
 
@@ -155,13 +153,13 @@ class CLowerer(CExpressionLowerer):
         named, template = self.type_of(name) or (ir.named(self.text(name)) if name else None), self._take_template()
         if named is None:
             return self.lower(body) if self.in_type or node.type == "enum_specifier" else None
-        *outer, called = named[0]
+        *outer, called = named.path
         if body is None:
             if not outer and not self.in_type and not self.in_code:
                 self.publish(self.here.symbol.scope, Symbol(ir.TYPE, called, "", self.path, "", flags=ir.IS_PROTOTYPE))
             return None
         if outer:
-            self.register_extension(self.extension(node, (tuple(outer), ()), ".".join(outer)).symbol)
+            self.register_extension(self.extension(node, TypeName(tuple(outer)), ".".join(outer)).symbol)
         home = self.here.symbol.scope
         symbol = self.begin(
             ir.TYPE,
@@ -170,7 +168,7 @@ class CLowerer(CExpressionLowerer):
             node.type.removesuffix("_specifier"),
             body=body,
             called=called,
-            looked_up_as=self.compact(name) if named[1] else None,  # a specialisation is not the template
+            looked_up_as=self.compact(name) if named.arguments else None,  # a specialisation is not the template
             suffix=self.compact(field(name, "arguments")),
             home=ir.ROOT if self.language == "c" and not self.in_code else None,
             flags=ir.IS_PRIVATE if self._is_unnamed_namespace else 0,
@@ -187,7 +185,7 @@ class CLowerer(CExpressionLowerer):
             if self.has_declared(symbol.scope, ir.CONSTRUCTOR):  # copying must not pass for one of those
                 self.implicit(ir.CONSTRUCTOR, None, [Parameter("", ir.named(symbol.name))])
             elif symbol.bases:
-                members = effects((ir.BASE_CONSTRUCTORS, self.here.line, ()), members)
+                members = effects(ir.BaseConstructors(self.here.heading.line, ()), members)
         lowered = self.end(members)
         return self.end(lowered) if outer else lowered
 
@@ -200,7 +198,7 @@ class CLowerer(CExpressionLowerer):
         own = ir.named(self.here.symbol.name)
         lowered = self.variable(node, field(node, "name"), "enum member", own, field(node, "value"))
         if also_in:
-            self.publish(also_in, Symbol(*lowered[1]))
+            self.publish(also_in, lowered.symbol)
         return lowered
 
     # Functions and variables.
@@ -244,7 +242,7 @@ class CLowerer(CExpressionLowerer):
             target=(home,),
         )
         if not flags and not self.in_type:
-            self.entries.setdefault(definitions_key(self.text(declared.name)), []).append(lowered[1])
+            DEFINITIONS.add(self.entries, self.text(declared.name), lowered.symbol)
         return lowered
 
     def on_function_definition(self, node: Node) -> Expr:
@@ -255,7 +253,7 @@ class CLowerer(CExpressionLowerer):
         macro = self.text(
             declared.name if base is None else base if kind(written) == "parenthesized_declarator" else None
         )
-        if _MACRO_NAME.fullmatch(macro) and macro != self.here.simple_name:
+        if _MACRO_NAME.fullmatch(macro) and macro != self.here.heading.name:
             return self._macro_function(node, macro, self.compact(field(written, "parameters") or written))
         if not declared.is_function:
             return self.lower_field(node, "body")
@@ -269,7 +267,15 @@ class CLowerer(CExpressionLowerer):
             self.extension(node, ir.named(names[0]), names.pop(0))
         flags = ir.IS_TEST if "TEST" in macro else 0
         lowered = self.function(
-            node, None, "function", (), field(node, "body"), called=".".join(names), suffix="", home="", flags=flags
+            node,
+            None,
+            "function",
+            (),
+            body=field(node, "body"),
+            called=".".join(names),
+            suffix="",
+            home="",
+            flags=flags,
         )
         return self.end(lowered) if has_fixture else lowered
 
@@ -277,17 +283,17 @@ class CLowerer(CExpressionLowerer):
         name = declared.name
         outer: list[str] = []
         while kind(name) == "qualified_identifier":
-            outer += scope[0] if (scope := self.type_of(field(name, "scope"))) else ("",)
+            outer += scope.path if (scope := self.type_of(field(name, "scope"))) else ("",)
             name = field(name, "name")
         called = self.compact(field(name, "name") if kind(name) == "template_function" else name)
         template, body, base = self._take_template(), field(node, "body"), field(node, "type")
-        owner = outer[-1] if outer else self.here.simple_name if self.in_type else ""
+        owner = outer[-1] if outer else self.here.heading.name if self.in_type else ""
         if not called or (body is None and (outer or (base is None and called.lstrip("~") != owner))):
             return self.lower(body)  # a friend, or a macro that passes for a prototype
         flavor = "constructor" if called == owner else "method" if owner else "function"
         flags = self._function_flags(node, declared, is_member=bool(owner))
         if outer:
-            self.extension(node, (tuple(outer), ()), ".".join(outer), type_parameters=template)
+            self.extension(node, TypeName(tuple(outer)), ".".join(outer), type_parameters=template)
         parameters = self.parameters(declared.function)
         required = [parameter for parameter in parameters if parameter.mode == ir.REQUIRED]
         converts = len(required) == 1 and not child(node, "explicit_function_specifier")
@@ -310,11 +316,11 @@ class CLowerer(CExpressionLowerer):
             target=() if outer else (self.here.symbol.scope,),
         )
         if node.type == "function_definition" and (outer or not owner):
-            self.entries.setdefault(definitions_key(called), []).append(astuple(self.here.symbol))
+            DEFINITIONS.add(self.entries, called, self.here.symbol)
         initializers, bases = child(node, "field_initializer_list"), None
-        named = tuple([type[0][-1] for type in self.types_of(filter(None, map(first, parts(initializers)))) if type])
+        named = tuple([type.name for type in self.types_of(filter(None, map(first, parts(initializers)))) if type])
         if flavor == "constructor" and body and called not in named:
-            bases = ir.BASE_CONSTRUCTORS, self.here.line, named
+            bases = ir.BaseConstructors(self.here.heading.line, named)
         lowered = self.end(effects(prologue, bases, self.lower(initializers), self.lower(body)))
         return self.end(lowered) if outer else lowered
 
@@ -332,4 +338,4 @@ class CLowerer(CExpressionLowerer):
 
     def on_field_initializer(self, node: Node) -> Expr:
         """A base or a field, given its arguments."""
-        return ir.INITIALIZE, self.type_of(first(node)), self.line(node), *self.arguments(last(node))
+        return ir.Initialize(self.type_of(first(node)), self.line(node), self.arguments(last(node)))

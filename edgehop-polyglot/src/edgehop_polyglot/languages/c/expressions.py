@@ -7,8 +7,14 @@ from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
+from edgehop_polyglot.engine.ir import Annotation, Arguments, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    block,
+    effects,
+    sequence,
+    written_to,
+)
 from edgehop_polyglot.engine.syntax import child, children, field, first, kind, last, parts
 
 RECORDS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
@@ -54,7 +60,7 @@ class CExpressionLowerer(Lowerer):
         "null": ir.NULL,
     }
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "type_identifier" | "namespace_identifier" | "identifier" | "field_identifier":
                 return ir.named(self.text(node))
@@ -64,26 +70,26 @@ class CExpressionLowerer(Lowerer):
                 return self.declared_type(self.type_of(field(node, "type")), declarator(field(node, "declarator")))
             case "template_type" | "template_function":
                 generic = self.type_of(field(node, "name"))
-                return generic and (generic[0], self.types_of(parts(field(node, "arguments"))))
+                return generic and TypeName(generic.path, self.types_of(parts(field(node, "arguments"))))
             case "qualified_identifier":
                 outer = self.type_of(field(node, "scope")) if field(node, "scope") else ir.named("")
                 inner = self.type_of(field(node, "name"))
-                return outer and inner and ((*outer[0], *inner[0]), inner[1])
+                return outer and inner and TypeName((*outer.path, *inner.path), inner.arguments)
             case "dependent_type":
                 return self.type_of(first(node))
             case record if record in RECORDS:
                 return self.type_of(field(node, "name"))
         return None
 
-    def declared_type(self, base: TypeRef, declared: Declarator) -> TypeRef:
+    def declared_type(self, base: TypeName | None, declared: Declarator) -> TypeName | None:
         if "*" in declared.marks and base == ir.built_in("char"):
             base = ir.built_in("chars")
         if declared.function and not declared.is_function:
             return ir.function_type([parameter.type for parameter in self.parameters(declared.function)], base)
         # Indexing must tell an array of containers from one of them.
-        if declared.is_array and base and base[1]:
+        if declared.is_array and base and base.arguments:
             return ir.built_in(ir.ARRAY, base)
-        is_class = self.language == "cpp" and base and not base[0][0].startswith(ir.BUILT_IN)
+        is_class = self.language == "cpp" and base and not base.is_built_in
         return ir.named(ir.POINTER, base) if is_class and "*" in declared.marks else base
 
     def parameters(self, function: Node | None) -> list[Parameter]:
@@ -112,7 +118,7 @@ class CExpressionLowerer(Lowerer):
         if kind(written) == "structured_binding_declarator" or (declared.name is None and written):
             names = re.findall(r"\w+", self.text(written).partition("]")[0])
             return effects(value, self.lower(declared.value), *[self.let(name, None) for name in names])
-        constructs = self.language == "cpp" and not declared.marks and type and not type[0][0].startswith(ir.BUILT_IN)
+        constructs = self.language == "cpp" and not declared.marks and type and not type.is_built_in
         if declared.is_function:  # `T x(a, b);` parses as a prototype
             if self.language == "c":
                 return None
@@ -120,12 +126,12 @@ class CExpressionLowerer(Lowerer):
                 self.name(part) if self.text(part).isidentifier() else None
                 for part in parts(field(declared.function, "parameters"))
             ]
-            value = ir.NEW, type, line, given, None
+            value = ir.New(type, line, Arguments(given))
         elif constructs and not value and kind(declared.value) in ("", "argument_list", "initializer_list"):
-            value = ir.NEW, type, line, *self.arguments(declared.value)
+            value = ir.New(type, line, self.arguments(declared.value))
         return self.let(self.text(declared.name), value or self.initializer(type, declared.value), type, line)
 
-    def initializer(self, type: TypeRef, node: Node | None) -> Expr:
+    def initializer(self, type: TypeName | None, node: Node | None) -> Expr:
         """The value that a variable starts with: `{.size = 1}` names fields of its type."""
         if kind(node) != "initializer_list":
             return self.lower(node)
@@ -133,8 +139,10 @@ class CExpressionLowerer(Lowerer):
         for item in parts(node):
             name = first(child(item, "field_designator")) if item.type == "initializer_pair" else None
             value = field(item, "value") if name else item
-            entries.append((self.text(name), self.line(name), self.initializer(None if name else type, value)))
-        record = ir.RECORD, type, 0, tuple(entries)
+            entries.append(
+                ir.FieldValue(self.text(name), self.line(name), self.initializer(None if name else type, value))
+            )
+        record = ir.Record(type, 0, entries)
         return record if type else effects(record)
 
     def on_initializer_list(self, node: Node) -> Expr:
@@ -150,7 +158,7 @@ class CExpressionLowerer(Lowerer):
             for group in children(holder, "attribute_declaration", "attribute_specifier"):
                 for item in children(group, "attribute") or parts(first(group)):
                     name = self.text(field(item, "name") or field(item, "function") or item).strip("_")
-                    annotations.append(Annotation(name, self.line(item), *self.arguments(child(item, "argument_list"))))
+                    annotations.append(Annotation(name, self.line(item), self.arguments(child(item, "argument_list"))))
         return annotations
 
     def on_for_range_loop(self, node: Node) -> Expr:
@@ -165,10 +173,10 @@ class CExpressionLowerer(Lowerer):
         return self.name(node)
 
     def on_this(self, node: Node) -> Expr:
-        return (ir.SELF,)
+        return ir.This()
 
     def on_number_literal(self, node: Node) -> Expr:
-        return ir.literal("double" if "." in self.text(node) else "int", self.text(node))
+        return ir.Literal("double" if "." in self.text(node) else "int", self.text(node))
 
     def on_string_literal(self, node: Node) -> Expr:
         return self.string(node)
@@ -176,7 +184,7 @@ class CExpressionLowerer(Lowerer):
     on_raw_string_literal = on_string_literal
 
     def on_concatenated_string(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.CONCAT, *self.lower_all(parts(node))]
+        return ir.Operator(ir.CONCAT, self.lower_all(parts(node)))
 
     def on_assignment_expression(self, node: Node) -> Expr:
         sign = self.text(field(node, "operator"))
@@ -195,7 +203,7 @@ class CExpressionLowerer(Lowerer):
     on_pointer_expression = on_unary_expression
 
     def on_sizeof_expression(self, node: Node) -> Expr:
-        return ir.TYPED, ir.built_in("int"), 0, self.search(node)
+        return ir.Typed(ir.built_in("int"), 0, self.search(node))
 
     def on_type_descriptor(self, node: Node) -> Expr:
         return self.typed(node)
@@ -204,14 +212,14 @@ class CExpressionLowerer(Lowerer):
         type = self.type_of(node)
         if type is None:
             return None
-        return self.step((ir.STATIC, (type[0][:-1], ()), self.line(node)), (ir.MEMBER, type[0][-1], self.line(node)))
+        return self.step(ir.Static(TypeName(type.path[:-1]), self.line(node)), ir.Member(type.name, self.line(node)))
 
     def on_template_function(self, node: Node) -> Expr:
         return self.lower_field(node, "name")
 
     def on_field_expression(self, node: Node) -> Expr:
         target, name = self.lower_field(node, "argument"), field(node, "field")
-        if self.language == "cpp" and kind(field(node, "operator")) == "->" and target != (ir.SELF,):
+        if self.language == "cpp" and kind(field(node, "operator")) == "->" and target != ir.This():
             target = self.protocol(target, ir.DEREF, node)
         if kind(name) == "qualified_identifier":
             return sequence(target, self.lower(name))
@@ -223,23 +231,25 @@ class CExpressionLowerer(Lowerer):
     def on_call_expression(self, node: Node) -> Expr:
         function, listed = field(node, "function"), field(node, "arguments")
         named = self.type_of(function) if kind(function) in ("template_function", "qualified_identifier") else None
-        if named and named[0][0] in _CASTS and named[1]:
-            return ir.TYPED, named[1][0], self.line(node), self.lower(listed)
-        return self.call(self.lower(function), self.line(listed), self.arguments(listed), named[1] if named else ())
+        if named and named.path[0] in _CASTS and named.arguments:
+            return ir.Typed(named.arguments[0], self.line(node), self.lower(listed))
+        return self.call(
+            self.lower(function), self.line(listed), self.arguments(listed), named.arguments if named else ()
+        )
 
     def on_new_expression(self, node: Node) -> Expr:
-        created = ir.NEW, self.type_of(field(node, "type")), self.line(node), *self.arguments(field(node, "arguments"))
+        created = ir.New(self.type_of(field(node, "type")), self.line(node), self.arguments(field(node, "arguments")))
         return sequence(self.lower_field(node, "placement"), self.lower_field(node, "declarator"), created)
 
     def on_compound_literal_expression(self, node: Node) -> Expr:
-        return ir.NEW, self.type_of(field(node, "type")), self.line(node), *self.arguments(field(node, "value"))
+        return ir.New(self.type_of(field(node, "type")), self.line(node), self.arguments(field(node, "value")))
 
     def on_cast_expression(self, node: Node) -> Expr:
         return self.typed(field(node, "type"), self.lower_field(node, "value"))
 
     def on_conditional_expression(self, node: Node) -> Expr:
         options = self.lower_field(node, "consequence"), self.lower_field(node, "alternative")
-        return sequence(self.lower_field(node, "condition"), [ir.OPERATOR, ir.EITHER, *options])
+        return sequence(self.lower_field(node, "condition"), ir.Operator(ir.EITHER, [*options]))
 
     def on_binary_expression(self, node: Node) -> Expr:
         left, right = field(node, "left"), field(node, "right")

@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from edgehop import Node, Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.binder import Binder
+from edgehop_polyglot.engine.entries import Entries, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import Language
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Found, Frame
 from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Type, Value
 from edgehop_polyglot.languages.go import interfaces, web
-from edgehop_polyglot.languages.go.lowerer import CHANNEL, GoLowerer, package_key, package_scope
+from edgehop_polyglot.languages.go.lowerer import CHANNEL, FOLDERS, GoLowerer, package_scope
 
+_ROOTS = ListFamily("go.mod", list[str])  # the folders of a module, by its path; and of all, by ""
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _SHAPES = f"""
 global
@@ -47,23 +49,24 @@ class Go(Language):
     inherits_implementations = False  # `interfaces` finds them all
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
-        folders: dict[str, list[str]] = {}
+        entries: Entries = {}
         for path in tree.files:
             if posixpath.basename(path) == "go.mod" and (match := _MODULE.search(tree.read(path) or "")):
-                folders.setdefault(f"module {match[1]}", []).append(posixpath.dirname(path))
-        return Plan([Unit(path) for path in paths], {**folders, "has modules": bool(folders)})
+                _ROOTS.add(entries, match[1], posixpath.dirname(path))
+                _ROOTS.add(entries, "", posixpath.dirname(path))
+        return Plan([Unit(path) for path in paths], entries)
 
     def module(self, program: Program, importer: Symbol) -> Found:
         imported = prefix = importer.target[0]
         while prefix.strip("/"):
-            for folders in program.published(f"module {prefix}"):
+            for folders in _ROOTS.get(program.index, prefix):
                 root = max(folders, key=lambda folder: len(posixpath.commonprefix([folder, importer.path])))
                 folder = posixpath.join(root, imported[len(prefix) + 1 :]).rstrip("/")
                 if package := _package(program, folder):
                     return package
             prefix = posixpath.dirname(prefix)
         steps = imported.split("/")
-        if "." in steps[0] and not any(program.published("has modules")):
+        if "." in steps[0] and not _ROOTS.get(program.index, ""):
             # The root's own import path is not known, as in a part of a module: take the longest ending that is here.
             endings = (_package(program, "/".join(steps[start:])) for start in range(2, len(steps)))
             return next(filter(None, endings), None) or External(imported)
@@ -111,10 +114,9 @@ class Go(Language):
 
     def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
         steps = importer.target[0].split("/")
-        if any(re.fullmatch(r"v\d+", step) for step in steps[1:]) and not program.published(f"module {steps[0]}"):
-            steps = steps[: max(p for p, step in enumerate(steps) if re.fullmatch(r"v\d+", step)) + 1]
-            return bool(program.published(f"module {'/'.join(steps)}"))  # each major version is a module
-        return any(program.published(f"module {'/'.join(steps[:end])}") for end in range(1, len(steps) + 1))
+        versions = [place for place, step in enumerate(steps) if re.fullmatch(r"v\d+", step)]
+        shortest = max(versions, default=0) + 1  # each major version is a module of its own
+        return any(_ROOTS.get(program.index, "/".join(steps[:end])) for end in range(shortest, len(steps) + 1))
 
     def foreign_result(self, name: str, call: Call) -> Value:
         return web.result(name, call)
@@ -141,7 +143,7 @@ def _is_third_party(package: str) -> bool:
 
 
 def _package(program: Program, folder: str) -> Module | None:
-    names = program.published(package_key(folder))
+    names = FOLDERS.get(program.index, folder)
     return Module(package_scope(folder, max(names, key=names.count)), _package_node(folder)) if names else None
 
 

@@ -5,7 +5,7 @@ from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.values import Bindings, Member, Type, Variable, substitute
-from edgehop_polyglot.languages.go.lowerer import embedders_key, interfaces_key
+from edgehop_polyglot.languages.go.lowerer import EMBEDDERS, INTERFACES
 
 # The standard library calls these through its own interfaces.
 STANDARD_METHODS = (
@@ -19,17 +19,21 @@ STANDARD_METHODS = (
 def report(binder: Binder, symbol: Symbol) -> None:
     program = binder.program
     offered = method_set(program, Type(symbol.name, symbol))
-    variables = [name for name, _ in symbol.type_parameters]
-    candidates = [interface for name in offered for interface in program.scopes.listed(interfaces_key(name))]
+    variables = [parameter.name for parameter in symbol.type_parameters]
+    candidates = [interface for name in offered for interface in INTERFACES.items(program.index, name)]
+    seen = set()
     for interface in candidates:
+        if interface.key in seen:
+            continue
+        seen.add(interface.key)
         wanted = method_set(program, Type(interface.name, interface))
         arguments: Bindings = {}
         if not wanted or not all(
             name in offered and _satisfies(program, offered[name], method, arguments) for name, method in wanted.items()
         ):
             continue
-        candidates += [e for e in program.scopes.listed(embedders_key(interface.name)) if e not in candidates]
-        constructed = Type(interface.name, interface, tuple([arguments.get(n) for n, _ in interface.type_parameters]))
+        candidates += EMBEDDERS.items(program.index, interface.name)
+        constructed = Type(interface.name, interface, tuple([arguments.get(p.name) for p in interface.type_parameters]))
         binder.out.edge("IMPLEMENTS", symbol.key, interface.key, binder.line)
         binder.out.supertypes(symbol.key, [dispatch.type_ref(program, constructed, variables)])
         for method in wanted.values():
@@ -61,7 +65,7 @@ def _satisfies(program: Program, method: Member, wanted: Member, arguments: Bind
     one, other = method.symbol, wanted.symbol
     if not one.name[:1].isupper() and one.path.rpartition("/")[0] != other.path.rpartition("/")[0]:
         return False
-    if bool(one.type) != bool(other.type) or [p[2] for p in one.parameters] != [p[2] for p in other.parameters]:
+    if bool(one.type) != bool(other.type) or [p.mode for p in one.parameters] != [p.mode for p in other.parameters]:
         return False
     return _same(_shape(program, method), _shape(program, wanted), arguments)
 

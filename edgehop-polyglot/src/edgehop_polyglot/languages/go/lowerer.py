@@ -3,16 +3,22 @@
 import posixpath
 import re
 from collections import Counter
-from typing import ClassVar
+from typing import ClassVar, Unpack
 
-from msgspec.structs import astuple
 from tree_sitter import Node
 
 from edgehop import Unit
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.declaring import Container, Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
+from edgehop_polyglot.engine.declaring import Container, Details, Lowerer
+from edgehop_polyglot.engine.entries import UNLISTED, Family, ListFamily
+from edgehop_polyglot.engine.ir import Annotation, Arguments, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    block,
+    effects,
+    sequence,
+    written_to,
+)
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, parts
 
 CHANNEL = "chan"
@@ -22,20 +28,19 @@ _TAG = re.compile(r'([\w-]+):"((?:[^"\\]|\\.)*)"')
 _ALIASES = {"byte": "uint8", "rune": "int32"}
 
 
-def package_key(folder: str) -> str:
-    return f"folder {folder}"
+FOLDERS = Family("folder", str)  # the name of the package that others can import from each
 
 
 def package_scope(folder: str, name: str) -> str:
     return f"{ir.ROOT}{folder} {name}"
 
 
-def interfaces_key(method: str) -> str:
-    return f"interfaces {method}"
+INTERFACES = ListFamily("interfaces", list[ir.Symbol])  # by the longest name among their methods
 
 
-def embedders_key(interface_name: str) -> str:
-    return f"embedders {interface_name}"
+EMBEDDERS = ListFamily(
+    "embedders", list[ir.Symbol]
+)  # interfaces with no methods of their own, by the names of their bases
 
 
 class GoLowerer(Lowerer):
@@ -65,20 +70,20 @@ class GoLowerer(Lowerer):
         self.file.symbol.flags = ir.IS_TEST if is_test else 0
         self.file.searched = (self.file.symbol.key, self.file.symbol.scope)
         if name != "main" and not is_test:
-            self.entries[package_key(folder)] = name
+            FOLDERS.put(self.entries, folder, name)
         return self.search(root)
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "type_identifier" | "identifier":
                 return ir.named(_ALIASES.get(name := self.text(node), name))
             case "pointer_type" | "parenthesized_type" | "type_elem" | "type_constraint" | "unary_expression":
                 return self.type_of(first(node))
             case "qualified_type" | "selector_expression":
-                return tuple([self.text(part) for part in parts(node)]), ()
+                return TypeName(tuple([self.text(part) for part in parts(node)]))
             case "generic_type":
                 generic = self.type_of(field(node, "type"))
-                return generic and (generic[0], self.types_of(parts(field(node, "type_arguments"))))
+                return generic and TypeName(generic.path, self.types_of(parts(field(node, "type_arguments"))))
             case "slice_type" | "array_type" | "implicit_length_array_type":
                 return ir.built_in(ir.ARRAY, self.type_of(field(node, "element")))
             case "map_type":
@@ -93,7 +98,7 @@ class GoLowerer(Lowerer):
                 return self._unnamed_type(node)
         return None
 
-    def _unnamed_type(self, node: Node) -> TypeRef:
+    def _unnamed_type(self, node: Node) -> TypeName | None:
         if not parts(child(node, "field_declaration_list") or node):
             return ir.named("any" if node.type == "interface_type" else "struct")
         self._unnamed[self.here] += 1
@@ -101,7 +106,7 @@ class GoLowerer(Lowerer):
         self._composite(node, None, node, called=name, home=None if self.in_code else self.file.symbol.key)
         return ir.named(name)
 
-    def _result(self, node: Node | None) -> TypeRef:
+    def _result(self, node: Node | None) -> TypeName | None:
         result = field(node, "result")
         if kind(result) != "parameter_list":
             return self.type_of(result)
@@ -117,15 +122,21 @@ class GoLowerer(Lowerer):
             parameters += [Parameter(name, type, mode) for name in names or [""]]
         return parameters
 
-    def _type_parameters(self, node: Node) -> tuple[tuple[str, tuple[TypeRef, ...]], ...]:
+    def _type_parameters(self, node: Node) -> tuple[ir.TypeParameter, ...]:
         listed = parts(field(node, "type_parameters"))
-        return tuple([(self.text(n), (self.type_of(field(p, "type")),)) for p in listed for n in fields(p, "name")])
+        return tuple(
+            [
+                ir.TypeParameter(self.text(n), (self.type_of(field(p, "type")),))
+                for p in listed
+                for n in fields(p, "name")
+            ]
+        )
 
     def annotations_of(self, node: Node) -> list[Annotation]:
         """A field's tag: `json:"id"` is `json("id")`."""
         tag = field(node, "tag")
         pairs = _TAG.findall(self.text(tag)) if tag else []
-        return [Annotation(name, self.line(tag), [(ir.TEXT, value)], None) for name, value in pairs]
+        return [Annotation(name, self.line(tag), Arguments([ir.Text(value)])) for name, value in pairs]
 
     # Declarations.
 
@@ -152,13 +163,14 @@ class GoLowerer(Lowerer):
         self.begin(ir.TYPE, node, field(node, "name"), "alias", flags=ir.IS_ALIAS, type=aliased)
         return self.end()
 
-    def _composite(self, node: Node, name: Node | None, written: Node, **details: object) -> Expr:
+    def _composite(self, node: Node, name: Node | None, written: Node, **details: Unpack[Details]) -> Expr:
         is_interface = written.type == "interface_type"
         hidden = 0 if name else ir.IS_HIDDEN
         flags = hidden | (ir.IS_INTERFACE if is_interface else 0)
         flavor = "interface" if is_interface else "struct"
         body = child(written, "field_declaration_list", "{")
-        symbol = self.begin(ir.TYPE, node, name, flavor, body=body, flags=flags, **details).symbol  # type: ignore[arg-type]
+        details.update({"body": body, "flags": flags})
+        symbol = self.begin(ir.TYPE, node, name, flavor, **details).symbol
         members, bases, methods = [], [], []
         for member in parts(written if is_interface else body):
             if member.type == "method_elem":
@@ -170,14 +182,14 @@ class GoLowerer(Lowerer):
                 members += [self.variable(member, n, "field", type, flags=hidden) for n in fields(member, "name")]
                 if not field(member, "name"):
                     bases.append(type)
-                    self.entries[ir.unlisted_key(type[0][-1])] = True  # if an interface, calls are passed on to it
-                    members.append(self.variable(member, None, "field", type, called=type[0][-1], flags=hidden))
+                    UNLISTED.put(self.entries, type.name, True)  # if an interface, calls are passed on to it
+                    members.append(self.variable(member, None, "field", type, called=type.name, flags=hidden))
         symbol.bases = tuple(bases)
         if methods and name:  # a type that satisfies it has all its methods, so the rarest name will do to find it
-            self.entries.setdefault(interfaces_key(max(methods, key=len)), []).append(astuple(symbol))
+            INTERFACES.add(self.entries, max(methods, key=len), symbol)
         elif is_interface and name:
             for base in filter(None, bases):
-                self.entries.setdefault(embedders_key(base[0][-1]), []).append(astuple(symbol))
+                EMBEDDERS.add(self.entries, base.name, symbol)
         return self.end(effects(*members))
 
     def on_function_declaration(self, node: Node) -> Expr:
@@ -189,8 +201,8 @@ class GoLowerer(Lowerer):
         receivers = self._parameters(field(node, "receiver"))
         if not receivers or not (type := receivers[0].type):
             return None
-        name = type[0][-1]
-        renamed = tuple([(argument[0][0], ()) for argument in type[1] if argument])
+        name = type.name
+        renamed = tuple([ir.TypeParameter(argument.name) for argument in type.arguments if argument])
         self.extension(node, type, name, scope=self._type_scope(name), type_parameters=renamed)
         is_test = self.file.symbol.flags & ir.IS_TEST and _TEST.match(self.text(field(node, "name")))
         return self.end(self._function(node, "method", receivers[0].name, flags=ir.IS_TEST if is_test else 0))
@@ -208,7 +220,7 @@ class GoLowerer(Lowerer):
             type=self._result(node),
             type_parameters=self._type_parameters(node),
         )
-        own = self.let(receiver, (ir.SELF,)) if receiver else None
+        own = self.let(receiver, ir.This()) if receiver else None
         return self.end(effects(own, prologue, self._named_results(node), self.lower(body)))
 
     def _named_results(self, node: Node) -> Expr:
@@ -226,7 +238,7 @@ class GoLowerer(Lowerer):
     def on_var_spec(self, node: Node) -> Expr:
         return self._variables(node, "variable", self.type_of(field(node, "type")))
 
-    def _variables(self, node: Node, flavor: str, type: TypeRef) -> Expr:
+    def _variables(self, node: Node, flavor: str, type: TypeName | None) -> Expr:
         names, values = fields(node, "name"), parts(field(node, "value"))
         if self.in_code:
             if type is None:
@@ -235,13 +247,13 @@ class GoLowerer(Lowerer):
             return effects(
                 *[self.let(self.text(n), v, type, self.line(n)) for n, v in zip(names, initial, strict=False)]
             )
-        lowered = []
+        lowered: list[Expr] = []
         for place, name in enumerate(names):
             if self.text(name) == "_":
                 value = self.lower(values[place]) if place < len(values) else None
-                lowered.append((ir.TYPED, type, self.line(name), value))
+                lowered.append(ir.Typed(type, self.line(name), value))
             elif len(values) == 1 and len(names) > 1:
-                part = lambda place=place: self.step(self.lower(values[0]), (ir.ITEM, place, 0))  # noqa: E731
+                part = lambda place=place: self.step(self.lower(values[0]), ir.Item(place, 0))  # noqa: E731
                 lowered.append(self.variable(node, name, flavor, type, part))
             else:
                 lowered.append(self.variable(node, name, flavor, type, values[place] if place < len(values) else None))
@@ -278,6 +290,10 @@ class GoLowerer(Lowerer):
             return effects(*[written_to(self.lower(target)) for target in left], *self.lower_all(right))
         return self.store(self.lower(left[0]), self.text(field(node, "operator")), self.lower(right[0]))
 
+    def on_return_statement(self, node: Node) -> Expr:
+        values = self.lower_all(parts(first(node)))
+        return ir.Return(sequence(*values[1:], *values[:1]))  # the first result is the one that matters
+
     def on_inc_statement(self, node: Node) -> Expr:
         return written_to(self.lower(first(node)), "both")
 
@@ -305,7 +321,7 @@ class GoLowerer(Lowerer):
     def on_call_expression(self, node: Node) -> Expr:
         function, listed = field(node, "function"), field(node, "arguments")
         callee = self.lower(function)
-        if callee and callee[0] == ir.NAME and callee[1] in ("make", "new") and (written := parts(listed)):
+        if isinstance(callee, ir.Name) and callee.name in ("make", "new") and (written := parts(listed)):
             return self.typed(written[0], effects(*self.lower_all(written[1:])))
         type_arguments = self.types_of(parts(field(node, "type_arguments")))
         return self.call(callee, self.line(listed), self.arguments(listed), type_arguments)
@@ -334,33 +350,33 @@ class GoLowerer(Lowerer):
         if kind(written) != "generic_type" or not (type := self.type_of(written)):
             return self.typed(written, operand)
         line = self.line(node)  # `f[T](x)` is a call as likely as a conversion
-        callee = (ir.NAME, type[0][0], line)
+        callee = ir.Name(type.path[0], line)
         return self.call(
-            [ir.CHAIN, callee, (ir.MEMBER, type[0][1], line)] if type[0][1:] else callee,
+            ir.Chain(callee, [ir.Member(type.path[1], line)]) if type.path[1:] else callee,
             line,
-            ([operand], None),
-            type[1],
+            Arguments([operand]),
+            type.arguments,
         )
 
     def on_composite_literal(self, node: Node) -> Expr:
         return self._literal(self.type_of(field(node, "type")), field(node, "body"))
 
-    def _literal(self, type: TypeRef, body: Node | None) -> Expr:
-        is_collection = type is not None and type[0][0].startswith(ir.BUILT_IN)
-        element = type[1][-1] if type and is_collection and type[1] else None
+    def _literal(self, type: TypeName | None, body: Node | None) -> Expr:
+        is_collection = type is not None and type.is_built_in
+        element = type.arguments[-1] if type and is_collection and type.arguments else None
         entries, keys = [], []
         for item in parts(body):
             key, value = field(item, "key"), first(field(item, "value") or item)
             is_field = key and not is_collection and kind(first(key)) == "identifier"
             keys.append(None if is_field else self.lower(key))
             lowered = self._literal(element, value) if kind(value) == "literal_value" else self.lower(value)
-            entries.append((self.text(key) if is_field else "", self.line(key), lowered))
-        values = [value for _, _, value in entries]
-        if any(keys) and not any(name for name, _, _ in entries):
-            return ir.TYPED, type, self.line(body), self.mapping(zip(keys, values, strict=True))
+            entries.append(ir.FieldValue(self.text(key) if is_field else "", self.line(key), lowered))
+        values = [entry.value for entry in entries]
+        if any(keys) and not any(entry.name for entry in entries):
+            return ir.Typed(type, self.line(body), self.mapping(zip(keys, values, strict=True)))
         if is_collection:
-            return ir.TYPED, type, self.line(body), [ir.OPERATOR, ir.ARRAY, *values]
-        return ir.RECORD, type, self.line(body), (*entries, *[("", 0, key) for key in keys if key])
+            return ir.Typed(type, self.line(body), ir.Operator(ir.ARRAY, values))
+        return ir.Record(type, self.line(body), [*entries, *[ir.FieldValue("", 0, key) for key in keys if key]])
 
     def on_literal_value(self, node: Node) -> Expr:
         return self._literal(None, node)

@@ -6,8 +6,14 @@ from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
+from edgehop_polyglot.engine.ir import Annotation, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    block,
+    effects,
+    sequence,
+    written_to,
+)
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
 from edgehop_polyglot.languages import jvm
 
@@ -33,7 +39,7 @@ class JavaLowerer(Lowerer):
         self.file.searched = (self.file.symbol.key, self.file.symbol.scope)
         return self.search(root)
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "type_identifier" | "identifier":
                 return None if (name := self.text(node)) == "var" else ir.named(name)
@@ -41,10 +47,10 @@ class JavaLowerer(Lowerer):
                 return ir.built_in(self.text(node))
             case "generic_type":
                 generic = self.type_of(first(node))
-                return generic and (generic[0], self.types_of(parts(last(node))))
+                return generic and TypeName(generic.path, self.types_of(parts(last(node))))
             case "scoped_type_identifier" | "field_access" | "scoped_identifier":
                 outer = self.type_of(first(node))
-                return outer and ((*outer[0], self.text(last(node))), ())
+                return outer and TypeName((*outer.path, self.text(last(node))), ())
             case "array_type":
                 return self._dimensioned(self.type_of(field(node, "element")), node)
             case "wildcard":
@@ -53,16 +59,19 @@ class JavaLowerer(Lowerer):
                 return self.type_of(last(node))
         return None
 
-    def _dimensioned(self, type: TypeRef, node: Node | None) -> TypeRef:
+    def _dimensioned(self, type: TypeName | None, node: Node | None) -> TypeName | None:
         for dimensions in fields(node, "dimensions"):
             for _ in range(1 if dimensions.type == "dimensions_expr" else min(self.text(dimensions).count("["), 9)):
                 type = ir.built_in(ir.ARRAY, type)
         return type
 
-    def _type_parameters(self, node: Node) -> tuple[tuple[str, tuple[TypeRef, ...]], ...]:
+    def _type_parameters(self, node: Node) -> tuple[ir.TypeParameter, ...]:
         listed = parts(field(node, "type_parameters"))
         return tuple(
-            [(self.text(child(p, "type_identifier")), self.types_of(parts(child(p, "type_bound")))) for p in listed]
+            [
+                ir.TypeParameter(self.text(child(p, "type_identifier")), self.types_of(parts(child(p, "type_bound"))))
+                for p in listed
+            ]
         )
 
     def _parameters(self, node: Node | None) -> list[Parameter]:
@@ -112,7 +121,7 @@ class JavaLowerer(Lowerer):
 
     def on_annotation(self, node: Node) -> Expr:
         """One within another, or on a local variable."""
-        return ir.NEW, self.type_of(field(node, "name")), self.line(node), *self.arguments(field(node, "arguments"))
+        return ir.New(self.type_of(field(node, "name")), self.line(node), self.arguments(field(node, "arguments")))
 
     on_marker_annotation = on_annotation
 
@@ -152,7 +161,7 @@ class JavaLowerer(Lowerer):
             self._describe_function(body)
         components = self._components(node) if flavor == "record" else None
         is_default = flavor == "class" and bases and not child(body, "constructor_declaration")
-        constructed = (ir.BASE_CONSTRUCTORS, self.line(name), ()) if is_default else None
+        constructed = ir.BaseConstructors(self.line(name), ()) if is_default else None
         return self.end(effects(components, constructed, self.lower(body)))
 
     on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
@@ -174,7 +183,7 @@ class JavaLowerer(Lowerer):
         for node, component in zip(parts(written), components, strict=False):
             lowered.append(self.variable(node, field(node, "name"), "field", component.type, called=component.name))
             if component.name not in accessors:
-                self.implicit(component.name, component.type, key=lowered[-1][1][2])
+                self.implicit(component.name, component.type, key=lowered[-1].symbol.key)
         constructors = [self._parameters(field(c, "parameters")) for c in children(body, "constructor_declaration")]
         is_written = [c.type for c in components] in [[p.type for p in parameters] for parameters in constructors]
         if not is_written and not child(body, "compact_constructor_declaration"):
@@ -200,7 +209,7 @@ class JavaLowerer(Lowerer):
             type_parameters=self._type_parameters(node),
         )
         is_implicit = node.type == "constructor_declaration" and not child(body, "explicit_constructor_invocation")
-        constructed = (ir.BASE_CONSTRUCTORS, self.here.line, ()) if is_implicit else None
+        constructed = ir.BaseConstructors(self.here.heading.line, ()) if is_implicit else None
         return self.end(sequence(prologue, constructed, self.lower(body or field(node, "value"))))
 
     on_constructor_declaration = on_compact_constructor_declaration = on_method_declaration
@@ -223,14 +232,14 @@ class JavaLowerer(Lowerer):
         own = ir.named(self.here.symbol.name)
         return self.variable(node, field(node, "name"), "enum member", own, lambda: self._create(node, own, node))
 
-    def _create(self, node: Node, type: TypeRef, at: Node | None) -> Expr:
+    def _create(self, node: Node, type: TypeName | None, at: Node | None) -> Expr:
         """`new`, and the anonymous class that may follow it."""
-        created = ir.NEW, type, self.line(at), *self.arguments(field(node, "arguments"))
+        created = ir.New(type, self.line(at), self.arguments(field(node, "arguments")))
         body = child(node, "class_body")
         if body is None or type is None:
             return created
         self.begin(
-            ir.TYPE, node, None, "class", body=body, called=f"<{type[0][-1]}>", distinct=True, bases=(type,), home=""
+            ir.TYPE, node, None, "class", body=body, called=f"<{type.name}>", distinct=True, bases=(type,), home=""
         )
         return sequence(created, self.end(self.lower(body)))
 
@@ -241,7 +250,7 @@ class JavaLowerer(Lowerer):
         annotations = self.lower_all(modifier for modifier in self._modifiers(node) if modifier.is_named)
         return effects(*annotations, *[self._local(declarator, type) for declarator in fields(node, "declarator")])
 
-    def _local(self, node: Node, type: TypeRef, value: Expr = None) -> Expr:
+    def _local(self, node: Node, type: TypeName | None, value: Expr = None) -> Expr:
         name = field(node, "name")
         value = value or self.lower_field(node, "value")
         return self.let(self.text(name), value, self._dimensioned(type, node), self.line(name))
@@ -285,7 +294,7 @@ class JavaLowerer(Lowerer):
         return self.lower(last(node))
 
     def on_return_statement(self, node: Node) -> Expr:
-        return ir.RETURN, self.lower(first(node))
+        return ir.Return(self.lower(first(node)))
 
     def on_explicit_constructor_invocation(self, node: Node) -> Expr:
         receiver = self.lower_field(node, "constructor")
@@ -297,31 +306,31 @@ class JavaLowerer(Lowerer):
         return self.name(node)
 
     def on_this(self, node: Node) -> Expr:
-        return (ir.SELF,)
+        return ir.This()
 
     def on_super(self, node: Node) -> Expr:
-        return (ir.SUPER,)
+        return ir.Super()
 
     def on_field_access(self, node: Node) -> Expr:
         target, name = field(node, "object"), field(node, "field")
         if kind(name) == "this":
-            return ir.TYPED, self.type_of(target), 0, None
+            return ir.Typed(self.type_of(target), 0)
         return self.member(self.lower(target), name)
 
     def on_method_invocation(self, node: Node) -> Expr:
         target, name = node.child_by_field_name("object"), node.child_by_field_name("name")
         receiver = self.lower(target)
         written = self.types_of(parts(listed)) if (listed := node.child_by_field_name("type_arguments")) else ()
-        call = self.text(name), self.line(name), *self.arguments(node.child_by_field_name("arguments")), written
-        return (ir.CALL_NAME, *call) if target is None else self.step(receiver, (ir.INVOKE, *call))
+        arguments = self.arguments(node.child_by_field_name("arguments"))
+        if target is None:
+            return ir.CallName(self.text(name), self.line(name), arguments, written)
+        return self.step(receiver, ir.Invoke(self.text(name), self.line(name), arguments, written))
 
     def on_method_reference(self, node: Node) -> Expr:
         target, name = first(node), node.children[-1]
         is_type = kind(target) in ("generic_type", "type_identifier", "scoped_type_identifier", "array_type")
-        receiver = (ir.STATIC, self.type_of(target), self.line(target)) if is_type else self.lower(target)
-        return self.step(
-            receiver, (ir.REFER, ir.CONSTRUCTOR if name.type == "new" else self.text(name), self.line(name))
-        )
+        receiver = ir.Static(self.type_of(target), self.line(target)) if is_type else self.lower(target)
+        return self.step(receiver, ir.Refer(ir.CONSTRUCTOR if name.type == "new" else self.text(name), self.line(name)))
 
     def on_object_creation_expression(self, node: Node) -> Expr:
         written = field(node, "type")
@@ -330,10 +339,10 @@ class JavaLowerer(Lowerer):
 
     def on_array_creation_expression(self, node: Node) -> Expr:
         type = self._dimensioned(self.type_of(field(node, "type")), node)
-        return ir.TYPED, type, self.line(node), self.search(node)
+        return ir.Typed(type, self.line(node), self.search(node))
 
     def on_array_initializer(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
+        return ir.Operator(ir.ARRAY, self.lower_all(parts(node)))
 
     on_element_value_array_initializer = on_array_initializer
 
@@ -341,7 +350,7 @@ class JavaLowerer(Lowerer):
         return self.protocol(self.lower_field(node, "array"), ir.INDEX, node, self.lower_field(node, "index"))
 
     def on_class_literal(self, node: Node) -> Expr:
-        return ir.TYPED, ir.built_in("Class", self.type_of(first(node))), self.line(node), None
+        return ir.Typed(ir.built_in("Class", self.type_of(first(node))), self.line(node))
 
     def on_cast_expression(self, node: Node) -> Expr:
         return self.typed(field(node, "type"), self.lower_field(node, "value"))
@@ -349,7 +358,7 @@ class JavaLowerer(Lowerer):
     def on_instanceof_expression(self, node: Node) -> Expr:
         type = self.type_of(field(node, "right"))
         declared = self._local(node, type) if field(node, "name") else self.lower_field(node, "pattern")
-        return sequence(declared, (ir.TEST, type, self.line(node), effects(self.lower_field(node, "left"))))
+        return sequence(declared, ir.Test(type, self.line(node), effects(self.lower_field(node, "left"))))
 
     def on_assignment_expression(self, node: Node) -> Expr:
         sign = self.text(field(node, "operator"))
@@ -363,7 +372,7 @@ class JavaLowerer(Lowerer):
 
     def on_ternary_expression(self, node: Node) -> Expr:
         options = self.lower_field(node, "consequence"), self.lower_field(node, "alternative")
-        return sequence(self.lower_field(node, "condition"), [ir.OPERATOR, ir.EITHER, *options])
+        return sequence(self.lower_field(node, "condition"), ir.Operator(ir.EITHER, [*options]))
 
     def on_lambda_expression(self, node: Node) -> Expr:
         written = field(node, "parameters")
@@ -374,17 +383,17 @@ class JavaLowerer(Lowerer):
         return self.text_literal(node, self.text(node).strip('"'))
 
     def on_decimal_integer_literal(self, node: Node) -> Expr:
-        return ir.literal("long" if self.text(node)[-1:] in "lL" else "int", self.text(node))
+        return ir.Literal("long" if self.text(node)[-1:] in "lL" else "int", self.text(node))
 
     def on_decimal_floating_point_literal(self, node: Node) -> Expr:
-        return ir.literal("float" if self.text(node)[-1:] in "fF" else "double", self.text(node))
+        return ir.Literal("float" if self.text(node)[-1:] in "fF" else "double", self.text(node))
 
     on_hex_integer_literal = on_octal_integer_literal = on_binary_integer_literal = on_decimal_integer_literal
 
 
-def _spelling(type: TypeRef) -> str:
+def _spelling(type: TypeName | None) -> str:
     """A parameter's type in an id: as written, less its type arguments."""
     if type is None:
         return "?"
-    name = ".".join(type[0]).removeprefix(ir.BUILT_IN)
-    return f"{_spelling(type[1][0])}[]" if type[0][0] == ir.BUILT_IN + ir.ARRAY else name
+    name = ".".join(type.path).removeprefix(ir.BUILT_IN)
+    return f"{_spelling(type.arguments[0])}[]" if type.path[0] == ir.BUILT_IN + ir.ARRAY else name

@@ -8,8 +8,16 @@ from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence, written_to
+from edgehop_polyglot.engine.entries import UNLISTED
+from edgehop_polyglot.engine.ir import Annotation, Arguments, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    block,
+    concatenation,
+    effects,
+    sequence,
+    written_to,
+)
 from edgehop_polyglot.engine.syntax import blank, child, children, field, fields, first, kind, last, parts
 from edgehop_polyglot.languages import jvm
 
@@ -18,6 +26,7 @@ WHOLE_NUMBER = "literal"  # the type of `1`, which fits every kind of integer
 _FLAGS = {"abstract": ir.IS_ABSTRACT, "private": ir.IS_PRIVATE, "expect": EXPECT, "actual": ACTUAL}
 _FLAGS |= {"override": ir.IS_OVERRIDE, "operator": ir.IS_IMPLICIT}
 _TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
+_VARIANCES: dict[str, ir.Variance] = {"in": "in", "out": "out"}
 _KEYWORDS = {"true": "Boolean", "false": "Boolean", "null": ir.NULL}
 _CONSTRUCTOR_BELOW = re.compile(
     rb"(\bclass \w+(?:<[^<>\n]*>)?)((?:\n[ \t]*//.*)*\n[ \t]*)((?:@?\w+ ){0,4}constructor\()"
@@ -54,11 +63,11 @@ class KotlinLowerer(Lowerer):
         self.file.searched = (self.file.symbol.key, self.file.symbol.scope)
         return self.search(root)
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "user_type":
                 path = tuple([self.text(name) for name in children(node, "identifier")])
-                return (path, self.types_of(parts(child(node, "type_arguments")))) if path else None
+                return TypeName(path, self.types_of(parts(child(node, "type_arguments")))) if path else None
             case "type_projection" if child(node, "variance_modifier"):
                 return ir.named(ir.BOUND, self._type_in(node))
             case "nullable_type" | "parenthesized_type" | "non_nullable_type" | "type_projection" | "parameter":
@@ -71,7 +80,7 @@ class KotlinLowerer(Lowerer):
                 )
         return None
 
-    def _type_in(self, node: Node | None) -> TypeRef:
+    def _type_in(self, node: Node | None) -> TypeName | None:
         return self.type_of(child(node, *_TYPES))
 
     def _around(self, node: Node, middle: Node | None) -> tuple[Node | None, Node | None]:
@@ -81,16 +90,13 @@ class KotlinLowerer(Lowerer):
             (t for t in types if t.start_byte > start), None
         )
 
-    def _type_parameters(self, node: Node) -> tuple[tuple[str, tuple[TypeRef, ...]], ...]:
-        listed = parts(child(node, "type_parameters"))
-        return tuple([(self.text(child(p, "identifier")), self.types_of(children(p, *_TYPES))) for p in listed])
-
-    def _variances(self, node: Node) -> tuple[tuple[str, str], ...]:
-        listed = parts(child(node, "type_parameters"))
-        marks = [child(child(parameter, "type_parameter_modifiers"), "variance_modifier") for parameter in listed]
-        return tuple(
-            [(self.text(child(p, "identifier")), self.text(m)) for p, m in zip(listed, marks, strict=True) if m]
-        )
+    def _type_parameters(self, node: Node) -> tuple[ir.TypeParameter, ...]:
+        parameters = []
+        for written in parts(child(node, "type_parameters")):
+            mark = self.text(child(child(written, "type_parameter_modifiers"), "variance_modifier"))
+            name, bounds = self.text(child(written, "identifier")), self.types_of(children(written, *_TYPES))
+            parameters.append(ir.TypeParameter(name, bounds, _VARIANCES.get(mark, "none")))
+        return tuple(parameters)
 
     def _value_in(self, node: Node | None) -> Node | None:
         """What follows `=`."""
@@ -128,7 +134,7 @@ class KotlinLowerer(Lowerer):
             flags |= _FLAGS.get(self.text(modifier), 0)
             if modifier.type == "annotation":
                 named = self._type_in(child(modifier, "constructor_invocation") or modifier)
-                flags |= ir.IS_TEST if named and named[0][-1] in jvm.TESTS else 0
+                flags |= ir.IS_TEST if named and named.name in jvm.TESTS else 0
         return flags
 
     def annotations_of(self, node: Node) -> list[Annotation]:
@@ -163,17 +169,16 @@ class KotlinLowerer(Lowerer):
             name,
             flavor,
             body=body,
-            called=None if name else f"<{bases[0][0][-1] if bases else 'object'}>",
+            called=None if name else f"<{bases[0].name if bases else 'object'}>",
             distinct=not name,
             home=None if name else "",
             flags=flags | (ir.IS_INTERFACE if flavor == "interface" else 0),
             bases=bases,
             type_parameters=self._type_parameters(node),
-            variances=self._variances(node),
         )
         for base in listed:
             if kind(base) == "explicit_delegation" and (delegated := self._type_in(base)):
-                self.entries[ir.unlisted_key(delegated[0][-1])] = True
+                UNLISTED.put(self.entries, delegated.name, True)
         if flavor == "enum":
             self.implicit("values", ir.built_in(ir.ARRAY, ir.named(self.text(name))))
         was_companion, self._is_companion = self._is_companion, False
@@ -187,7 +192,8 @@ class KotlinLowerer(Lowerer):
         """It holds the call of the superclass's. Its parameters are properties, or in view of the initialisers."""
         written = child(node, "primary_constructor")
         listed = child(written, "class_parameters")
-        parameters, lowered = self._parameters(listed), []
+        parameters = self._parameters(listed)
+        lowered: list[Expr] = []
         for part, parameter in zip(children(listed, "class_parameter"), parameters, strict=False):
             if child(part, "val", "var"):
                 flags = ir.IS_PROPERTY | self._flags(part) & ir.IS_OVERRIDE
@@ -203,7 +209,7 @@ class KotlinLowerer(Lowerer):
         return effects(self.end(calls) if written else calls, *lowered)
 
     def on_constructor_invocation(self, node: Node) -> Expr:
-        return ir.NEW, self._type_in(node), self.line(node), *self.arguments(child(node, "value_arguments"))
+        return ir.Initialize(self._type_in(node), self.line(node), self.arguments(child(node, "value_arguments")))
 
     def on_companion_object(self, node: Node) -> Expr:
         self._is_companion = True
@@ -227,19 +233,21 @@ class KotlinLowerer(Lowerer):
             body=delegation or body,
             called=self.here.symbol.name,
         )
-        receiver = (ir.SELF,) if child(delegation, "this") else (ir.SUPER,)
+        receiver = ir.This() if child(delegation, "this") else ir.Super()
         arguments = self.arguments(child(delegation, "value_arguments"))
         call = delegation and self.invoke(receiver, ir.CONSTRUCTOR, self.line(delegation), arguments)
-        return self.end(effects(prologue, call or (ir.BASE_CONSTRUCTORS, self.here.line, ()), self.lower(body)))
+        return self.end(effects(prologue, call or ir.BaseConstructors(self.here.heading.line, ()), self.lower(body)))
 
     def on_enum_entry(self, node: Node) -> Expr:
         own = ir.named(self.here.symbol.name)
-        created = ir.NEW, own, self.line(node), *self.arguments(child(node, "value_arguments"))
+        created = ir.New(own, self.line(node), self.arguments(child(node, "value_arguments")))
 
         def value() -> Expr:
             if not (body := child(node, "class_body")):
                 return created
-            self.begin(ir.TYPE, node, None, "class", body=body, called=f"<{own and own[0][0]}>", home="", bases=(own,))
+            self.begin(
+                ir.TYPE, node, None, "class", body=body, called=f"<{own and own.path[0]}>", home="", bases=(own,)
+            )
             return effects(created, self.end(self.lower(body)))
 
         return self.variable(node, child(node, "identifier"), "enum member", own, value)
@@ -310,8 +318,8 @@ class KotlinLowerer(Lowerer):
 
     def _initial(self, node: Node) -> Expr:
         delegate = first(child(node, "property_delegate"))
-        if self.text(first(delegate)) == "lazy" and (closure := self.lower(last(delegate))) and closure[0] == ir.LAMBDA:
-            return closure[2]
+        if self.text(first(delegate)) == "lazy" and isinstance(closure := self.lower(last(delegate)), ir.Lambda):
+            return closure.body
         if delegate:
             kept, held = self.keep(self.lower(delegate))
             reads = self.protocol(held, ir.DELEGATE, delegate, None, None)
@@ -347,56 +355,56 @@ class KotlinLowerer(Lowerer):
 
     def on_if_expression(self, node: Node) -> Expr:
         condition, taken, *otherwise = [*self.lower_all(parts(node)), None, None][: max(len(parts(node)), 2)]
-        return [ir.BRANCHES, (condition, taken), *[(None, body) for body in otherwise[:1]]]
+        return ir.Branches([ir.Arm(condition, taken), *[ir.Arm(None, body) for body in otherwise[:1]]])
 
     def on_when_expression(self, node: Node) -> Expr:
         written = child(node, "when_subject")
         declared, value = child(written, "variable_declaration"), self.lower(last(written))
-        subject = (ir.NAME, self.text(child(declared, "identifier") or last(written))[:80], 0)
+        subject = ir.Name(self.text(child(declared, "identifier") or last(written))[:80], 0)
         arms = []
         for entry in children(node, "when_entry"):
             tests = [
-                (ir.TEST, self._type_in(test), self.line(test), subject)
+                ir.Test(self._type_in(test), self.line(test), subject)
                 if child(test, "is") and test.type == "type_test"
                 else self.lower(test)
                 for test in fields(entry, "condition")
             ]
-            arms.append((tests[0] if len(tests) == 1 else effects(*tests), self.lower(last(entry))))
-        return block(self._local(declared, value) if declared else value, [ir.BRANCHES, *arms] if arms else None)
+            arms.append(ir.Arm(tests[0] if len(tests) == 1 else effects(*tests), self.lower(last(entry))))
+        return block(self._local(declared, value) if declared else value, ir.Branches(arms) if arms else None)
 
     def on_return_expression(self, node: Node) -> Expr:
         value = last(node)
         if value == field(node, "label") or node.type == "throw_expression":
-            return ir.RETURN, self.lower(value) if node.type == "throw_expression" else None
-        return (ir.RETURN, self.lower(value)) if field(node, "label") else self.returns(self.lower(value))
+            return ir.Return(self.lower(value) if node.type == "throw_expression" else None)
+        return ir.Return(self.lower(value)) if field(node, "label") else self.returns(self.lower(value))
 
     on_throw_expression = on_return_expression
 
     # Expressions.
 
     def on_identifier(self, node: Node) -> Expr:
-        return ir.literal(_KEYWORDS[name], name) if (name := self.text(node)) in _KEYWORDS else self.name(node)
+        return ir.Literal(_KEYWORDS[name], name) if (name := self.text(node)) in _KEYWORDS else self.name(node)
 
     def on_this_expression(self, node: Node) -> Expr:
         label = self.text(first(node))
         if label[:1].isupper():
-            return ir.TYPED, ir.named(label), 0, None
+            return ir.Typed(ir.named(label), 0)
         if label and label == self.here.symbol.name:
-            return ir.TYPED, self.here.symbol.receiver, 0, None
-        return None if label else (ir.SELF,)
+            return ir.Typed(self.here.symbol.receiver, 0)
+        return None if label else ir.This()
 
     def on_super_expression(self, node: Node) -> Expr:
-        return (ir.STATIC, self.type_of(first(node)), self.line(node)) if kind(first(node)) in _TYPES else (ir.SUPER,)
+        return ir.Static(self.type_of(first(node)), self.line(node)) if kind(first(node)) in _TYPES else ir.Super()
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
-        return [ir.CHAIN, self.lower(first(node))]
+        return ir.Chain(self.lower(first(node)))
 
     def on_navigation_expression(self, node: Node) -> Expr:
         target, name = self.lower(first(node)), last(node)
         if child(node, "::"):
             if self.text(name) == "class":
-                return ir.TYPED, ir.built_in("KClass", ir.named(self.text(last(first(node)) or first(node)))), 0, target
-            return self.step(target, (ir.REFER, self.text(name), self.line(name)))
+                return ir.Typed(ir.built_in("KClass", ir.named(self.text(last(first(node)) or first(node)))), 0, target)
+            return self.step(target, ir.Refer(self.text(name), self.line(name)))
         return self.member(target, name)
 
     def on_call_expression(self, node: Node) -> Expr:
@@ -421,8 +429,8 @@ class KotlinLowerer(Lowerer):
         if len(operands := parts(node)) != 3:
             return self.search(node)
         left = self.lower(operands[0])
-        left = [ir.CHAIN, left] if left and left[0] == ir.OPERATOR else left
-        return self.invoke(left, self.text(operands[1]), self.line(operands[1]), ([self.lower(operands[2])], None))
+        left = ir.Chain(left) if isinstance(left, ir.Operator) else left
+        return self.invoke(left, self.text(operands[1]), self.line(operands[1]), Arguments([self.lower(operands[2])]))
 
     def on_index_expression(self, node: Node) -> Expr:
         return self.protocol(self.lower(first(node)), ir.INDEX, node, *self.lower_all(parts(node)[1:]))
@@ -450,7 +458,7 @@ class KotlinLowerer(Lowerer):
         return self.binary(node)
 
     def on_is_expression(self, node: Node) -> Expr:
-        test = ir.TEST, self.type_of(field(node, "right")), self.line(node), self.lower_field(node, "left")
+        test = ir.Test(self.type_of(field(node, "right")), self.line(node), self.lower_field(node, "left"))
         return test if child(node, "is") else self.operator("!", test)
 
     def on_as_expression(self, node: Node) -> Expr:
@@ -464,14 +472,14 @@ class KotlinLowerer(Lowerer):
                 Parameter(self.text(child(declared, "identifier")) or f"${place}", self._type_in(declared))
             )
             if declared.type == "multi_variable_declaration":
-                patterns.append(self._local(declared, (ir.NAME, f"${place}", 0)))
+                patterns.append(self._local(declared, ir.Name(f"${place}", 0)))
         statements = parts(node)[bool(listed) :]
         return self.closure(
             node, parameters, lambda: sequence(*patterns, *self.lower_all(statements)), implicit=not listed
         )
 
     def on_collection_literal(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
+        return ir.Operator(ir.ARRAY, self.lower_all(parts(node)))
 
     def on_string_literal(self, node: Node) -> Expr:
         """The grammar leaves `$name` as text."""
@@ -483,21 +491,17 @@ class KotlinLowerer(Lowerer):
                 continue
             for place, part in enumerate(_SIMPLE_TEMPLATE.split(text)):
                 if place % 2:
-                    pieces.append((ir.SELF,) if part == "this" else (ir.NAME, part, self.line(node)))
+                    pieces.append(ir.This() if part == "this" else ir.Name(part, self.line(node)))
                 elif part:
                     pieces.append(self.text_literal(node, part))
             pieces += [self.sequence(piece)] if piece else []
             text = ""
-        return (
-            pieces[0]
-            if len(pieces) == 1 and pieces[0] and pieces[0][0] == ir.TEXT
-            else [ir.OPERATOR, ir.CONCAT, *pieces]
-        )
+        return concatenation(pieces)
 
     on_multiline_string_literal = on_string_literal
 
     def on_number_literal(self, node: Node) -> Expr:
-        return ir.literal("Long" if self.text(node).endswith("L") else WHOLE_NUMBER, self.text(node))
+        return ir.Literal("Long" if self.text(node).endswith("L") else WHOLE_NUMBER, self.text(node))
 
     def on_float_literal(self, node: Node) -> Expr:
-        return ir.literal("Float" if self.text(node)[-1:] in "fF" else "Double", self.text(node))
+        return ir.Literal("Float" if self.text(node)[-1:] in "fF" else "Double", self.text(node))

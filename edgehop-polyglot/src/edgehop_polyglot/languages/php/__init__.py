@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.ir import Expr, Symbol
+from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, Language, nearest
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Frame
@@ -43,11 +43,10 @@ class Php(Language):
     def sees_outer_variables(self, symbol: Symbol) -> bool:
         return False
 
-    def evaluate(self, program: Program, frame: Frame, expr: Expr) -> Value:
+    def evaluate(self, program: Program, frame: Frame, expr: ir.Special) -> Value:
         """A function, in the first of some namespaces that has it."""
-        _, name, *namespaces = expr
-        for namespace in namespaces:
-            symbols = program.scopes.suited(program.scopes.declared(namespace, name), AS_CALLEE)
+        for namespace in expr.hints:
+            symbols = program.scopes.suited(program.scopes.declared(namespace, expr.name), AS_CALLEE)
             if functions := [symbol for symbol in symbols if symbol.kind == ir.FUNCTION]:
                 own = [symbol for symbol in functions if symbol.path == frame.path]
                 return Functions(tuple([Member(symbol, NO_BINDINGS) for symbol in own or functions]))

@@ -8,8 +8,14 @@ from tree_sitter import Node
 from edgehop import Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, Parameter, effects, maybe, sequence, written_to
+from edgehop_polyglot.engine.ir import Annotation, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    effects,
+    maybe,
+    sequence,
+    written_to,
+)
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
 
 _UNTOLD = frozenset(("mixed", "object", "callable", "iterable", "void", "never", "resource"))
@@ -45,16 +51,16 @@ class PhpLowerer(Lowerer):
             return tuple(rest)
         return *(self._namespace if head == "namespace" else self._aliases.get(head) or (*self._namespace, head)), *rest
 
-    def _named(self, written: str) -> TypeRef:
+    def _named(self, written: str) -> TypeName | None:
         if written in ("self", "static", "$this"):
             return ir.named(ir.SELF_TYPE)
         if written in _SIMPLE:
             return ir.built_in(written)
         if written in _UNTOLD or not re.fullmatch(r"[\w\\]+", written):
             return None
-        return ("", *self._full_name(written)), ()
+        return TypeName(("", *self._full_name(written)))
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "name" | "qualified_name" | "relative_name" | "named_type" | "primitive_type" | "relative_scope":
                 return self._named(self.compact(node))
@@ -64,14 +70,14 @@ class PhpLowerer(Lowerer):
                 return ir.named(ir.UNION, *self.types_of(parts(node)))
         return None
 
-    def _documented(self, node: Node) -> dict[str, TypeRef]:
+    def _documented(self, node: Node) -> dict[str, TypeName | None]:
         """The types in the doc comment before a declaration, by variable or by tag."""
         comment = node.prev_sibling
         tags = _TAG.findall(self.text(comment)) if kind(comment) == "comment" else []
         return {variable if tag == "param" else tag: self._documented_type(written) for tag, written, variable in tags}
 
-    def _documented_type(self, written: str) -> TypeRef:
-        options = []
+    def _documented_type(self, written: str) -> TypeName | None:
+        options: list[TypeName | None] = []
         for option in written.lstrip("?").split("|"):
             if collection := _COLLECTION.fullmatch(option):
                 options.append(ir.built_in(ir.ARRAY, self._named(collection[1] or collection[2])))
@@ -79,7 +85,7 @@ class PhpLowerer(Lowerer):
                 options.append(self._named(option.partition("<")[0]))
         return options[0] if len(options) == 1 else ir.named(ir.UNION, *options)
 
-    def _typed(self, written: Node | None, documented: TypeRef) -> TypeRef:
+    def _typed(self, written: Node | None, documented: TypeName | None) -> TypeName | None:
         type = self.type_of(written)
         return documented or type if type in (None, ir.built_in("array")) else type
 
@@ -123,7 +129,7 @@ class PhpLowerer(Lowerer):
             flags |= ir.IS_TEST if self.text(name).endswith("Test") and bases else 0
             self.begin(ir.TYPE, node, name, flavor, body=body, home=self._home, flags=flags, bases=bases)
         else:
-            called = f"<{bases[0][0][-1] if bases else 'class'}>"
+            called = f"<{bases[0].name if bases else 'class'}>"
             self.begin(ir.TYPE, node, None, "class", body=body, called=called, distinct=True, home="", bases=bases)
         return self.end(self.lower(body))
 
@@ -145,7 +151,7 @@ class PhpLowerer(Lowerer):
             name,
             "constructor" if self.text(name) == "__construct" else "method" if is_method else "function",
             self._parameters(node, documented),
-            body,
+            body=body,
             home=None if is_method else self._home,
             flags=flags | (0 if body else ir.IS_ABSTRACT),
             type=self._typed(field(node, "return_type"), documented.get("return")),
@@ -154,7 +160,7 @@ class PhpLowerer(Lowerer):
 
     on_function_definition = on_method_declaration
 
-    def _parameters(self, node: Node, documented: dict[str, TypeRef]) -> list[Parameter]:
+    def _parameters(self, node: Node, documented: dict[str, TypeName | None]) -> list[Parameter]:
         return [
             Parameter(
                 name := self.text(field(written, "name")).lstrip("&"),
@@ -204,11 +210,11 @@ class PhpLowerer(Lowerer):
             return self.unpack(parts(target), value, self._bind)
         if self.text(field(target, "object")) == "$this" and (owner := self.enclosing_type()):
             self.enrich(owner, "$" + self.text(field(target, "name")), value)
-        return sequence(written_to(self.lower(target)), value)
+        return ir.Store("write", self.lower(target), value or ir.Effects([]))
 
     def on_if_statement(self, node: Node) -> Expr:
         arms = [node, *fields(node, "alternative")]
-        return [ir.BRANCHES, *[(self.lower_field(arm, "condition"), self.lower_field(arm, "body")) for arm in arms]]
+        return ir.Branches([ir.Arm(self.lower_field(arm, "condition"), self.lower_field(arm, "body")) for arm in arms])
 
     def on_case_statement(self, node: Node) -> Expr:
         return maybe(self.search(node))
@@ -226,36 +232,37 @@ class PhpLowerer(Lowerer):
         return effects(key, each, maybe(effects(*self.lower_all(rest))))
 
     def on_catch_clause(self, node: Node) -> Expr:
-        caught = ir.TYPED, ir.named(ir.UNION, *self.types_of(parts(field(node, "type")))), self.line(node), None
+        caught = ir.Typed(ir.named(ir.UNION, *self.types_of(parts(field(node, "type")))), self.line(node))
         return maybe(effects(self._bind(field(node, "name"), caught), self.lower_field(node, "body")))
 
     def on_return_statement(self, node: Node) -> Expr:
         return self.returns(self.lower(first(node)))
 
     def on_throw_expression(self, node: Node) -> Expr:
-        return ir.RETURN, self.search(node)
+        return ir.Return(self.search(node))
 
     on_continue_statement = on_throw_expression
 
     # Expressions.
 
     def on_variable_name(self, node: Node) -> Expr:
-        return (ir.SELF,) if self.text(node) == "$this" else self.name(node)
+        return ir.This() if self.text(node) == "$this" else self.name(node)
 
     def _scope(self, node: Node | None) -> Expr:
         if self.text(node) == "parent":
-            return (ir.SUPER,)
-        return (ir.STATIC, type, self.line(node)) if (type := self.type_of(node)) else self.lower(node)
+            return ir.Super()
+        type = self.type_of(node)
+        return ir.Static(type, self.line(node)) if type else self.lower(node)
 
     def on_member_access_expression(self, node: Node) -> Expr:
         target, name = self.lower_field(node, "object"), field(node, "name")
         if kind(name) != "name":
             return effects(target, self.lower(name))
-        return self.step(target, (ir.MEMBER, f"${self.text(name)}", self.line(name)))
+        return self.step(target, ir.Member(f"${self.text(name)}", self.line(name)))
 
     def on_scoped_property_access_expression(self, node: Node) -> Expr:
         if self.text(last(node)) == "class" and (type := self.type_of(first(node))):
-            return ir.STATIC, type, self.line(node)
+            return ir.Static(type, self.line(node))
         return self.member(self._scope(first(node)), last(node))
 
     def on_member_call_expression(self, node: Node) -> Expr:
@@ -263,7 +270,7 @@ class PhpLowerer(Lowerer):
         target = self._scope(scope) if scope else self.lower_field(node, "object")
         arguments = self.arguments(field(node, "arguments"))
         if kind(name) != "name":
-            return effects(target, self.lower(name), *arguments[0])
+            return effects(target, self.lower(name), *arguments.values)
         called = self.text(name)
         return self.invoke(target, ir.CONSTRUCTOR if called == "__construct" else called, self.line(name), arguments)
 
@@ -277,19 +284,19 @@ class PhpLowerer(Lowerer):
         if not written.startswith("$"):
             path = self._function_aliases.get(written) or ("\\" in written and self._full_name(written))
             callee = (
-                (ir.SPECIAL, path[-1], ir.ROOT + ".".join(path[:-1]))
+                ir.Special(path[-1], (ir.ROOT + ".".join(path[:-1]),))
                 if path
-                else (ir.SPECIAL, written, self._home, ir.ROOT)
+                else ir.Special(written, (self._home, ir.ROOT))
             )
-        return self.step(callee, (ir.APPLY, self.line(function), *self.arguments(field(node, "arguments"))))
+        return self.step(callee, ir.Apply(self.line(function), self.arguments(field(node, "arguments"))))
 
     def on_object_creation_expression(self, node: Node) -> Expr:
         written = first(node)
         if written and written.type == "anonymous_class":
             base = self.type_of(first(child(written, "base_clause")))
-            created = ir.NEW, base, self.line(node), *self.arguments(child(written, "arguments"))
+            created = ir.New(base, self.line(node), self.arguments(child(written, "arguments")))
             return sequence(created, self.on_class_declaration(written))
-        return ir.NEW, self.type_of(written), self.line(written), *self.arguments(child(node, "arguments"))
+        return ir.New(self.type_of(written), self.line(written), self.arguments(child(node, "arguments")))
 
     def argument(self, node: Node) -> tuple[str, Expr]:
         return self.text(field(node, "name")), self.lower(last(node))
@@ -305,12 +312,12 @@ class PhpLowerer(Lowerer):
     def on_array_creation_expression(self, node: Node) -> Expr:
         items = [self.lower_all(parts(item)) or [None] for item in parts(node)]
         if all(len(item) == 1 for item in items):
-            return [ir.OPERATOR, ir.ARRAY, *[item[0] for item in items]]
+            return ir.Operator(ir.ARRAY, [*[item[0] for item in items]])
         return self.mapping((item[0] if len(item) > 1 else None, item[-1]) for item in items)
 
     def on_binary_expression(self, node: Node) -> Expr:
         if kind(field(node, "operator")) == "instanceof":
-            return ir.TEST, self.type_of(field(node, "right")), self.line(node), self.lower_field(node, "left")
+            return ir.Test(self.type_of(field(node, "right")), self.line(node), self.lower_field(node, "left"))
         return self.binary(node)
 
     def on_unary_op_expression(self, node: Node) -> Expr:
@@ -320,8 +327,8 @@ class PhpLowerer(Lowerer):
     def on_conditional_expression(self, node: Node) -> Expr:
         condition, taken, otherwise = (self.lower_field(node, name) for name in ("condition", "body", "alternative"))
         if not field(node, "body"):
-            return [ir.OPERATOR, ir.EITHER, condition, otherwise]
-        return [ir.BRANCHES, (condition, taken), (None, otherwise)]
+            return ir.Operator(ir.EITHER, [condition, otherwise])
+        return ir.Branches([ir.Arm(condition, taken), ir.Arm(None, otherwise)])
 
     def on_anonymous_function(self, node: Node) -> Expr:
         result = self.type_of(field(node, "return_type"))

@@ -12,7 +12,8 @@ from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.access import Access
 from edgehop_polyglot.engine.binder import Binder
-from edgehop_polyglot.engine.ir import Expr, Symbol
+from edgehop_polyglot.engine.entries import Entries, Family, ListFamily
+from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, Language
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Found, Frame
@@ -20,6 +21,8 @@ from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Stat
 from edgehop_polyglot.languages.python import web
 from edgehop_polyglot.languages.python.lowerer import ELLIPSIS, FIXTURE, PythonLowerer
 
+_MODULES = Family("module", str)  # a file by its path less `.py` or `/__init__.py`; empty for a mere folder
+_ROOTS = ListFamily("roots", list[tuple[str, bool]])  # the folders that hold a top-level name, and is it installed?
 _BUILTINS = frozenset(dir(builtins))
 _ASIDE = frozenset(("test", "tests", "testdata", "fixtures", "example", "examples", "doc", "docs", "vendor", "_vendor"))
 _PACKAGE_FILE = "__init__.py"
@@ -106,14 +109,13 @@ class Python(Language):
         modules |= {path[:-3]: path for path in paths}
         packages = {posixpath.dirname(path): path for path in paths if posixpath.basename(path) == _PACKAGE_FILE}
         modules |= packages
-        entries: dict[str, object] = {f"module {stem}": path for stem, path in modules.items()}
-        roots: dict[str, list[tuple[str, bool]]] = {}
+        entries: Entries = {_MODULES.key(stem): path for stem, path in modules.items()}
         for stem in sorted(modules):
             root, name = posixpath.split(stem)
             if name and not (root and root in packages):
                 is_installed = stem in packages or posixpath.basename(root) == "src"
-                roots.setdefault(f"roots {name}", []).append((root, is_installed))
-        return Plan([Unit(path) for path in paths], entries | dict(roots))
+                _ROOTS.add(entries, name, (root, is_installed))
+        return Plan([Unit(path) for path in paths], entries)
 
     def module(self, program: Program, importer: Symbol) -> Found:
         dotted = importer.target[0]
@@ -127,7 +129,7 @@ class Python(Language):
         names = dotted.split(".")
         if names[0] in sys.stdlib_module_names:
             return External(dotted)
-        roots = [root for listed in program.published(f"roots {names[0]}") for root in listed]
+        roots = _ROOTS.items(program.index, names[0])
         asked = [*names, *importer.target[1:]]
         for root in _searched(roots, importer.path):
             module = _module_at(program, posixpath.join(root, *names))
@@ -165,9 +167,9 @@ class Python(Language):
         linear = _linearize(type.identity, bases, {})
         return sorted(order, key=lambda a: linear.index(a.identity) if a.identity in linear else len(linear))
 
-    def evaluate(self, program: Program, frame: Frame, expr: Expr) -> Value:
+    def evaluate(self, program: Program, frame: Frame, expr: ir.Special) -> Value:
         """A test's parameter: what the nearest fixture of that name gives."""
-        _, name, skips_own_file = expr
+        name, skips_own_file = expr.name, expr.name in expr.hints  # a fixture may ask for the one that it overrides
         conftests = [posixpath.join(folder, "conftest.py") for folder in _folders(frame.path)]
         own = program.types.enclosing(frame)
         scopes = [own.identity] if own else []
@@ -252,7 +254,7 @@ def _searched(roots: list[tuple[str, bool]], path: str) -> list[str]:
 
 
 def _module_at(program: Program, stem: str) -> Module | None:
-    for path in program.published(f"module {stem}"):
+    for path in _MODULES.get(program.index, stem):
         key = PythonLowerer.file_key(path)
         return Module(key, key) if path else Module(f"folder|{stem}/")
     return None if stem else Module("folder|")

@@ -9,8 +9,15 @@ from tree_sitter import Node
 from edgehop import Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Container, Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import NO_ARGUMENTS, Annotation, Parameter, effects, maybe, sequence, written_to
+from edgehop_polyglot.engine.ir import Annotation, Arguments, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    effects,
+    labelled,
+    maybe,
+    sequence,
+    written_to,
+)
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts, summary
 
 ELLIPSIS = "..."
@@ -38,7 +45,7 @@ class PythonLowerer(Lowerer):
     def __init__(self, unit: Unit, text: str) -> None:
         super().__init__(unit, text)
         self._in_test_file = bool(_TEST_FILE.search(self.path))
-        self._annotated: dict[str, TypeRef] = {}  # the variables of the function at hand
+        self._annotated: dict[str, TypeName | None] = {}  # the variables of the function at hand
         self._instance: tuple[str, Container] | None = None  # what a method calls `self`, and its class
         self._globals: set[tuple[Container, str]] = set()  # the names that a function says are its module's
         self._methods: dict[Container, set[str]] = {}
@@ -48,24 +55,28 @@ class PythonLowerer(Lowerer):
         yield _UNPACKING.sub(rb"\1 ", source)
 
     def lower_file(self, root: Node) -> Expr:
-        self.file.doc = self._docstring(root)
+        self.file.heading.doc = self._docstring(root)
         self.file.symbol.flags = ir.IS_TEST if self._in_test_file else 0
         return self.search(root)
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "type" | "parenthesized_expression" | "expression_statement" | "module":
                 return self.type_of(first(node))
             case "identifier" | "attribute" | "member_type":
                 path = tuple(self.compact(node).split("."))
-                return path[-1:] if path[-1] == ir.SELF_TYPE else path, ()
+                return TypeName(path[-1:] if path[-1] == ir.SELF_TYPE else path)
             case "generic_type" | "subscript":
                 generic = self.type_of(first(node))
                 listed = fields(node, "subscript") or parts(last(node))
-                is_literal = generic and generic[0][-1] == "Literal"
-                return generic and (generic[0], () if is_literal else self.types_of(listed))
+                is_literal = generic and generic.name == "Literal"
+                return generic and TypeName(generic.path, () if is_literal else self.types_of(listed))
             case "union_type" | "binary_operator":
-                options = [o for t in self.types_of(parts(node)) for o in (t[1] if t and t[0] == (ir.UNION,) else (t,))]
+                options = [
+                    o
+                    for t in self.types_of(parts(node))
+                    for o in (t.arguments if t and t.path == (ir.UNION,) else (t,))
+                ]
                 return ir.named(ir.UNION, *options)
             case "list":
                 return ir.built_in(ir.TUPLE, *self.types_of(parts(node)))
@@ -106,23 +117,21 @@ class PythonLowerer(Lowerer):
             return self.on_class_definition(definition, decorators)
         return self.on_function_definition(definition, decorators)
 
-    def _decorate(self, decorators: list[Node], definition: Node) -> Expr:
+    def _decorate(self, decorators: list[Node], definition: Node) -> list[Expr]:
         """A decorator with arguments is also handed the lines of what it decorates."""
         lowered = self.lower_all(decorators)
         for expr in lowered:
-            if expr and expr[0] == ir.CHAIN and expr[-1][0] == ir.INVOKE:
-                operation, name, line, values, labels, type_arguments = expr[-1]
-                labels = (*(labels or [""] * len(values)), ir.TRAILING)
-                values = [*values, self.closure(definition, (), lambda: None)]
-                expr[-1] = operation, name, line, values, labels, type_arguments
-        return effects(*lowered)
+            if isinstance(expr, ir.Chain) and isinstance(call := expr.steps[-1], ir.Invoke):
+                lines = self.closure(definition, (), lambda: None)
+                call.arguments = labelled([*call.arguments.labelled(), (ir.TRAILING, lines)])
+        return lowered
 
-    def _annotations(self, decorators: list[Node]) -> list[Annotation]:
+    def _annotations(self, decorators: list[Node], definition: Node) -> list[Annotation]:
         annotations = []
-        for decorator in decorators:
-            name = self.text(field(decorator, "function") or decorator).rpartition(".")[2]
-            arguments = self.arguments(field(decorator, "arguments")) if decorator.type == "call" else NO_ARGUMENTS
-            annotations.append(Annotation(name if name.isidentifier() else "", self.line(decorator), *arguments))
+        for written, decorator in zip(decorators, self._decorate(decorators, definition), strict=True):
+            name = self.text(field(written, "function") or written).rpartition(".")[2]
+            name = name if name.isidentifier() else ""
+            annotations.append(Annotation(name, self.line(written), Arguments(), decorator=decorator))
         return annotations
 
     def _metadata(self, type: Node | None) -> Expr:
@@ -138,10 +147,12 @@ class PythonLowerer(Lowerer):
         name, body = field(node, "name"), field(node, "body")
         listed = parts(field(node, "superclasses"))
         bases = [base for base in self.types_of(listed) if base]
-        markers = {base[0][-1]: base for base in bases if base[0][-1] in ("Generic", "Protocol", "ABC", "object")}
-        variables = [a[0][0] for base in (*markers.values(), *bases) for a in base[1] if a and _is_variable(a, markers)]
+        markers = {base.name: base for base in bases if base.name in ("Generic", "Protocol", "ABC", "object")}
+        variables = [
+            a.path[0] for base in (*markers.values(), *bases) for a in base.arguments if a and _is_variable(a, markers)
+        ]
         flags = ir.IS_INTERFACE if "Protocol" in markers else ir.IS_ABSTRACT if "ABC" in markers else 0
-        if self._in_test_file and (self.text(name).startswith("Test") or any("TestCase" in b[0][-1] for b in bases)):
+        if self._in_test_file and (self.text(name).startswith("Test") or any("TestCase" in b.name for b in bases)):
             flags |= ir.IS_TEST
         self.begin(
             ir.TYPE,
@@ -150,18 +161,19 @@ class PythonLowerer(Lowerer):
             "protocol" if "Protocol" in markers else "class",
             body=body,
             flags=flags,
-            bases=tuple([base for base in bases if base[0][-1] not in markers]),
-            type_parameters=self._type_parameters(node) or tuple([(v, ()) for v in dict.fromkeys(variables)]),
-        ).doc = self._docstring(body)
-        self.here.annotations = self._annotations(decorators or [])
+            bases=tuple([base for base in bases if base.name not in markers]),
+            type_parameters=self._type_parameters(node)
+            or tuple([ir.TypeParameter(v) for v in dict.fromkeys(variables)]),
+        ).heading.doc = self._docstring(body)
+        self.here.annotations = self._annotations(decorators or [], node)
         definitions = [field(member, "definition") or member for member in parts(body)]
         self._methods[self.here] = {self.text(field(d, "name")) for d in definitions if d.type == "function_definition"}
         heading = [self.lower(base) for base in listed if base.type in ("keyword_argument", "call")]
-        return self.end(effects(self._decorate(decorators or [], node), *heading, self.lower(body)))
+        return self.end(effects(*heading, self.lower(body)))
 
-    def _type_parameters(self, node: Node) -> tuple[tuple[str, tuple[TypeRef, ...]], ...]:
+    def _type_parameters(self, node: Node) -> tuple[ir.TypeParameter, ...]:
         listed = [first(parameter) for parameter in parts(field(node, "type_parameters"))]
-        return tuple([(self.text(first(p) or p), self.types_of(parts(p)[1:])) for p in listed])
+        return tuple([ir.TypeParameter(self.text(first(p) or p), self.types_of(parts(p)[1:])) for p in listed])
 
     def on_function_definition(self, node: Node, decorators: list[Node] | None = None) -> Expr:
         decorators = decorators or []
@@ -173,15 +185,15 @@ class PythonLowerer(Lowerer):
         if self.in_code:
             closure = self.closure(node, parameters, lambda: effects(self.lower(body)), result)
             self._annotated = outer[0]
-            return effects(self._decorate(decorators, node), self.assign(called, None), self.assign(called, closure))
+            self.variables.setdefault(called, []).append(None)
+            return effects(self.assign(called, ir.Decorated(called, self._decorate(decorators, node), closure)))
         marks = {self.text(field(d, "function") or d).rpartition(".")[2] for d in decorators}
         flags = self._function_flags(called, marks)
         own = parameters.pop(0).name if self.in_type and parameters and "staticmethod" not in marks else ""
         self._instance = (own, self.here) if own and not flags & ir.IS_STATIC else None
         if flags & (ir.IS_TEST | FIXTURE):
             parameters = [
-                p if p.type or p.default else p._replace(default=(ir.SPECIAL, p.name, p.name == called))
-                for p in parameters
+                p if p.type or p.default else p._replace(default=ir.Special(p.name, (called,))) for p in parameters
             ]
         flavor = "method" if self.in_type else "function"
         flavor = "property" if flags & ir.IS_PROPERTY else "constructor" if own and called == "__init__" else flavor
@@ -197,11 +209,11 @@ class PythonLowerer(Lowerer):
             type_parameters=self._type_parameters(node),
             home="" if marks & {"setter", "deleter"} else None,
         )
-        self.here.annotations = self._annotations(decorators)
-        self.here.doc = self._docstring(body)
-        receiver = self.let(own, (ir.SELF,)) if own else None
+        self.here.annotations = self._annotations(decorators, node)
+        self.here.heading.doc = self._docstring(body)
+        receiver = self.let(own, ir.This()) if own else None
         metadata = effects(*[self._metadata(field(p, "type")) for p in parts(field(node, "parameters"))])
-        lowered = effects(self._decorate(decorators, node), metadata, receiver, prologue, self.lower(body))
+        lowered = effects(metadata, receiver, prologue, self.lower(body))
         self._annotated, self._instance = outer
         return self.end(None if "overload" in marks else lowered)
 
@@ -227,9 +239,7 @@ class PythonLowerer(Lowerer):
             elif kind(name) == "dictionary_splat_pattern":
                 parameters.append(Parameter(self.text(first(name)), ir.built_in("dict", None, type), ir.OPTIONAL))
         # A default says little of what callers pass: a string's text least of all.
-        return [
-            p._replace(default=effects(p.default)) if p.default and p.default[0] == ir.TEXT else p for p in parameters
-        ]
+        return [p._replace(default=effects(p.default)) if isinstance(p.default, ir.Text) else p for p in parameters]
 
     def _docstring(self, body: Node | None) -> str | None:
         statement = first(body)
@@ -262,18 +272,18 @@ class PythonLowerer(Lowerer):
                 return self.let(self.text(left), self.lower(right), type, self.line(left))
         return self._bind(left, self.lower(right), type)
 
-    def _global(self, node: Node, name: Node, type: TypeRef, value: Node | None) -> Expr:
+    def _global(self, node: Node, name: Node, type: TypeName | None, value: Node | None) -> Expr:
         callee = self.text(field(value, "function")).rpartition(".")[2]
         if callee == "TypeVar":
             named = [a for a in parts(field(value, "arguments")) if self.text(field(a, "name")) == "bound"]
             bounds = tuple([self.type_of(field(argument, "value")) for argument in named])
             self.begin(ir.TYPE, node, name, "alias", flags=ir.IS_TYPE_VARIABLE | ir.IS_HIDDEN, bases=bounds)
             return self.end()
-        if (type and type[0][-1] == "TypeAlias") or (
+        if (type and type.name == "TypeAlias") or (
             kind(value) == "subscript" and _GENERIC_ALIAS.match(self.text(value))
         ):
             return self._alias(node, name, value)
-        type = None if type and type[0][-1] in ("Final", "ClassVar") and not type[1] else type
+        type = None if type and type.name in ("Final", "ClassVar") and not type.arguments else type
         if self.text(name) in self._methods.get(self.here, ()):  # `f = staticmethod(f)`
             return self.lower(value)
         return self.variable(
@@ -285,7 +295,7 @@ class PythonLowerer(Lowerer):
             body=value,
         )
 
-    def _bind(self, target: Node | None, value: Expr, type: TypeRef = None) -> Expr:
+    def _bind(self, target: Node | None, value: Expr, type: TypeName | None = None) -> Expr:
         if target is None:
             return value
         if target.type == "identifier":
@@ -301,7 +311,7 @@ class PythonLowerer(Lowerer):
             own, owner = self._instance
             if self.text(field(target, "object")) == own and self.text(name) not in self._methods[owner]:
                 declaration = self.attribute(owner, name, self.text(name), type, value)
-        return sequence(declaration, written_to(self.lower(target)), value)
+        return sequence(declaration, ir.Store("write", self.lower(target), value or ir.Effects([])))
 
     def on_global_statement(self, node: Node) -> Expr:
         self._globals.update((self.here, self.text(name)) for name in parts(node))
@@ -334,13 +344,9 @@ class PythonLowerer(Lowerer):
 
     def on_if_statement(self, node: Node) -> Expr:
         arms = [node, *fields(node, "alternative")]
-        return [
-            ir.BRANCHES,
-            *[
-                (self.lower_field(a, "condition"), self.lower(field(a, "consequence") or field(a, "body")))
-                for a in arms
-            ],
-        ]
+        bodies = [field(arm, "consequence") or field(arm, "body") for arm in arms]
+        pairs = zip(arms, bodies, strict=True)
+        return ir.Branches([ir.Arm(self.lower_field(arm, "condition"), self.lower(body)) for arm, body in pairs])
 
     def on_for_statement(self, node: Node) -> Expr:
         protocol = ir.ASYNC_EACH if kind(node.child(0)) == "async" else ir.EACH
@@ -362,7 +368,7 @@ class PythonLowerer(Lowerer):
         caught = field(node, "value")
         if kind(caught) != "as_pattern":
             return maybe(self.search(node))
-        error = ir.TYPED, self._tested(first(caught)), self.line(caught), None
+        error = ir.Typed(self._tested(first(caught)), self.line(caught))
         return maybe(effects(self._bind(field(caught, "alias"), error), self.lower(child(node, "block"))))
 
     def on_case_clause(self, node: Node) -> Expr:
@@ -374,7 +380,7 @@ class PythonLowerer(Lowerer):
         if len(names) == 1 and kind(node.parent) != "class_pattern":
             return self.assign(self.text(node), None)
         return (
-            [ir.CHAIN, self.name(names[0]), *[(ir.MEMBER, self.text(n), self.line(n)) for n in names[1:]]]
+            ir.Chain(self.name(names[0]), [*[ir.Member(self.text(n), self.line(n)) for n in names[1:]]])
             if names
             else None
         )
@@ -384,21 +390,21 @@ class PythonLowerer(Lowerer):
 
     def on_assert_statement(self, node: Node) -> Expr:
         condition, *message = self.lower_all(parts(node)) or [None]
-        return [ir.BRANCHES, ([ir.OPERATOR, ir.NOT, condition], (ir.RETURN, effects(*message)))]
+        return ir.Branches([ir.Arm(ir.Operator(ir.NOT, [condition]), ir.Return(effects(*message)))])
 
     def on_return_statement(self, node: Node) -> Expr:
         return self.returns(self.lower(first(node)))
 
     def on_raise_statement(self, node: Node) -> Expr:
-        return ir.RETURN, self.search(node)
+        return ir.Return(self.search(node))
 
     def on_continue_statement(self, node: Node) -> Expr:
-        return ir.RETURN, None
+        return ir.Return(None)
 
     def on_yield(self, node: Node) -> Expr:
         value = self.lower(first(node))
         is_whole = self.here.symbol.flags & FIXTURE or child(node, "from")
-        self.results.append(value if is_whole else [ir.OPERATOR, ir.ARRAY, value])
+        self.results.append(value if is_whole else ir.Operator(ir.ARRAY, [value]))
         return effects(value)
 
     # Expressions.
@@ -429,26 +435,29 @@ class PythonLowerer(Lowerer):
     def on_comparison_operator(self, node: Node) -> Expr:
         left, *others = self.lower_all(parts(node)) or [None]
         signs = node.children_by_field_name("operators")
-        operands = [[ir.OPERAND, sign.type, self.line(sign), other] for sign, other in zip(signs, others, strict=False)]
-        return [ir.OPERATOR, ir.COMPARE, left, *operands, *others[len(signs) :]]
+        operands = [ir.Operand(sign.type, self.line(sign), other) for sign, other in zip(signs, others, strict=False)]
+        return ir.Operator(ir.COMPARE, [left, *operands, *others[len(signs) :]])
 
     def on_call(self, node: Node) -> Expr:
         function, listed = field(node, "function"), field(node, "arguments")
         callee = self._operand(function)
-        name = callee and (callee[1] if callee[0] == ir.NAME else callee[0] == ir.CHAIN and callee[-1][1])
+        named = callee.steps[-1] if isinstance(callee, ir.Chain) and callee.steps else callee
+        name = named.name if isinstance(named, ir.Name | ir.Member) else ""
         if name == "super":
-            return (ir.SUPER,)
+            return ir.Super()
         if name in ("isinstance", "cast") and len(pair := parts(listed)) == 2:
             if name == "isinstance":
-                return ir.TEST, self._tested(pair[1]), self.line(node), self.lower(pair[0])
+                return ir.Test(self._tested(pair[1]), self.line(node), self.lower(pair[0]))
             if self.text(function) in ("cast", "t.cast", "typing.cast"):
                 return self.typed(pair[0], self.lower(pair[1]))
-        if name == "__init__" and callee[0] == ir.CHAIN:
-            callee[-1] = (callee[-1][0], ir.CONSTRUCTOR, *callee[-1][2:])
-        arguments = ([self.lower(listed)], None) if kind(listed) == "generator_expression" else self.arguments(listed)
+        if name == "__init__" and isinstance(named, ir.Member):
+            named.name = ir.CONSTRUCTOR
+        arguments = (
+            Arguments([self.lower(listed)]) if kind(listed) == "generator_expression" else self.arguments(listed)
+        )
         return self.call(callee, self.line(listed), arguments)
 
-    def _tested(self, node: Node | None) -> TypeRef:
+    def _tested(self, node: Node | None) -> TypeName | None:
         return ir.named(ir.UNION, *self.types_of(parts(node))) if kind(node) == "tuple" else self.type_of(node)
 
     def argument(self, node: Node) -> tuple[str, Expr]:
@@ -469,11 +478,11 @@ class PythonLowerer(Lowerer):
         return self.lower_field(node, "expression")
 
     def on_concatenated_string(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.CONCAT, *self.lower_all(parts(node))]
+        return ir.Operator(ir.CONCAT, self.lower_all(parts(node)))
 
     def on_binary_operator(self, node: Node) -> Expr:
         if kind(field(node, "operator")) == "%" and kind(field(node, "left")) == "string":
-            return sequence(self.lower_field(node, "right"), self.lower_field(node, "left"))
+            return ir.Operator(ir.FORMAT, [self.lower_field(node, "left"), self.lower_field(node, "right")])
         return self.binary(node)
 
     def on_boolean_operator(self, node: Node) -> Expr:
@@ -484,13 +493,17 @@ class PythonLowerer(Lowerer):
 
     def on_conditional_expression(self, node: Node) -> Expr:
         lowered = self.lower_all(parts(node))
-        return [ir.BRANCHES, (lowered[1] or effects(), lowered[0]), (None, lowered[2])] if len(lowered) == 3 else None
+        return (
+            ir.Branches([ir.Arm(lowered[1] or effects(), lowered[0]), ir.Arm(None, lowered[2])])
+            if len(lowered) == 3
+            else None
+        )
 
     def on_tuple(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.TUPLE, *self.lower_all(parts(node))]
+        return ir.Operator(ir.TUPLE, self.lower_all(parts(node)))
 
     def on_list(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
+        return ir.Operator(ir.ARRAY, self.lower_all(parts(node)))
 
     def on_dictionary(self, node: Node) -> Expr:
         return self.mapping(
@@ -500,15 +513,15 @@ class PythonLowerer(Lowerer):
     def on_list_comprehension(self, node: Node) -> Expr:
         body, *clauses = parts(node) or [node]
         loops = effects(*self.lower_all(clauses))
-        return [ir.BLOCK, loops, [ir.OPERATOR, ir.ARRAY, self.lower(body) if clauses else None]]
+        return ir.Block([loops, ir.Operator(ir.ARRAY, [self.lower(body) if clauses else None])])
 
     on_expression_list = on_tuple
     on_set = on_list
     on_set_comprehension = on_dictionary_comprehension = on_generator_expression = on_list_comprehension
 
 
-def _is_variable(argument: TypeRef, markers: Mapping[str, TypeRef]) -> bool:
+def _is_variable(argument: TypeName | None, markers: Mapping[str, TypeName | None]) -> bool:
     """Whether a base's type argument is a type variable: `Generic` lists them, and otherwise the name must tell."""
     assert argument
-    listed = [variable for marker in markers.values() if marker for variable in marker[1]]
-    return argument in listed if listed else bool(re.fullmatch(r"_?(?:[A-Z]{1,2}|T_\w+|\w+T)", argument[0][0]))
+    listed = [variable for marker in markers.values() if marker for variable in marker.arguments]
+    return argument in listed if listed else bool(re.fullmatch(r"_?(?:[A-Z]{1,2}|T_\w+|\w+T)", argument.path[0]))

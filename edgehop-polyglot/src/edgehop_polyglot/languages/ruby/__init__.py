@@ -6,13 +6,15 @@ from typing import ClassVar
 
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine.entries import Entries, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_TYPE, AS_VALUE, Language
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Found
 from edgehop_polyglot.engine.values import Module, Type
-from edgehop_polyglot.languages.ruby.lowerer import RubyLowerer, requires_key
+from edgehop_polyglot.languages.ruby.lowerer import REQUIRES, RubyLowerer
 
+_FEATURES = ListFamily("feature", list[str])  # paths, by what `require` calls them
 _ARITHMETIC = ("+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^")
 _SHAPES = """
 *
@@ -54,11 +56,11 @@ class Ruby(Language):
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
         """`require` searches the `lib` of each gem, and the root."""
-        features: dict[str, list[str]] = {}
+        features: Entries = {}
         for path in paths:
             for feature in {f"./{path}", f"/{path}".rpartition("/lib/")[2].lstrip("/")}:
-                features.setdefault(f"feature {feature.removesuffix('.rb')}", []).append(path)
-        return Plan([Unit(path) for path in paths], dict(features))
+                _FEATURES.add(features, feature.removesuffix(".rb"), path)
+        return Plan([Unit(path) for path in paths], features)
 
     def module(self, program: Program, importer: Symbol) -> Found:
         keys = [RubyLowerer.file_key(path) for path in _required(program, importer.target[0])]
@@ -70,7 +72,7 @@ class Ruby(Language):
     def visible(self, program: Program, path: str, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
         """Constants are found wherever they are, as autoloaders do; a top-level method only in what is required."""
         if any(symbol.kind == ir.FUNCTION and symbol.path != path for symbol in symbols):
-            features = [feature for listed in program.published(requires_key(path)) for feature in listed]
+            features = REQUIRES.items(program.index, path)
             loaded = {path, *[file for feature in features for file in _required(program, feature)]}
             symbols = [symbol for symbol in symbols if symbol.kind != ir.FUNCTION or symbol.path in loaded]
         return _once([symbol for symbol in symbols if symbol.path == path and symbol.kind != ir.TYPE] or symbols)
@@ -110,7 +112,7 @@ class Ruby(Language):
 
 
 def _required(program: Program, feature: str) -> list[str]:
-    return [path for paths in program.published(f"feature {feature}") for path in paths]
+    return _FEATURES.items(program.index, feature)
 
 
 def _once(symbols: Sequence[Symbol]) -> Sequence[Symbol]:

@@ -8,8 +8,17 @@ from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import NO_ARGUMENTS, Arguments, Parameter, effects, maybe, sequence, written_to
+from edgehop_polyglot.engine.entries import ListFamily
+from edgehop_polyglot.engine.ir import Arguments, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    effects,
+    labelled,
+    maybe,
+    sequence,
+    some_condition,
+    written_to,
+)
 from edgehop_polyglot.engine.syntax import children, field, fields, first, kind, last, parts
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:(?:test|spec)_[^/]*|[^/]*_(?:test|spec))\.rb$")
@@ -18,8 +27,7 @@ _CLASS_METHOD = " (class)"  # ends the id of a singleton method
 _TAKES_ANOTHER_SELF = ("instance_eval", "instance_exec", "class_eval", "module_eval", "class_exec", "define_method")
 
 
-def requires_key(path: str) -> str:
-    return f"requires {path}"
+REQUIRES = ListFamily("requires", list[str])  # by path
 
 
 class RubyLowerer(Lowerer):
@@ -42,13 +50,13 @@ class RubyLowerer(Lowerer):
         self.file.searched = (self.file.symbol.key, ir.ROOT)
         return self.search(root)
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         if kind(node) == "constant":
             return ir.named(self.text(node))
         if kind(node) != "scope_resolution":
             return None
         outer = self.type_of(field(node, "scope")) if field(node, "scope") else ir.named("")
-        return outer and ((*outer[0], self.text(field(node, "name"))), ())
+        return outer and TypeName((*outer.path, self.text(field(node, "name"))), ())
 
     # Declarations.
 
@@ -57,8 +65,8 @@ class RubyLowerer(Lowerer):
         named = self.type_of(written)
         if named is None:
             return None
-        home = self._home_of(named[0])
-        names = [name for name in named[0] if name]
+        home = self._home_of(named.path)
+        names = [name for name in named.path if name]
         for place, name in enumerate(names, 1):  # `class A::B` takes A for granted
             flags = ir.IS_HIDDEN if place < len(names) else ir.IS_INTERFACE if node.type == "module" else 0
             scope = ir.subscope(home, name)
@@ -66,7 +74,7 @@ class RubyLowerer(Lowerer):
                 ir.TYPE, node, written, node.type, called=name, home=home, scope=scope, flags=flags
             ).symbol
             home = scope
-        self.here.signature = self.text(node)[:300].partition("\n")[0].partition(";")[0]
+        self.here.heading.signature = self.text(node)[:300].partition("\n")[0].partition(";")[0]
         superclass = first(field(node, "superclass"))
         symbol.bases = tuple(filter(None, [self.type_of(superclass)]))
         outer, self._is_singleton, self._block_depth = (self._is_singleton, self._block_depth), False, 0
@@ -96,7 +104,9 @@ class RubyLowerer(Lowerer):
     def on_method(self, node: Node) -> Expr:
         name, target = field(node, "name"), field(node, "object")
         is_static = self._is_singleton or self.text(target) in ("self", self.here.symbol.name)
-        flags = ir.IS_STATIC if is_static else ir.IS_VIRTUAL if self.here.flavor == "module" and self.in_type else 0
+        flags = (
+            ir.IS_STATIC if is_static else ir.IS_VIRTUAL if self.here.heading.flavor == "module" and self.in_type else 0
+        )
         if self.file.symbol.flags & ir.IS_TEST and self.text(name).startswith("test"):
             flags |= ir.IS_TEST
         is_stray = target and not is_static  # a method of one object
@@ -110,7 +120,7 @@ class RubyLowerer(Lowerer):
             home="" if is_stray else self.file.symbol.key if self.here is self.file and self._block_depth else None,
             flags=flags,
         )
-        self.here.signature = (self.here.signature or "").partition(" #")[0]
+        self.here.heading.signature = (self.here.heading.signature or "").partition(" #")[0]
         self.results.append(body := self.lower_field(node, "body"))
         return self.end(sequence(prologue, body))
 
@@ -142,15 +152,15 @@ class RubyLowerer(Lowerer):
             feature = self.text(arguments[-1])[1:-1].removesuffix(".rb")
             if name == "require_relative":
                 feature = "./" + posixpath.normpath(posixpath.join(posixpath.dirname(self.path), feature))
-            self.entries.setdefault(requires_key(self.path), []).append(feature)
+            REQUIRES.add(self.entries, self.path, feature)
             return self.imports(node, "", feature)
         if not self.in_type or self._block_depth:
             return None
-        lowered: list[Expr] = [ir.EFFECTS]
+        lowered: list[Expr] = []
         if name in ("include", "prepend", "extend"):
             for mixin in filter(None, self.types_of(arguments)):
-                is_nested = self.has_declared(self.here.symbol.scope, mixin[0][0])
-                self.here.symbol.bases += (((self.here.symbol.name, *mixin[0]), ()) if is_nested else mixin,)
+                is_nested = self.has_declared(self.here.symbol.scope, mixin.path[0])
+                self.here.symbol.bases += (TypeName((self.here.symbol.name, *mixin.path)) if is_nested else mixin,)
         elif name in _ACCESSORS:
             for symbol in (argument for argument in arguments if argument.type == "simple_symbol"):
                 called, flags = self.text(symbol)[1:], ir.IS_STATIC if self._is_singleton else 0
@@ -163,7 +173,7 @@ class RubyLowerer(Lowerer):
             self._alias(*arguments)
         else:
             return None
-        return lowered
+        return ir.Effects(lowered)
 
     # Assignments and statements.
 
@@ -184,7 +194,7 @@ class RubyLowerer(Lowerer):
         if kind(left) == "instance_variable":
             return sequence(self.lower(left), self._bind(left, value))
         is_known = self.text(left) in self.variables
-        return self._bind(left, [ir.OPERATOR, ir.EITHER, self.lower(left), value] if is_known else value)
+        return self._bind(left, ir.Operator(ir.EITHER, [self.lower(left), value]) if is_known else value)
 
     def _bind(self, target: Node | None, value: Expr) -> Expr:
         match kind(target):
@@ -198,29 +208,28 @@ class RubyLowerer(Lowerer):
                 flags = self.here.symbol.flags & ir.IS_STATIC
                 return sequence(
                     self.attribute(owner, target, self.text(target), None, value, flags=flags),
-                    written_to(self.lower(target)),
-                    value,
+                    ir.Store("write", self.lower(target), value or ir.Effects([])),
                 )
             case "element_reference":
                 kept, given = self.keep(value)
                 indices = [*self.lower_all(parts(target)[1:]), given]
-                stored = self.invoke(self.lower_field(target, "object"), "[]=", self.line(target), (indices, None))
+                stored = self.invoke(self.lower_field(target, "object"), "[]=", self.line(target), Arguments(indices))
                 return sequence(kept, stored, given)
             case "call":
                 name = self.text(field(target, "method")) + "="
                 return effects(
-                    self.invoke(self.lower_field(target, "receiver"), name, self.line(target), ([value], None))
+                    self.invoke(self.lower_field(target, "receiver"), name, self.line(target), Arguments([value]))
                 )
         return sequence(self.lower(target), value)
 
     def on_if(self, node: Node) -> Expr:
         arms, arm = [], node
         while True:
-            condition = self.lower_field(arm, "condition") or (ir.OPERATOR, ir.COMPARE)
-            arms.append((condition, self.lower(field(arm, "consequence") or field(arm, "body"))))
+            condition = self.lower_field(arm, "condition") or some_condition()
+            arms.append(ir.Arm(condition, self.lower(field(arm, "consequence") or field(arm, "body"))))
             following = field(arm, "alternative")
             if following is None or following.type != "elsif":
-                return [ir.BRANCHES, *arms, *([(None, self.lower(following))] if following else [])]
+                return ir.Branches([*arms, *([ir.Arm(None, self.lower(following))] if following else [])])
             arm = following
 
     on_unless = on_if_modifier = on_unless_modifier = on_conditional = on_while = on_until = on_if
@@ -228,20 +237,18 @@ class RubyLowerer(Lowerer):
     def on_case(self, node: Node) -> Expr:
         subject = self.lower_field(node, "value")
         arms = [
-            (effects(*self.lower_all(fields(arm, "pattern")), (ir.OPERATOR, ir.COMPARE)), self.lower_field(arm, "body"))
+            ir.Arm(effects(*self.lower_all(fields(arm, "pattern")), some_condition()), self.lower_field(arm, "body"))
             for arm in children(node, "when")
         ]
         return (
-            sequence(subject, [ir.BRANCHES, *arms, *[(None, self.lower(arm)) for arm in children(node, "else")]])
+            sequence(subject, ir.Branches([*arms, *[ir.Arm(None, self.lower(arm)) for arm in children(node, "else")]]))
             if arms
             else subject
         )
 
     def on_rescue(self, node: Node) -> Expr:
         caught = self.types_of(parts(field(node, "exceptions")))
-        error = self._bind(
-            first(field(node, "variable")), (ir.TYPED, ir.named(ir.UNION, *caught), self.line(node), None)
-        )
+        error = self._bind(first(field(node, "variable")), ir.Typed(ir.named(ir.UNION, *caught), self.line(node)))
         return maybe(effects(error, self.lower_field(node, "body")))
 
     def on_for(self, node: Node) -> Expr:
@@ -250,46 +257,45 @@ class RubyLowerer(Lowerer):
 
     def on_return(self, node: Node) -> Expr:
         values = self.lower_all(parts(first(node)))
-        return self.returns(values[0] if len(values) == 1 else [ir.OPERATOR, ir.TUPLE, *values] if values else None)
+        return self.returns(values[0] if len(values) == 1 else ir.Operator(ir.TUPLE, values) if values else None)
 
     # Expressions.
 
     def on_identifier(self, node: Node) -> Expr:
-        return self.name(node) if self.text(node) in self.variables else self._send(None, node, NO_ARGUMENTS)
+        return self.name(node) if self.text(node) in self.variables else self._send(None, node, Arguments())
 
     def on_constant(self, node: Node) -> Expr:
         return self.name(node)
 
     def on_scope_resolution(self, node: Node) -> Expr:
         scope = field(node, "scope")
-        return self.member(self.lower(scope) if scope else (ir.STATIC, ir.named(""), 0), field(node, "name"))
+        return self.member(self.lower(scope) if scope else ir.Static(ir.named(""), 0), field(node, "name"))
 
     def on_self(self, node: Node) -> Expr:
-        return (ir.SELF,)
+        return ir.This()
 
     def on_instance_variable(self, node: Node) -> Expr:
-        return self.member((ir.SELF,), node)
+        return self.member(ir.This(), node)
 
     def on_super(self, node: Node) -> Expr:
-        return self._send(None, node, NO_ARGUMENTS)
+        return self._send(None, node, Arguments())
 
     def on_call(self, node: Node) -> Expr:
         receiver, method, listed = field(node, "receiver"), field(node, "method"), field(node, "arguments")
         if receiver is None and (directive := self._directive(node, self.text(method), parts(listed))):
             return directive
-        values, labels = self.arguments(listed)
+        pairs = [self.argument(argument) for argument in parts(listed)]
         if block := field(node, "block"):
-            labels = (*(labels or [""] * len(values)), ir.TRAILING)
             is_foreign = self.text(method) in _TAKES_ANOTHER_SELF or self.text(receiver) in (
                 "Class",
                 "Module",
                 "Struct",
             )
             closure = self.on_block(block)
-            values.append(
-                (ir.TYPED, ir.built_in(ir.RECEIVER_FUNCTION_TYPE, None, None), 0, closure) if is_foreign else closure
-            )
-        return self._send(receiver, method, (values, labels))
+            if is_foreign:
+                closure = ir.Typed(ir.built_in(ir.RECEIVER_FUNCTION_TYPE, None, None), 0, closure)
+            pairs.append((ir.TRAILING, closure))
+        return self._send(receiver, method, labelled(pairs))
 
     def argument(self, node: Node) -> tuple[str, Expr]:
         key = field(node, "key")
@@ -302,15 +308,15 @@ class RubyLowerer(Lowerer):
     def _send(self, receiver: Node | None, method: Node | None, arguments: Arguments) -> Expr:
         name, line = self.text(method) or "call", self.line(method or receiver)
         if kind(method) == "super":
-            return self.invoke((ir.SUPER,), self.here.symbol.name, line, arguments)
+            return self.invoke(ir.Super(), self.here.symbol.name, line, arguments)
         if name == "new":
-            return self.step(self.lower(receiver) if receiver else (ir.SELF,), (ir.APPLY, line, *arguments))
+            return self.step(self.lower(receiver) if receiver else ir.This(), ir.Apply(line, arguments))
         if receiver:
             return self.invoke(self.lower(receiver), name, line, arguments)
         if name == "raise":
-            return ir.RETURN, effects(*arguments[0])
-        call = ir.CALL_NAME, name, line, *arguments, ()
-        return self.invoke((ir.SELF,), name, line, arguments) if name in self.variables else call
+            return ir.Return(effects(*arguments.values))
+        call = ir.CallName(name, line, arguments, ())
+        return self.invoke(ir.This(), name, line, arguments) if name in self.variables else call
 
     def on_block(self, node: Node) -> Expr:
         self._block_depth += 1
@@ -326,16 +332,16 @@ class RubyLowerer(Lowerer):
 
     def on_element_reference(self, node: Node) -> Expr:
         indices = self.lower_all(parts(node)[1:])
-        return self.invoke(self.lower_field(node, "object"), "[]", self.line(last(node)), (indices, None))
+        return self.invoke(self.lower_field(node, "object"), "[]", self.line(last(node)), Arguments(indices))
 
     def on_binary(self, node: Node) -> Expr:
         return self.binary(node)
 
     def on_array(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
+        return ir.Operator(ir.ARRAY, self.lower_all(parts(node)))
 
     def on_right_assignment_list(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.TUPLE, *self.lower_all(parts(node))]
+        return ir.Operator(ir.TUPLE, self.lower_all(parts(node)))
 
     def on_string(self, node: Node) -> Expr:
         return self.string(node)
@@ -347,7 +353,7 @@ class RubyLowerer(Lowerer):
         name = self.text(node).lstrip(":")
         if node.type == "simple_symbol":  # it may name a method, as a string may
             self.strings[self.line(node), name] = None
-        return ir.literal("Symbol", name)
+        return ir.Literal("Symbol", name)
 
     on_hash_key_symbol = on_simple_symbol
 

@@ -9,13 +9,25 @@ from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.access import Access
 from edgehop_polyglot.engine.binder import Binder
+from edgehop_polyglot.engine.entries import Entries, Family, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_TYPE, Language
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.scopes import Found, Frame
 from edgehop_polyglot.engine.values import Call, External, Member, Module, Static, Type, Value
-from edgehop_polyglot.languages.rust.lowerer import CRATE_OF, FILE_AT, PARENT_OF, SCOPE, RustLowerer, parent_key, stem
+from edgehop_polyglot.languages.rust.lowerer import (
+    CRATE_OF,
+    FILE_AT,
+    PARENT_OF,
+    PARENTS,
+    SCOPE,
+    Parent,
+    RustLowerer,
+    stem,
+)
 
+_FILES = Family("file", str)  # the path, by its stem
+_CRATES = ListFamily("crate", list[str])  # the root files of libraries, by name
 _DEEPEST_MODULE = 64
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "<<": "shl", ">>": "shr"}
 _ARITHMETIC |= {"&": "bitand", "|": "bitor", "^": "bitxor"}
@@ -99,26 +111,25 @@ class Rust(Language):
     protocols: ClassVar = {ir.DEREF: ("Target",), ir.EACH: ("Item",), ir.INDEX: ("Output",)}
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
-        entries: dict[str, object] = {f"file {stem(path)}": path for path in paths}
-        crates: dict[str, list[str]] = {}
+        entries: Entries = {_FILES.key(stem(path)): path for path in paths}
         for path in tree.files:
             library = _library(path, tree.read(path) or "") if posixpath.basename(path) == "Cargo.toml" else None
-            if library and f"file {stem(library[1])}" in entries:
-                crates.setdefault(f"crate {library[0]}", []).append(library[1])
-        return Plan([Unit(path) for path in paths], entries | dict(crates))
+            if library and _FILES.key(stem(library[1])) in entries:
+                _CRATES.add(entries, *library)
+        return Plan([Unit(path) for path in paths], entries)
 
     def module(self, program: Program, importer: Symbol) -> Found:
         head = importer.target[0]
         mark, _, place = head.partition(":")
         if mark == FILE_AT:
-            return next((_file(path) for path in program.published(f"file {place}")), None)
+            return next((_file(path) for path in _FILES.get(program.index, place)), None)
         if mark == SCOPE:
             return Module(place, place)
         if mark == PARENT_OF:
-            return next((Module(scope, scope) for scope, _ in self._parents(program, place)), None)
+            return next((Module(parent.scope, parent.scope) for parent in self._parents(program, place)), None)
         if mark == CRATE_OF:
             for _ in range(_DEEPEST_MODULE):
-                place = next((path for _, path in self._parents(program, place)), place)
+                place = next((parent.path for parent in self._parents(program, place)), place)
             return _file(place)
         frame = program.scopes.frame(importer.frame)
         found = program.scopes.directly(frame, head) if head != importer.name else None
@@ -127,12 +138,12 @@ class Rust(Language):
             found = program.scopes.lookup(frame, head, AS_TYPE)
         return found or External(head)
 
-    def _parents(self, program: Program, path: str) -> list[tuple[str, str]]:
-        """The modules that declare a file, each with its own file. A library comes before the binary beside it."""
-        return sorted(program.published(parent_key(stem(path))), key=lambda parent: not parent[1].endswith("lib.rs"))
+    def _parents(self, program: Program, path: str) -> list[Parent]:
+        """The modules that declare a file. A library comes before the binary beside it."""
+        return sorted(PARENTS.get(program.index, stem(path)), key=lambda parent: not parent.path.endswith("lib.rs"))
 
     def undeclared(self, program: Program, frame: Frame, name: str, use: int) -> Found:
-        for roots in program.published(f"crate {name}") if use == AS_TYPE else ():
+        for roots in _CRATES.get(program.index, name) if use == AS_TYPE else ():
             return _file(max(roots, key=lambda root: len(posixpath.commonprefix([root, frame.path]))))
         return None
 

@@ -4,12 +4,20 @@ import posixpath
 import re
 from typing import ClassVar
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, Parameter, block, effects, sequence
+from edgehop_polyglot.engine.entries import UNLISTED, Family
+from edgehop_polyglot.engine.ir import Annotation, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    block,
+    effects,
+    labelled,
+    sequence,
+)
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
 
 # How an import's target begins when it is not a name: `<mark>:<place>`.
@@ -24,8 +32,14 @@ def stem(path: str) -> str:
     return path.removesuffix(".rs").removesuffix("/mod")
 
 
-def parent_key(file_stem: str) -> str:
-    return f"parent {file_stem}"
+class Parent(Struct, array_like=True):
+    """A module that declares a file with `mod`."""
+
+    scope: str
+    path: str
+
+
+PARENTS = Family("parent", Parent)  # by the stem of the file
 
 
 class RustLowerer(Lowerer):
@@ -51,23 +65,25 @@ class RustLowerer(Lowerer):
         self.imports(node, "super", parent)
         self.imports(node, "crate", f"{CRATE_OF}:{self.path}")
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "type_identifier" | "identifier" | "primitive_type" | "crate" | "super" | "self":
                 return ir.named(self.text(node))
             case "scoped_type_identifier" | "scoped_identifier":
                 outer, name = self.type_of(field(node, "path")), self.text(field(node, "name"))
-                return ((*outer[0], name), ()) if outer else ir.named(name) if not field(node, "path") else None
+                if outer:
+                    return TypeName((*outer.path, name))
+                return None if field(node, "path") else ir.named(name)
             case "generic_type" | "generic_type_with_turbofish":
                 generic = self.type_of(field(node, "type"))
-                return generic and (generic[0], self._type_arguments(node))
+                return generic and TypeName(generic.path, self._type_arguments(node))
             case "reference_type" | "pointer_type" | "type_binding" | "higher_ranked_trait_bound":
                 return self.type_of(field(node, "type"))
             case "dynamic_type" | "abstract_type" | "qualified_type":
                 return self.type_of(field(node, "trait") or field(node, "alias"))
             case "bracketed_type" | "bounded_type":
                 types = [type for type in self.types_of(parts(node)) if type]
-                return next((type for type in types if type[0][-1] not in _MARKER_TRAITS), None)
+                return next((type for type in types if type.name not in _MARKER_TRAITS), None)
             case "array_type":
                 return ir.built_in(ir.ARRAY, self.type_of(field(node, "element")))
             case "tuple_type":
@@ -77,19 +93,19 @@ class RustLowerer(Lowerer):
                 return ir.function_type(taken, self.type_of(field(node, "return_type")))
         return None
 
-    def _type_arguments(self, node: Node | None) -> tuple[TypeRef, ...]:
+    def _type_arguments(self, node: Node | None) -> tuple[TypeName | None, ...]:
         return self.types_of([part for part in parts(field(node, "type_arguments")) if part.type != "lifetime"])
 
-    def _bounds(self, node: Node) -> tuple[TypeRef, ...]:
+    def _bounds(self, node: Node) -> tuple[TypeName | None, ...]:
         return tuple(filter(None, self.types_of(parts(field(node, "bounds")))))
 
-    def _type_parameters(self, node: Node) -> tuple[tuple[str, tuple[TypeRef, ...]], ...]:
+    def _type_parameters(self, node: Node) -> tuple[ir.TypeParameter, ...]:
         listed = children(field(node, "type_parameters"), "type_parameter")
         bounds = {self.text(field(parameter, "name")): self._bounds(parameter) for parameter in listed}
         for predicate in parts(child(node, "where_clause")):
             if (name := self.text(field(predicate, "left"))) in bounds:
                 bounds[name] += self._bounds(predicate)
-        return tuple(bounds.items())
+        return tuple([ir.TypeParameter(name, each) for name, each in bounds.items()])
 
     def _attribute_items(self, node: Node) -> list[Node]:
         items, before = [], node.prev_named_sibling
@@ -107,10 +123,8 @@ class RustLowerer(Lowerer):
             name = self.text(first(attribute)).rpartition("::")[2]
             if name != "doc":
                 self.note_strings(self.text(attribute), self.line(attribute))
-                pairs = self._attribute_arguments(attribute)
-                labels = tuple([label for label, _ in pairs])
-                values = [value for _, value in pairs]
-                annotations.append(Annotation(name, self.line(attribute), values, labels if any(labels) else None))
+                arguments = labelled(self._attribute_arguments(attribute))
+                annotations.append(Annotation(name, self.line(attribute), arguments))
         return annotations
 
     def _attribute_arguments(self, attribute: Node | None) -> list[tuple[str, Expr]]:
@@ -132,7 +146,7 @@ class RustLowerer(Lowerer):
                 pairs.append((label, self.lower(tokens[-1])))
             else:
                 is_plain = re.fullmatch(r"-?[\w:.]+", spelling)
-                pairs.append((label, ir.literal("token", spelling.rpartition("::")[2]) if is_plain else None))
+                pairs.append((label, ir.Literal("token", spelling.rpartition("::")[2]) if is_plain else None))
         return pairs
 
     # Items.
@@ -169,7 +183,7 @@ class RustLowerer(Lowerer):
         if body is None:
             if moved := re.search(r'#\[path="([^"]+)"', attributes):
                 inner = stem(posixpath.normpath(posixpath.join(posixpath.dirname(self.path), moved[1])))
-            self.entries[parent_key(inner)] = outer, self.path
+            PARENTS.put(self.entries, inner, Parent(outer, self.path))
             return self.imports(node, self.text(name), f"{FILE_AT}:{inner}")
         flags = ir.IS_TEST if _TEST.search(attributes) else 0
         self.begin(ir.MODULE, node, name, "module", body=body, flags=flags).sees_outer = False
@@ -208,7 +222,7 @@ class RustLowerer(Lowerer):
         own, body = ir.named(self.here.symbol.name), field(node, "body")
         payload = self.types_of(fields(body, "type"))
         named = [
-            (self.text(field(f, "name")), self.type_of(field(f, "type")), 0)
+            ir.Parameter(self.text(field(f, "name")), self.type_of(field(f, "type")), ir.REQUIRED)
             for f in children(body, "field_declaration")
         ]
         type = ir.function_type(payload, own) if payload else own
@@ -234,17 +248,13 @@ class RustLowerer(Lowerer):
     def on_impl_item(self, node: Node) -> Expr:
         written, trait = field(node, "type"), field(node, "trait")
         target, is_reference = self.type_of(written), kind(written) == "reference_type"
-        called = (
-            "&" * is_reference + target[0][-1]
-            if target and not target[0][0].startswith(ir.BUILT_IN)
-            else self.compact(written)
-        )
+        called = "&" * is_reference + target.name if target and not target.is_built_in else self.compact(written)
         called += f".<{self.compact(trait)}>" if trait else ""
         bases = (self.type_of(trait),) if trait else ()
         symbol = self.extension(node, target, called, bases=bases, type_parameters=self._type_parameters(node)).symbol
-        is_blanket = target and (is_reference or target[0][0] in dict(symbol.type_parameters))
+        is_blanket = target and (is_reference or target.path[0] in [p.name for p in symbol.type_parameters])
         for base in filter(None, bases) if is_blanket else ():
-            self.entries[ir.unlisted_key(base[0][-1])] = True
+            UNLISTED.put(self.entries, base.name, True)
         if not is_reference:  # those only forward to the type's own
             self.register_extension(symbol)
         return self.end(self.lower_field(node, "body"))
@@ -281,7 +291,7 @@ class RustLowerer(Lowerer):
             name = self.text(pattern) if kind(pattern) == "identifier" else f"${place}"
             parameters.append(Parameter(name, self.type_of(field(node, "type")) if node.type == "parameter" else None))
             if kind(pattern) != "identifier":
-                patterns.append(self._match(pattern, (ir.NAME, name, 0)))
+                patterns.append(self._match(pattern, ir.Name(name, 0)))
         return parameters, effects(*patterns)
 
     # Patterns and statements.
@@ -305,7 +315,7 @@ class RustLowerer(Lowerer):
                 variant, *items = [item for item in pattern.children if item.is_named or item.type == "_"]
                 if (name := self.text(variant)) in ("Some", "Ok", "Err"):
                     return self._match(
-                        last(pattern) if items else None, self.step(value, (ir.ITEM, int(name == "Err"), 0))
+                        last(pattern) if items else None, self.step(value, ir.Item(int(name == "Err"), 0))
                     )
                 return effects(value, self.unpack(items, self.lower(variant), self._match))
             case "struct_pattern":
@@ -329,7 +339,7 @@ class RustLowerer(Lowerer):
 
     def on_if_expression(self, node: Node) -> Expr:
         taken = block(self.lower_field(node, "condition"), self.lower_field(node, "consequence"))
-        return [ir.OPERATOR, ir.EITHER, taken, self.lower_field(node, "alternative")]
+        return ir.Operator(ir.EITHER, [taken, self.lower_field(node, "alternative")])
 
     def on_match_expression(self, node: Node) -> Expr:
         kept, subject = self.keep(self.lower_field(node, "value"))
@@ -339,7 +349,7 @@ class RustLowerer(Lowerer):
             guard = field(pattern, "condition")
             matched = self._match(first(pattern), subject) if first(pattern) != guard else None
             arms.append(block(matched, self.lower(guard), self.lower_field(arm, "value")))
-        return sequence(kept, [ir.OPERATOR, ir.EITHER, *arms])
+        return sequence(kept, ir.Operator(ir.EITHER, arms))
 
     def on_for_expression(self, node: Node) -> Expr:
         each = self._match(field(node, "pattern"), self.protocol(self.lower_field(node, "value"), ir.EACH, node))
@@ -351,20 +361,20 @@ class RustLowerer(Lowerer):
         return self.name(node)
 
     def on_self(self, node: Node) -> Expr:
-        return (ir.SELF,)
+        return ir.This()
 
     def on_scoped_identifier(self, node: Node) -> Expr:
         path = field(node, "path")
-        return self.member((ir.STATIC, self.type_of(path), self.line(path)), field(node, "name"))
+        return self.member(ir.Static(self.type_of(path), self.line(path)), field(node, "name"))
 
     def on_field_expression(self, node: Node) -> Expr:
         value, name = self.lower_field(node, "value"), field(node, "field")
         if kind(name) == "integer_literal" and re.fullmatch(r"\d\d?", self.text(name)):
-            return self.step(value, (ir.ITEM, int(self.text(name)), self.line(name)))
+            return self.step(value, ir.Item(int(self.text(name)), self.line(name)))
         return self.member(value, name)
 
     def on_try_expression(self, node: Node) -> Expr:
-        return self.step(self.lower(first(node)), (ir.ITEM, 0, 0))
+        return self.step(self.lower(first(node)), ir.Item(0, 0))
 
     def on_await_expression(self, node: Node) -> Expr:
         return self.protocol(self.lower(first(node)), ir.AWAIT, node)
@@ -413,8 +423,8 @@ class RustLowerer(Lowerer):
         entries = []
         for item in parts(field(node, "body")):
             name = None if item.type == "base_field_initializer" else field(item, "field") or first(item)
-            entries.append((self.text(name), self.line(name), self.lower(last(item))))
-        return ir.RECORD, self.type_of(field(node, "name")), self.line(node), tuple(entries)
+            entries.append(ir.FieldValue(self.text(name), self.line(name), self.lower(last(item))))
+        return ir.Record(self.type_of(field(node, "name")), self.line(node), entries)
 
     def on_closure_expression(self, node: Node) -> Expr:
         listed = field(node, "parameters")
@@ -428,10 +438,10 @@ class RustLowerer(Lowerer):
         return self.typed(field(node, "type"), self.lower_field(node, "value"))
 
     def on_tuple_expression(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.TUPLE, *self.lower_all(parts(node))]
+        return ir.Operator(ir.TUPLE, self.lower_all(parts(node)))
 
     def on_array_expression(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
+        return ir.Operator(ir.ARRAY, self.lower_all(parts(node)))
 
     def on_macro_invocation(self, node: Node) -> Expr:
         """A macro's tokens are read as arguments or as statements, if they parse as either."""

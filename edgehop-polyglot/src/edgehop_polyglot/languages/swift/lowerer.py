@@ -8,8 +8,14 @@ from tree_sitter import Node
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.declaring import Lowerer
-from edgehop_polyglot.engine.ir import Expr, TypeRef
-from edgehop_polyglot.engine.lowering import Annotation, Arguments, Parameter, block, effects, sequence
+from edgehop_polyglot.engine.ir import Annotation, Arguments, Expr, TypeName
+from edgehop_polyglot.engine.lowering import (
+    Parameter,
+    block,
+    effects,
+    labelled,
+    sequence,
+)
 from edgehop_polyglot.engine.syntax import blank, child, children, field, fields, first, kind, last, parts
 
 _FLAGS = {"static": ir.IS_STATIC, "class": ir.IS_STATIC, "private": ir.IS_PRIVATE, "fileprivate": ir.IS_PRIVATE}
@@ -53,17 +59,17 @@ class SwiftLowerer(Lowerer):
         self.file.searched = (self.file.symbol.key, self.file.symbol.scope)
         return self.search(root)
 
-    def type_of(self, node: Node | None) -> TypeRef:
+    def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "user_type":
                 path = tuple([self.text(name) for name in children(node, "type_identifier")])
                 if len(path) > 1 and path[-1] == "Type":
-                    return ir.named(ir.CLASS_OF, (path[:-1], ()))
-                return (path, self.types_of(parts(child(node, "type_arguments")))) if path else None
+                    return ir.named(ir.CLASS_OF, TypeName(path[:-1]))
+                return TypeName(path, self.types_of(parts(child(node, "type_arguments")))) if path else None
             case wrapper if wrapper in _TYPE_WRAPPERS:
                 return self.type_of(last(node))
             case "protocol_composition_type":
-                return next((t for t in self.types_of(parts(node)) if t and t[0] != ("Sendable",)), None)
+                return next((t for t in self.types_of(parts(node)) if t and t.path != ("Sendable",)), None)
             case "array_type" | "dictionary_type":
                 return ir.built_in("Array" if kind(node) == "array_type" else "Dictionary", *self.types_of(parts(node)))
             case "tuple_type":
@@ -80,13 +86,13 @@ class SwiftLowerer(Lowerer):
             (p for p in parts(node) if mark and p.start_byte > mark.start_byte and p.type.endswith("type")), None
         )
 
-    def _type_parameters(self, node: Node) -> tuple[tuple[str, tuple[TypeRef, ...]], ...]:
+    def _type_parameters(self, node: Node) -> tuple[ir.TypeParameter, ...]:
         listed = children(child(node, "type_parameters"), "type_parameter")
         bounds = {self.text(first(parameter)): self.types_of(parts(parameter)[1:]) for parameter in listed}
         for constraint in map(first, children(child(node, "type_constraints"), "type_constraint")):
             if (name := self.text(first(constraint))) in bounds:
                 bounds[name] += (self.type_of(last(constraint)),)
-        return tuple(bounds.items())
+        return tuple([ir.TypeParameter(name, each) for name, each in bounds.items()])
 
     def _flags(self, node: Node) -> int:
         words = [self.text(modifier) for modifier in parts(child(node, "modifiers"))]
@@ -99,15 +105,14 @@ class SwiftLowerer(Lowerer):
         return [self._attribute(written) for written in children(child(node, "modifiers"), "attribute")]
 
     def _attribute(self, node: Node) -> Annotation:
-        values, labels, label = [], [], ""
+        pairs, label = [], ""
         for part in parts(node)[1:]:
             if kind(part.next_sibling) == ":":
                 label = self.text(part)
             else:
-                values.append(self.lower(part))
-                labels.append(label)
+                pairs.append((label, self.lower(part)))
                 label = ""
-        return self.annotation(node, self.type_of(first(node)), (values, tuple(labels) if any(labels) else None))
+        return self.annotation(node, self.type_of(first(node)), labelled(pairs))
 
     # Declarations.
 
@@ -122,7 +127,7 @@ class SwiftLowerer(Lowerer):
             self.register_extension(self.extension(node, target, self.compact(name), bases=bases).symbol)
         else:
             flags = self._flags(node) | (ir.IS_INTERFACE if flavor == "protocol" else 0)
-            flags |= ir.IS_TEST if any(base[0][-1].endswith("TestCase") for base in bases) else 0
+            flags |= ir.IS_TEST if any(base.name.endswith("TestCase") for base in bases) else 0
             variables = self._type_parameters(node)
             self.begin(ir.TYPE, node, name, flavor, body=body, flags=flags, bases=bases, type_parameters=variables)
         if flavor == "struct" and not child(body, "init_declaration"):
@@ -200,7 +205,7 @@ class SwiftLowerer(Lowerer):
             type_parameters=self._type_parameters(node),
         )
         is_implicit = node.type == "init_declaration" and body and not _DELEGATES.search(self.text(body))
-        constructed = (ir.BASE_CONSTRUCTORS, self.here.line, ()) if is_implicit else None
+        constructed = ir.BaseConstructors(self.here.heading.line, ()) if is_implicit else None
         return self.end(sequence(prologue, constructed, self.lower(body)))
 
     on_protocol_function_declaration = on_init_declaration = on_function_declaration
@@ -223,7 +228,7 @@ class SwiftLowerer(Lowerer):
 
         def value() -> Expr:
             lowered = sequence(*self.lower_all(reversed(code)))
-            return (ir.TYPED, type, 0, lowered) if type and lowered else lowered
+            return ir.Typed(type, 0, lowered) if type and lowered else lowered
 
         name = field(pattern, "bound_identifier")
         if self.in_code or name is None:
@@ -276,7 +281,7 @@ class SwiftLowerer(Lowerer):
             elif part.type == "statements":
                 lowered.append(self.block(part))
             elif part.type in (",", "{", "else") and name:  # `if let x`
-                lowered.append(None if name == "self" else self.let(name, (ir.NAME, name, self.line(part))))
+                lowered.append(None if name == "self" else self.let(name, ir.Name(name, self.line(part))))
                 name = ""
             elif part.is_named and not is_case and part.type != "value_binding_pattern":
                 value = self.lower(part)
@@ -313,40 +318,40 @@ class SwiftLowerer(Lowerer):
 
     def on_control_transfer_statement(self, node: Node) -> Expr:
         value = self.lower(last(node))
-        is_implied = value and value[0] == ir.CHAIN and value[1] == (ir.IMPLIED,)
-        return ir.RETURN, (ir.TYPED, self.here.symbol.type, 0, value) if is_implied else value
+        is_implied = isinstance(value, ir.Chain) and isinstance(value.head, ir.Implied)
+        return ir.Return(ir.Typed(self.here.symbol.type, 0, value) if is_implied else value)
 
     # Expressions.
 
     def on_simple_identifier(self, node: Node) -> Expr:
-        return (ir.STATIC, ir.named(ir.SELF_TYPE), 0) if self.text(node) == ir.SELF_TYPE else self.name(node)
+        return ir.Static(ir.named(ir.SELF_TYPE), 0) if self.text(node) == ir.SELF_TYPE else self.name(node)
 
     def on_self_expression(self, node: Node) -> Expr:
-        return (ir.SELF,)
+        return ir.This()
 
     def on_super_expression(self, node: Node) -> Expr:
-        return (ir.SUPER,)
+        return ir.Super()
 
     def on_navigation_expression(self, node: Node) -> Expr:
         written, name = field(node, "target"), field(field(node, "suffix"), "suffix")
         target = (
-            (ir.STATIC, self.type_of(written), self.line(written))
+            ir.Static(self.type_of(written), self.line(written))
             if kind(written).endswith("_type")
             else self.lower(written)
         )
         called = self.text(name)
         if re.fullmatch(r"\d\d?", called):
-            return self.step(target, (ir.ITEM, int(called), 0))
+            return self.step(target, ir.Item(int(called), 0))
         return target if called == "self" else self._select(target, name)
 
     def _select(self, target: Expr, name: Node | None) -> Expr:
         called = self.text(name)
-        return self.step(target, (ir.MEMBER, ir.CONSTRUCTOR if called == "init" else called, self.line(name)))
+        return self.step(target, ir.Member(ir.CONSTRUCTOR if called == "init" else called, self.line(name)))
 
     def on_prefix_expression(self, node: Node) -> Expr:
         sign, target = self.text(field(node, "operation")), field(node, "target")
         if sign == "." and kind(target) == "simple_identifier":
-            return self._select((ir.IMPLIED,), target)
+            return self._select(ir.Implied(), target)
         lowered = self.lower(target)
         if sign == ".":
             return _implied(lowered)
@@ -372,11 +377,11 @@ class SwiftLowerer(Lowerer):
         callee = None if self.text(target) == "defer" else self.lower(target)
         arguments = self._suffix(*suffixes)
         if child(child(suffixes[0], "value_arguments"), "["):
-            return self.protocol(callee, ir.INDEX, suffixes[0], *arguments[0])
+            return self.protocol(callee, ir.INDEX, suffixes[0], *arguments.values)
         return self.call(callee, self.line(suffixes[0]), arguments)
 
     def on_constructor_expression(self, node: Node) -> Expr:
-        return ir.NEW, self.type_of(first(node)), self.line(node), *self._suffix(last(node))
+        return ir.New(self.type_of(first(node)), self.line(node), self._suffix(last(node)))
 
     def argument(self, node: Node) -> tuple[str, Expr]:
         return self.text(field(node, "name")), self.lower(next(iter(fields(node, "value")), None))
@@ -400,10 +405,10 @@ class SwiftLowerer(Lowerer):
 
     def on_tuple_expression(self, node: Node) -> Expr:
         values = self.lower_all(fields(node, "value"))
-        return [ir.CHAIN, values[0]] if len(values) == 1 else [ir.OPERATOR, ir.TUPLE, *values]
+        return ir.Chain(values[0]) if len(values) == 1 else ir.Operator(ir.TUPLE, values)
 
     def on_array_literal(self, node: Node) -> Expr:
-        return [ir.OPERATOR, ir.ARRAY, *self.lower_all(parts(node))]
+        return ir.Operator(ir.ARRAY, self.lower_all(parts(node)))
 
     def on_assignment(self, node: Node) -> Expr:
         sign = self.text(field(node, "operator"))
@@ -428,7 +433,7 @@ class SwiftLowerer(Lowerer):
 
     def on_ternary_expression(self, node: Node) -> Expr:
         condition, *options = self.lower_all(parts(node)) or [None]
-        return [ir.OPERATOR, ir.EITHER, effects(condition), *options]
+        return ir.Operator(ir.EITHER, [effects(condition), *options])
 
     def on_line_string_literal(self, node: Node) -> Expr:
         return self.string(node)
@@ -438,7 +443,9 @@ class SwiftLowerer(Lowerer):
 
 def _implied(expr: Expr) -> Expr:
     """`.a(b).c`, where the grammar has put the dot before the whole."""
-    head, steps = (expr[1], expr[2:]) if expr and expr[0] == ir.CHAIN else (expr, [])
-    if not head or head[0] not in (ir.NAME, ir.CALL_NAME):
-        return effects(expr)
-    return [ir.CHAIN, (ir.IMPLIED,), (ir.MEMBER if head[0] == ir.NAME else ir.INVOKE, *head[1:]), *steps]
+    head, steps = (expr.head, expr.steps) if isinstance(expr, ir.Chain) else (expr, [])
+    if isinstance(head, ir.Name):
+        return ir.Chain(ir.Implied(), [ir.Member(head.name, head.line), *steps])
+    if isinstance(head, ir.CallName):
+        return ir.Chain(ir.Implied(), [ir.Invoke(head.name, head.line, head.arguments, head.type_arguments), *steps])
+    return effects(expr)
