@@ -1,6 +1,7 @@
 """Python, Go, Java, Rust, C, C++, Ruby, PHP, Kotlin and Swift for EdgeHop."""
 
-from edgehop import Extractor, hookimpl
+from edgehop import Extractor, LazyFramework, hookimpl
+from edgehop_polyglot.frameworks import FRAMEWORKS
 from edgehop_polyglot.extractor import LanguageExtractor
 
 EDGEHOP_API = 1
@@ -21,3 +22,8 @@ def edgehop_extractors() -> list[Extractor]:
         LanguageExtractor("kotlin", ".kt"),
         LanguageExtractor("swift", ".swift"),
     ]
+
+
+@hookimpl
+def edgehop_frameworks() -> list[LazyFramework]:
+    return FRAMEWORKS

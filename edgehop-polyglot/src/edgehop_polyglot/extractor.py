@@ -26,6 +26,7 @@ class LanguageExtractor(Extractor):
     def __init__(self, name: str, *suffixes: str, grammars: tuple[str, ...] = ()) -> None:
         self.name = name
         self.suffixes = suffixes
+        self.framework_languages = grammars or (name,)
         self.libraries = ("tree_sitter", *(f"tree_sitter_{grammar}" for grammar in grammars or (name,)))
 
     @property
@@ -43,6 +44,9 @@ class LanguageExtractor(Extractor):
     def summarize(self, unit: Unit, text: str) -> Summary:
         return self._language.lowerer(unit, text).summarize()
 
+    def shape_entries(self, unit: Unit, text: str) -> dict[str, object]:
+        return self._language.shape_entries(unit.context, text)
+
     def body_type(self) -> object:
         return self._language.body_type
 
@@ -50,6 +54,6 @@ class LanguageExtractor(Extractor):
         return self._language.entry_type(key)
 
     def bind(self, unit: Unit, body: Body, index: Index, out: Fragment) -> None:
-        from edgehop_polyglot.engine.binder import bind
+        from edgehop_polyglot.binder import bind
 
         bind(self._language, body, index, out)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from edgehop import Summary, Unit
-from edgehop_polyglot.engine import entries, ir
+from edgehop_polyglot.engine import entries, ir, shapes
 from edgehop_polyglot.engine.ir import Annotation, Expr, Symbol, TypeName
 from edgehop_polyglot.engine.lowering import ExpressionLowerer, Parameter, effects, local_type, sequence
 from edgehop_polyglot.engine.sketch import Sketcher
@@ -71,6 +71,7 @@ class Lowerer(ExpressionLowerer):
     comment_marks: ClassVar[tuple[str, ...]] = ("//", "/*", "*")
     overloads: ClassVar[bool] = False  # whether the id of a function lists its parameters
     infers_results: ClassVar[bool] = False
+    is_shape = False
 
     def __init__(self, unit: Unit, text: str) -> None:
         super().__init__(text, self.language)
@@ -124,6 +125,40 @@ class Lowerer(ExpressionLowerer):
         problem = f"syntax not understood at line {self.line(broken[0])}" if broken else None
         unparsed = [(self.line(node), self.end_line(node)) for node in broken]
         return Summary(self.entries, ir.Body(self.language, body), problem, sorted(self.strings), unparsed)
+
+    def describe(self, module: str, is_always_imported: bool) -> entries.Entries:
+        """The entries for a file of shapes. See `shapes.py`."""
+        self.is_shape = True
+        self.lower_file(self.parse())
+        described: entries.Entries = {shapes.PRESENT.key(""): True, shapes.PRESENT.key(module): True}
+        dotted: dict[str, str] = {}  # by scope
+        for container in self._frames:
+            symbol, parent = container.symbol, container.parent
+            if parent is None:
+                name = module or _package_name(symbol.scope)
+            else:
+                outer = dotted.get(container.home) or dotted[parent.symbol.scope] or _package_name(container.home)
+                name = shapes.dotted(
+                    outer, symbol.type.name if symbol.kind == ir.EXTENSION and symbol.type else symbol.name
+                )
+            dotted[symbol.scope] = name
+            variables = (*symbol.type_parameters, ir.TypeParameter(ir.SELF_TYPE))
+            frame = ir.FrameEntry(parent.frame if parent else None, container.searched, None, variables, name)
+            entries.FRAMES.put(described, symbol.key, frame)
+        for scope, names in self._published.items():
+            package = dotted.get(scope) or _package_name(scope)
+            imports = {name: symbols for name, symbols in names.items() if symbols[0].kind == ir.IMPORTED}
+            if imports and not scope.startswith(ir.ROOT):
+                entries.TABLES.put(described, scope, imports)
+            for symbol in (symbol for name in names if name not in imports for symbol in names[name]):
+                name = shapes.dotted(package, symbol.name)
+                shape = replace(
+                    symbol, key="", scope=name, frame=symbol.key if symbol.kind == ir.TYPE else symbol.frame
+                )
+                shapes.SHAPES.add(described, name, shape)
+                if is_always_imported and package and scope == self.file.symbol.scope:
+                    shapes.SHAPES.add(described, symbol.name, shape)
+        return described
 
     def _reassigned(self) -> tuple[str, ...]:
         return tuple([name for name, values in self.variables.items() if len(values) > 1])
@@ -261,7 +296,7 @@ class Lowerer(ExpressionLowerer):
         symbol = self.begin(ir.FIELD, node, name, flavor, **details).symbol
         self._fields[symbol.key] = symbol
         lowered = value() if callable(value) else self.lower(value)
-        if lowered is not None and (type is None or isinstance(lowered, ir.Text | ir.Operator)):
+        if lowered is not None and type is None:
             self.sketch(symbol, [lowered], self.here.frame)
         return self.end(lowered)
 
@@ -345,3 +380,7 @@ class Lowerer(ExpressionLowerer):
 
 def _signature(parameters: Sequence[Parameter]) -> tuple[ir.Parameter, ...]:
     return tuple([ir.Parameter(p.name if p.label is None else p.label, p.type, p.mode) for p in parameters])
+
+
+def _package_name(scope: str) -> str:
+    return scope.removeprefix(ir.ROOT) if scope.startswith(ir.ROOT) else ""

@@ -11,25 +11,31 @@ of `Maps.drop`. A receiver rules callers out, so it is given only where it is su
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
-from edgehop import EXACT, SELF, Receiver, TypeParameter, TypeRef
+from edgehop import EXACT, SELF, Fragment, Receiver, TypeParameter, TypeRef
 from edgehop_polyglot.engine import entries, ir
 from edgehop_polyglot.engine.ir import Symbol
-from edgehop_polyglot.engine.language import AS_CALLEE, AS_VALUE
-from edgehop_polyglot.engine.values import Closure, Member, Static, Super, Text, Type, Union, Variable
-
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.binder import Binder
-    from edgehop_polyglot.engine.program import Program
-    from edgehop_polyglot.engine.scopes import Frame
+from edgehop_polyglot.engine.language import AS_CALLEE, AS_VALUE, Engine
+from edgehop_polyglot.engine.program import Program
+from edgehop_polyglot.engine.values import (
+    Closure,
+    Frame,
+    Member,
+    Static,
+    Super,
+    Target,
+    Type,
+    Union,
+    Variable,
+    type_of_receiver,
+)
 
 _ANY_TYPE = TypeRef()
 _DEEPEST_ARGUMENT = 4
 
 
-def receiver_of(program: Program, frame: Frame, member: Symbol, receiver: Type | Super) -> Receiver | None:
+def receiver_of(program: Engine, frame: Frame, member: Symbol, receiver: Target) -> Receiver | None:
     """What a use within a frame knows of its object, beyond that it has the member."""
     if member.kind != ir.FUNCTION and not member.flags & ir.IS_PROPERTY:
         return None
@@ -37,6 +43,7 @@ def receiver_of(program: Program, frame: Frame, member: Symbol, receiver: Type |
         return None
     if isinstance(receiver, Super):
         return None if member.flags & ir.IS_ABSTRACT else EXACT
+    receiver = type_of_receiver(receiver)
     if isinstance(receiver, Static):
         return EXACT if not receiver.is_loose and program.language.names_exactly(member, receiver) else None
     if receiver.is_loose or member.flags & ir.IS_STATIC:
@@ -49,8 +56,8 @@ def receiver_of(program: Program, frame: Frame, member: Symbol, receiver: Type |
     return _narrowed(program, holder, member, receiver, False)
 
 
-def _narrowed(program: Program, holder: Frame | None, member: Symbol, receiver: Type, is_self: bool) -> Receiver | None:
-    owner = program.types.enclosing(program.scopes.frame(member.frame))
+def _narrowed(program: Engine, holder: Frame | None, member: Symbol, receiver: Type, is_self: bool) -> Receiver | None:
+    owner = program.types.owner(member)
     if not owner or not owner.symbol:
         return None
     for type in program.types.bounds(receiver) if isinstance(receiver, Variable) else [receiver]:
@@ -79,7 +86,7 @@ def implemented(program: Program, interface: Type | None) -> Receiver | None:
     return Receiver(constructed) if any(argument.name for argument in constructed.arguments) else None
 
 
-def _is_listed(program: Program, type: Type) -> bool:
+def _is_listed(program: Engine, type: Type) -> bool:
     interfaces = [a for a in program.members.ancestors(type) if a.symbol and a.symbol.flags & ir.IS_INTERFACE]
     if any(entries.UNLISTED.get(program.index, interface.name) for interface in interfaces):
         return False
@@ -88,55 +95,54 @@ def _is_listed(program: Program, type: Type) -> bool:
 
 def type_ref(program: Program, type: Type | None, parameters: Sequence[str] = (), depth: int = 0) -> TypeRef:
     """`parameters` are the names of those of the type whose base this is."""
-    if type is None or type.is_loose or depth > _DEEPEST_ARGUMENT or isinstance(type, Union | Closure | Text):
+    if type is None or type.is_loose or depth > _DEEPEST_ARGUMENT or isinstance(type, Union | Closure):
         return _ANY_TYPE
     if isinstance(type, Variable):
         return TypeRef(parameter=parameters.index(type.name)) if type.name in parameters else _ANY_TYPE
-    if not type.symbol and (type.name in program.language.top_types or type.name == ir.NULL):
+    if program.types.is_top(type) or type.name == ir.NULL:
         return _ANY_TYPE  # an unchecked cast makes a `Store<Object>` of any store
     count = len(type.symbol.type_parameters) if type.symbol else len(type.arguments)
     arguments = [type_ref(program, type.argument(place), parameters, depth + 1) for place in range(count)]
-    return TypeRef(type.key, tuple(arguments))
+    return TypeRef(type.key if type.symbol else type.name, tuple(arguments))
 
 
-def report_type(binder: Binder, symbol: Symbol) -> None:
-    program = binder.program
-    bases = binder.members.written_bases(symbol)
+def report_type(program: Engine, symbol: Symbol, line: int, out: Fragment) -> None:
+    bases = program.members.written_bases(symbol)
     names = [parameter.name for parameter in symbol.type_parameters]
     is_dynamic = program.language.is_dynamic  # nothing checks its type arguments
     parameters = [TypeParameter(p.name, "both" if is_dynamic else p.variance) for p in symbol.type_parameters]
-    binder.out.supertypes(symbol.key, [type_ref(program, base, names) for base in bases], parameters)
+    out.supertypes(symbol.key, [type_ref(program, base, names) for base in bases], parameters)
     if len(bases) > 1 and not symbol.flags & ir.IS_INTERFACE:
-        _report_inherited(binder, binder.types.generic(Type(symbol.name, symbol)), bases)
+        _report_inherited(program, program.types.generic(Type(symbol.name, symbol)), bases, line, out)
 
 
-def report_extension(binder: Binder, extension: Symbol, extended: Type) -> None:
-    bases = binder.members.written_bases(extension)
+def report_extension(program: Engine, extension: Symbol, extended: Type, line: int, out: Fragment) -> None:
+    bases = program.members.written_bases(extension)
     names = [argument.name if isinstance(argument, Variable) else "" for argument in extended.arguments]
-    binder.out.supertypes(extended.key, [type_ref(binder.program, base, names) for base in bases])
-    if binder.language.inherits_implementations and not (extended.symbol and extended.symbol.flags & ir.IS_INTERFACE):
-        _report_inherited(binder, extended, bases)
+    out.supertypes(extended.key, [type_ref(program, base, names) for base in bases])
+    if program.language.inherits_implementations and not (extended.symbol and extended.symbol.flags & ir.IS_INTERFACE):
+        _report_inherited(program, extended, bases, line, out)
 
 
-def _report_inherited(binder: Binder, type: Type, bases: list[Type]) -> None:
+def _report_inherited(program: Program, type: Type, bases: list[Type], line: int, out: Fragment) -> None:
     """In `class C extends B implements I`, a member of `B` implements one of `I`, though only in a `C`."""
-    members = binder.members
+    members = program.members
     for base in bases:
         for interface in members.ancestors(base) if base.symbol and base.symbol.flags & ir.IS_INTERFACE else ():
             if not interface.symbol or interface.identity.startswith(ir.ROOT):
                 continue
-            for name in binder.scopes.table(interface.identity):
+            for name in program.scopes.table(interface.identity):
                 for required in members.own(members.seen_as(type, interface.identity) or interface, name):
-                    _report_implementation(binder, type, interface, required)
+                    for symbol in _inherited_implementations(program, type, interface, required):
+                        receiver = implemented(program, interface)
+                        out.edge("METHOD_IMPLEMENTS", symbol.key, required.symbol.key, line, receiver=receiver)
 
 
-def _report_implementation(binder: Binder, type: Type, interface: Type, required: Member) -> None:
-    wanted, members = required.symbol, binder.members
+def _inherited_implementations(program: Program, type: Type, interface: Type, required: Member) -> Iterator[Symbol]:
+    wanted, members = required.symbol, program.members
     if wanted.flags & ir.IS_STATIC or (wanted.kind != ir.FUNCTION and not wanted.flags & ir.IS_PROPERTY):
         return
     for found in members.find(type, wanted.name, AS_CALLEE if wanted.kind == ir.FUNCTION else AS_VALUE):
-        symbol = found.symbol
-        owner = binder.types.enclosing(binder.scopes.frame(symbol.frame)) if symbol.key else None
+        owner = program.types.owner(found.symbol) if found.symbol.key else None
         if owner and not members.seen_as(owner, interface.identity) and members.same_parameters(found, required):
-            receiver = implemented(binder.program, interface)
-            binder.out.edge("METHOD_IMPLEMENTS", symbol.key, wanted.key, binder.line, receiver=receiver)
+            yield found.symbol

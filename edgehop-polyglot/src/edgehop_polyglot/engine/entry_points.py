@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.ir import Symbol
+from edgehop_polyglot.engine.language import Engine
 from edgehop_polyglot.engine.values import Type
 
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.binder import Binder
 
-
-def reason(binder: Binder, symbol: Symbol, own: Type | None, overrides_ours: bool) -> str | None:
+def reason(program: Engine, symbol: Symbol, own: Type | None, overrides_ours: bool) -> str | None:
     """It completes "It …". `own` is the type that the symbol is a member of."""
-    language = binder.language
+    language = program.language
     if symbol.kind == ir.MODULE or symbol.flags & ir.IS_TEST:
         return None
     if symbol.flags & ir.IS_IMPLICIT or (language.unnamed_uses and re.fullmatch(language.unnamed_uses, symbol.name)):
@@ -27,7 +24,7 @@ def reason(binder: Binder, symbol: Symbol, own: Type | None, overrides_ours: boo
     if symbol.flags & ir.IS_STATIC and not language.static_self and not language.extensible:
         return None
     bases = [
-        base.name for base in language.outside_bases(binder, symbol, own) if base.name not in language.marker_types
+        base.name for base in language.outside_bases(program, symbol, own) if base.name not in language.marker_types
     ]
     if symbol.flags & ir.IS_OVERRIDE and not overrides_ours:
         return f"overrides a member of {' or '.join(bases[:3]) or 'a type outside the repository'}"

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.access import IMPLICIT, Access, Site
+from edgehop_polyglot.engine.access import IMPLICIT, Access, PendingCall
 from edgehop_polyglot.engine.ir import Arguments, Expr, Mode, Symbol, TypeName
-from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE
+from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Engine
 from edgehop_polyglot.engine.overloads import FUNCTION_TYPES
 from edgehop_polyglot.engine.values import (
     Closure,
     External,
     Foreign,
+    Frame,
     Functions,
     Implied,
     Module,
     Static,
     Super,
-    Text,
+    Target,
     Type,
     Union,
     Value,
@@ -32,18 +32,12 @@ from edgehop_polyglot.engine.values import (
     loosened_value,
 )
 
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.program import Program
-    from edgehop_polyglot.engine.scopes import Frame
-
-UNKNOWN_TEXT = "{}"
 _MEMBERSHIP = ("in", "not in", "!in")  # these ask their right operand
 _SYNCHRONOUS = {ir.ASYNC_EACH: ir.EACH, ir.ASYNC_ENTER: ir.ENTER}
-_LONGEST_TEXT = 500
 
 
 class Evaluator(Access):
-    def __init__(self, program: Program, frame: Frame) -> None:
+    def __init__(self, program: Engine, frame: Frame) -> None:
         super().__init__(program, frame)
         self.owner = ""  # the key of the declaration whose code this is
         self.is_static = False
@@ -101,32 +95,34 @@ class Evaluator(Access):
         if line:
             self.reach("CALLS", symbols, line, loosened_on_type(functions.receiver))
 
-    def site(self, name: str, line: int, arguments: Arguments, types: Sequence[TypeName | None] = ()) -> Site:
-        site = Site(name, line, arguments.labels, types)
+    def prepare(self, name: str, line: int, arguments: Arguments, types: Sequence[TypeName | None] = ()) -> PendingCall:
+        call = PendingCall(name, line, arguments.labels, types)
+        self.note_call(name)
         for ref in types:
             self.written(ref, line)
         for position, argument in enumerate(arguments.values):
-            if placeholder := _placeholder(argument, line):
-                site.pending[position] = argument
-            site.values.append(placeholder or self.evaluate(argument))
-        return site
+            if placeholder := _placeholder(argument):
+                call.pending[position] = argument
+            call.values.append(placeholder or self.evaluate(argument))
+        return call
 
     def deferred(self, expr: Expr, expected: Type | None) -> Value:
-        outer, self._expected = (self._expected, self.is_doubtful), expected
-        self.is_doubtful = False
+        outer, self._expected = self._expected, expected
         value = self.evaluate(expr)
-        self._expected, self.is_doubtful = outer
+        self._expected = outer
         return value
 
     def _call_name(self, expr: ir.CallName) -> Value:
-        site = self.site(expr.name, expr.line, expr.arguments, expr.type_arguments)
-        value = self.call_name(site)
-        if site.pending:
-            self.finish(site)
+        call = self.prepare(expr.name, expr.line, expr.arguments, expr.type_arguments)
+        value = self.call_name(call)
+        if call.pending:
+            self.finish(call)
         return value
 
     def _store(self, expr: ir.Store) -> Value:
         target = expr.target
+        if isinstance(target, ir.Chain) and target.steps and isinstance(last := target.steps[-1], ir.Member):
+            self.note_call(f"{last.name}=")
         held = self._chain(target, expr.mode) if isinstance(target, ir.Chain) else self.head(target, expr.mode)
         return self.evaluate(expr.value) if expr.value else held
 
@@ -148,23 +144,25 @@ class Evaluator(Access):
         if isinstance(step, ir.Member):
             return self.member(value, step.name, step.line, AS_VALUE, mode)
         if isinstance(step, ir.Invoke):
-            site = self.site(step.name, step.line, step.arguments, step.type_arguments)
-            result = self.invoke(value, site)
+            call = self.prepare(step.name, step.line, step.arguments, step.type_arguments)
+            result = self.invoke(value, call)
         elif isinstance(step, ir.Apply):
-            site = self.site("", step.line, step.arguments)
-            result = self.apply(value, site)
+            call = self.prepare("", step.line, step.arguments)
+            result = self.apply(value, call)
         elif isinstance(step, ir.Protocol):
             return self._protocol(value, step, mode)
         elif isinstance(step, ir.Item):
             return self._item(value, step.place, step.line)
         else:
             return self.member(value, step.name, step.line, AS_CALLEE)
-        if site.pending:
-            self.finish(site)
+        if call.pending:
+            self.finish(call)
         return result
 
     def _protocol(self, value: Value, step: ir.Protocol, mode: Mode) -> Value:
         protocol, line = step.name, step.line
+        if protocol == ir.INDEX:
+            self.note_call("[]")
         values = [self.evaluate(operand) for operand in step.operands]
         if line and isinstance(value, Type):
             if protocol != ir.INDEX or mode != "write":
@@ -239,9 +237,9 @@ class Evaluator(Access):
         type = self.written(expr.type, expr.line)
         if not expr.line:
             return type
-        site = self.site("", expr.line, expr.arguments)
-        value = self.construct(type, site)
-        self.finish(site)
+        call = self.prepare("", expr.line, expr.arguments)
+        value = self.construct(type, call)
+        self.finish(call)
         return value
 
     def _typed(self, expr: ir.Typed) -> Value:
@@ -252,6 +250,7 @@ class Evaluator(Access):
 
     def _record(self, expr: ir.Record) -> Value:
         type = self.written(expr.type, expr.line)
+        self.note_call(type.name if type else "")
         for field in expr.fields:
             if field.name:
                 self._set_field(type, field)
@@ -301,7 +300,7 @@ class Evaluator(Access):
         return []
 
     def _text(self, expr: ir.Text) -> Value:
-        return Text(self.language.string, expr.text)
+        return Type(self.language.string)
 
     def _operator(self, expr: ir.Operator) -> Value:
         kind, language = expr.kind, self.language
@@ -328,10 +327,9 @@ class Evaluator(Access):
         if kind == ir.TUPLE:
             return Type(ir.TUPLE, None, tuple(types))
         if kind == ir.ARRAY:
-            return Type(ir.ARRAY, None, (join_types(types), *[type for type in types[:8] if isinstance(type, Text)]))
+            return Type(ir.ARRAY, None, (join_types(types),))
         if kind == ir.CONCAT or (kind == ir.ADD and any(type and type.name == language.string for type in types)):
-            text = "".join([type.text if isinstance(type, Text) else UNKNOWN_TEXT for type in types[:_LONGEST_TEXT]])
-            return Text(language.string, text[:_LONGEST_TEXT])
+            return Type(language.string)
         return self._number(types)
 
     def _number(self, operands: list[Type | None]) -> Value:
@@ -375,7 +373,7 @@ class Evaluator(Access):
         last = self.evaluate(expr.body)
         returned = self.written(expr.result, expr.first_line) if expr.result else as_type(join([*self.results, last]))
         self.locals, self.results, self.receivers, self._expected = outer
-        return Closure((*types, returned), (expr.first_line, expr.last_line))
+        return Closure((*types, returned))
 
     def _let(self, expr: ir.Let) -> Value:
         if expr.type is None:
@@ -388,17 +386,12 @@ class Evaluator(Access):
             is_same = type and expr.line and isinstance(value, Type) and value.identity == type.identity
             if is_same and type and isinstance(value, Type) and not all(type.arguments or [None]):
                 type = loosened(value) if value.arguments else value  # it may know the type arguments
-        self.locals[expr.name] = self._kept(expr.name, type)
+        self.locals[expr.name] = type
         return None
 
     def _given(self, name: str, value: Value) -> Value:
         """What a variable with no written type holds. A loop or a closure may bring another assignment round."""
-        return self._kept(
-            name, loosened_value(value) if self.language.is_dynamic and name in self.reassigned else value
-        )
-
-    def _kept(self, name: str, value: Value) -> Value:
-        return value.kept_in(f"{self.owner} {name}") if isinstance(value, Foreign) and value.made_with else value
+        return loosened_value(value) if self.language.is_dynamic and name in self.reassigned else value
 
     def _assign(self, expr: ir.Assign) -> Value:
         value = self.evaluate(expr.value)
@@ -409,13 +402,13 @@ class Evaluator(Access):
 
     def _overwrite(self, expr: ir.Overwrite) -> Value:
         known = as_type(self.name(expr.name, expr.line, "write"))
-        value = self.deferred(expr.value, self.overloads.as_function(known) or known)
-        if known and known.name == self.language.string and expr.name in self.locals:
-            self.locals[expr.name] = value if isinstance(value, Text) else Type(known.name)
+        self.deferred(expr.value, self.overloads.as_function(known) or known)
         return known
 
     def _return(self, expr: ir.Return) -> Value:
-        self.results.append(self.evaluate(expr.value))
+        value = self.evaluate(expr.value)
+        if expr.leaves:
+            self.results.append(value)
         return None
 
     def _test(self, expr: ir.Test) -> Value:
@@ -487,7 +480,7 @@ class Evaluator(Access):
         return value
 
 
-def loosened_on_type(receiver: Type | Super | None) -> Type | Super | None:
+def loosened_on_type(receiver: Target | None) -> Target | None:
     """A method that is taken from a type, as in `Base::run`, is called on any object of that type."""
     return receiver.argument(0) if isinstance(receiver, Static) else receiver
 
@@ -496,17 +489,17 @@ def _leaves(body: Expr) -> bool:
     """Whether a body ends by returning or throwing."""
     while isinstance(body, ir.Sequence | ir.Effects | ir.Block):
         body = body.items[-1] if body.items else None
-    return isinstance(body, ir.Return)
+    return isinstance(body, ir.Return) and body.leaves
 
 
-def _placeholder(argument: Expr, line: int) -> Value:
+def _placeholder(argument: Expr) -> Value:
     """For an argument that must wait for the type of its parameter, what can be said of it until then."""
     if isinstance(argument, ir.Lambda):
         signature = () if argument.has_implicit_parameters else (None,) * (len(argument.parameters) + 1)
-        return Closure(signature, (argument.first_line, argument.last_line))
+        return Closure(signature)
     if isinstance(argument, ir.Chain) and argument.steps:
         if isinstance(argument.steps[-1], ir.Refer):
-            return Closure((), (line, line))
+            return Closure(())
         if isinstance(argument.head, ir.Implied) and isinstance(member := argument.steps[0], ir.Member | ir.Invoke):
             return Implied(member.name)
     return None

@@ -345,7 +345,7 @@ class Decorated(_Tagged):
 
     name: str
     decorators: list[Expr]
-    function: Expr
+    function: Lambda
 
 
 class Let(_Tagged):
@@ -384,6 +384,7 @@ class Return(_Tagged):
     """Or any other way out, such as a `throw`."""
 
     value: Expr
+    leaves: bool = True  # a `yield` does not
 
 
 class Test(_Tagged):
@@ -490,6 +491,7 @@ class FrameEntry(_Part):
     scopes: tuple[str, ...]
     owner: Symbol | None  # the type or extension whose body this is
     type_parameters: tuple[TypeParameter, ...]
+    shape: str | None = None  # within a framework's shapes, its dotted name
 
 
 class Sketch(_Part):

@@ -4,21 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Protocol
 
-from edgehop import Plan, SourceTree, Unit
-from edgehop_polyglot.engine import entries, ir
+from edgehop import Fragment, Plan, SourceTree, Unit
+from edgehop_polyglot.engine import entries, ir, shapes
 from edgehop_polyglot.engine.declaring import Lowerer
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.library import Library
-from edgehop_polyglot.engine.values import Call, External, Foreign, Member, Module, Static, Type, Value, join
-
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.access import Access
-    from edgehop_polyglot.engine.binder import Binder
-    from edgehop_polyglot.engine.program import Program
-    from edgehop_polyglot.engine.scopes import Found, Frame
-
+from edgehop_polyglot.engine.program import Accessor, Program
+from edgehop_polyglot.engine.questions import Questions
+from edgehop_polyglot.engine.values import External, Foreign, Found, Frame, Member, Module, Static, Type, Value, join
 
 # What a name is wanted for.
 AS_VALUE = 0
@@ -53,7 +48,11 @@ class Language:
     may_extend_unseen: ClassVar[bool] = False  # a package's type may get members through bases that we cannot see
     derefs_implicitly: ClassVar[bool] = False  # a member is looked for behind `ir.DEREF` too
     extensible: ClassVar[bool] = False  # members are added to a type from elsewhere
-    shapes: ClassVar[str] = ""  # see `library`
+    standard_types: ClassVar[str] = ""  # see `library`
+    shape_suffix: ClassVar[str] = ""  # of the file that a framework's shapes pass for, where that matters
+    imports_unnamed: ClassVar[bool] = False  # a package's names may be in view with no import that spells them
+    constructs_by_calling: ClassVar[bool] = False  # `Cart()` makes a `Cart`
+    formats_with_braces: ClassVar[bool] = False  # `"{}".format(x)`
     protocols: ClassVar[dict[str, tuple[str, ...]]] = {}  # the members through which a type answers each
     iterators: ClassVar[tuple[str, ...]] = ()  # those of them that give an iterator, not an element
     passes_through: ClassVar[tuple[str, ...]] = ()  # the protocols that leave any other value as it is
@@ -73,7 +72,19 @@ class Language:
 
     @cached_property
     def library(self) -> Library:
-        return Library(self.shapes)
+        return Library(self.standard_types)
+
+    def shape_entries(self, framework: str, text: str) -> entries.Entries:
+        merged: entries.Entries = {}
+        for number, (module, source) in enumerate(shapes.modules(text)):
+            lowerer = self.lowerer(Unit(f"<{framework} {number}>{self.shape_suffix}"), source)
+            merged |= lowerer.describe(module, self.imports_unnamed)
+        return merged
+
+    def package_of(self, program: Program, symbol: Symbol) -> str:
+        """The dotted name of the package or module that holds a declaration outside any type."""
+        scopes = program.scopes.frame(symbol.key if symbol.kind == ir.MODULE else symbol.frame).scopes
+        return next((scope.removeprefix(ir.ROOT) for scope in scopes if scope.startswith(ir.ROOT)), "")
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
         return Plan([Unit(path) for path in paths])
@@ -118,7 +129,7 @@ class Language:
         """Of one type's members with one name, those that a use on the type itself, or on an instance, may mean."""
         return namesakes
 
-    def without_overloads(self, program: Program, namesakes: list[Member], call: Call) -> list[Member]:
+    def without_overloads(self, program: Program, namesakes: list[Member], values: list[Value]) -> list[Member]:
         """Which functions a call may mean, in a language whose ids do not tell overloads apart."""
         return namesakes
 
@@ -146,13 +157,13 @@ class Language:
         """Whether every object that passes for a type has it among the bases that we report."""
         return True
 
-    def outside_bases(self, binder: Binder, member: Symbol, own: Type) -> list[Type]:
+    def outside_bases(self, program: Program, member: Symbol, own: Type) -> list[Type]:
         """The types from outside the repository that may call a member of `own`."""
         if member.kind != ir.FUNCTION and not member.flags & ir.IS_PROPERTY and not self.is_dynamic:
             return []
         if self.marks_overrides and not member.flags & ir.IS_OVERRIDE:
             return []
-        return [base for base in binder.members.ancestors(own)[1:] if not base.symbol]
+        return [base for base in program.members.ancestors(own)[1:] if not base.symbol]
 
     def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
         """Whether an import that leads to nothing of the repository's should have."""
@@ -163,11 +174,11 @@ class Language:
     def spell_import(self, importer: Symbol) -> str:
         return ".".join(importer.target) if importer.target[0].strip(".") else "".join(importer.target)
 
-    def overridden(self, binder: Binder, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
+    def overridden(self, program: Program, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
         """The members of bases that a member of `own` stands in for."""
         if own is None or member.name == ir.CONSTRUCTOR or (member.flags & ir.IS_STATIC and not self.static_self):
             return []
-        return [*binder.members.overridden(own, member)]
+        return [*program.members.overridden(own, member)]
 
     def sees_outer_variables(self, symbol: Symbol) -> bool:
         """Whether the local variables around a declaration are in view within it."""
@@ -177,7 +188,7 @@ class Language:
         """The value of a conditional expression."""
         return join(values)
 
-    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
+    def item(self, access: Accessor, value: Type, place: int, line: int) -> Value:
         """One part of a value that is taken apart, when it is not a tuple."""
         return access.protocol(value, ir.EACH)
 
@@ -185,22 +196,36 @@ class Language:
         """The value of a name that has rules of its own."""
         return None
 
+    def provider(self, program: Program, frame: Frame, expr: ir.Special) -> Symbol | None:
+        """The function whose result such a name stands for."""
+        return None
+
     def foreign_type(self, name: str, arguments: tuple[Type | None, ...]) -> Type | None:
         """The type that a dotted name from outside the repository stands for."""
         return Foreign(name, arguments)
 
-    def foreign_result(self, name: str, call: Call) -> Value:
+    def foreign_result(self, name: str, arguments: Sequence[Value]) -> Value:
         """What a package's function returns, where that is known."""
         return None
 
-    def converted(self, binder: Binder, value: Type, wanted: Foreign) -> None:
-        """A value of one of the repository's types is taken for one of a package's."""
+    def handed_out(self, program: Program, value: Type, to: str, is_argument: bool, out: Fragment) -> None:
+        """A value of one of the repository's types is taken for a package's type, or given to a package's function."""
 
-    def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
-        """Report the boundary facts of a call into a package. `name` is dotted in full."""
+    def may_be_missing(self, program: Program, path: str, name: str) -> bool:
+        """Whether a dotted name that seems a package's, in this file, may be the repository's after all."""
+        return False
 
-    def declared(self, binder: Binder, symbol: Symbol, annotations: dict[str, Call]) -> None:
+    def declared(self, program: Program, symbol: Symbol, line: int, out: Fragment) -> None:
         """Report what else follows from a declaration."""
+
+
+class Engine(Program, Protocol):
+    """A program together with its language, as the engine's own parts see it."""
+
+    language: Language
+    questions: Questions
+
+    def evaluate(self, sketch: ir.Sketch, owner: Symbol) -> Value: ...
 
 
 def nearest(path: str, symbols: Sequence[Symbol]) -> Sequence[Symbol]:

@@ -14,17 +14,12 @@ from typing import NamedTuple
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.ir import Symbol
-from edgehop_polyglot.engine.values import Static, Type, Variable
+from edgehop_polyglot.engine.values import Signature, Static, Type, Variable
 
 ANY = "*"
 GLOBAL = "global"
 _HEADING = re.compile(r"([^<:]+)(?:<([^>]*)>)?\s*(?::(.*))?")
 _MEMBERS = re.compile(r"\s+([^(]+?)\s+(?:\((.*)\)\s*)?(\S*)")
-
-
-class Signature(NamedTuple):
-    parameters: tuple[Type | None, ...]
-    result: Type | None
 
 
 class Shape(NamedTuple):

@@ -15,7 +15,7 @@ Handler = Callable[..., Expr]  # of a lowerer and a node
 
 _STRIDE = 50  # levels of a long chain that are lowered at a time
 _DEEPEST_SYNTAX = 750  # each level takes a few frames of the stack
-_LONGEST_TEXT = 200
+_LONGEST_TEXT = 5000  # an SQL statement can be long
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _BRACKETED = (ir.CONCAT, ir.ARRAY, ir.TUPLE, ir.MAP)
 _OPERATORS = {
@@ -269,7 +269,7 @@ class ExpressionLowerer(Source):
         body: Callable[[], Expr],
         result: TypeName | None = None,
         implicit: bool = False,
-    ) -> Expr:
+    ) -> ir.Lambda:
         """A lambda or a local function. What it does counts for the member that holds it."""
         outer, self.results = self.results, []
         for parameter in parameters:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from edgehop_polyglot.engine import entries, ir
+from edgehop_polyglot.engine import entries, ir, shapes
 from edgehop_polyglot.engine.ir import Symbol
-from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE
+from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, Engine
 from edgehop_polyglot.engine.library import ANY
 from edgehop_polyglot.engine.values import (
     NO_BINDINGS,
     Bindings,
+    Found,
+    Frame,
     Member,
     Module,
     Static,
@@ -21,13 +21,9 @@ from edgehop_polyglot.engine.values import (
     substitute,
 )
 
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.program import Program
-    from edgehop_polyglot.engine.scopes import Found, Frame
 
-
-class Members:
-    def __init__(self, program: Program) -> None:
+class MemberFinder:
+    def __init__(self, program: Engine) -> None:
         self._program = program
         self._language = program.language
         self._index = program.index
@@ -38,7 +34,7 @@ class Members:
         """The blocks, anywhere, that add members or bases to a type."""
         if not self._language.extensible:
             return []
-        return self._program.settled(("extensions", type.identity), [], self._extensions, type)
+        return self._program.questions.ask(("extensions", type.identity), [], self._extensions, type)
 
     def _extensions(self, type: Type) -> list[Symbol]:
         return [
@@ -50,13 +46,13 @@ class Members:
         ]
 
     def written_bases(self, symbol: Symbol) -> list[Type]:
-        heading = self._types.heading(symbol)
+        heading = self._types.heading(symbol) if symbol.key else self._scopes.frame(symbol.frame)
         bases = [self._types.resolve(heading, base) for base in symbol.bases]
         return [base for base in bases if base and not isinstance(base, Variable | Union | Static)]
 
     def bases(self, type: Type) -> list[Type]:
         """The direct bases, with the arguments that this use of the type gives them."""
-        generic: list[Type] = self._program.settled(("bases", type.key), [], self._bases, type)
+        generic: list[Type] = self._program.questions.ask(("bases", type.key), [], self._bases, type)
         bindings = self._types.bindings(type)
         return [substitute(base, bindings) or base for base in generic] if bindings else generic
 
@@ -65,6 +61,8 @@ class Members:
             bases = [
                 base for part in self._language.parts(self._program, type.symbol) for base in self.written_bases(part)
             ]
+        elif described := shapes.of_type(self._index, type):
+            bases = self.written_bases(described)
         else:
             shape = self._language.library.shapes.get(type.name)
             bases = list(shape.bases) if shape else []
@@ -113,6 +111,8 @@ class Members:
         bindings = self._types.bindings(type) or NO_BINDINGS
         if type.symbol:
             symbols = self._scopes.declared(type.symbol.scope, name)
+        elif described := shapes.of_type(self._index, type):
+            symbols = shapes.named(self._index, f"{described.scope}.{name}")
         else:
             symbols = self._language.library.members(type.name, name)
         found = [Member(symbol, bindings) for symbol in symbols if symbol.kind != ir.IMPORTED]
@@ -173,7 +173,7 @@ class Members:
     def _names(self, type: Type) -> set[str] | None:
         names: set[str] = set()
         for ancestor in (*self.ancestors(type), Type(ANY)):
-            if ancestor.identity.startswith(ir.ROOT):
+            if ancestor.identity.startswith(ir.ROOT) or shapes.of_type(self._index, ancestor):
                 return None
             shape = self._language.library.shapes.get(ancestor.name)
             names.update(self._scopes.table(ancestor.identity) if ancestor.symbol else shape.members if shape else ())

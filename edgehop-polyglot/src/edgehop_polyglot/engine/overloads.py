@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.ir import Symbol
-from edgehop_polyglot.engine.language import AS_VALUE
+from edgehop_polyglot.engine.language import AS_VALUE, Engine
 from edgehop_polyglot.engine.values import (
     Bindings,
     Closure,
@@ -17,7 +17,6 @@ from edgehop_polyglot.engine.values import (
     Implied,
     Member,
     Static,
-    Text,
     Type,
     Union,
     Value,
@@ -28,16 +27,13 @@ from edgehop_polyglot.engine.values import (
     substitute,
 )
 
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.program import Program
-
 # How well an argument fits a parameter: 0 is exactly, then steps of conversion or inheritance, then these.
 _PERHAPS = 500  # the types are known, but not how they are related
 _ANYTHING = 600  # the parameter takes any value
 _UNKNOWN = 700
 _NEVER = 1000
 FUNCTION_TYPES = (ir.FUNCTION_TYPE, ir.RECEIVER_FUNCTION_TYPE)
-_PLAIN = (Type, Text, Foreign)
+_PLAIN = (Type, Foreign)
 
 
 class _Fit(NamedTuple):
@@ -47,8 +43,8 @@ class _Fit(NamedTuple):
     slack: int  # how far it is from taking just these arguments: defaults filled in, then a variable count
 
 
-class Overloads:
-    def __init__(self, program: Program) -> None:
+class OverloadChooser:
+    def __init__(self, program: Engine) -> None:
         self._language = program.language
         self._index = program.index
         self._scopes = program.scopes

@@ -3,30 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
 
-from edgehop_polyglot.engine import entries, ir
-from edgehop_polyglot.engine.ir import Symbol, TypeName
-from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE
+from edgehop_polyglot.engine import entries, ir, shapes
+from edgehop_polyglot.engine.ir import Symbol
+from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Engine
 from edgehop_polyglot.engine.library import GLOBAL
-from edgehop_polyglot.engine.values import NO_BINDINGS, External, Member, Module, Type, Variable
-
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.program import Program
-
-Found: TypeAlias = list[Member] | Module | External | Variable | None
-
-
-@dataclass(slots=True, eq=False)
-class Frame:
-    """One level of lexical nesting."""
-
-    path: str
-    outer: Frame | None
-    scopes: tuple[str, ...]
-    owner: Symbol | None  # the type or extension whose body this is
-    type_parameters: dict[str, tuple[TypeName | None, ...]]
+from edgehop_polyglot.engine.values import NO_BINDINGS, External, Found, Frame, Member, Module, Type, Variable
 
 
 def found_of(symbols: Sequence[Symbol]) -> Found:
@@ -35,8 +17,8 @@ def found_of(symbols: Sequence[Symbol]) -> Found:
     return [Member(symbol, NO_BINDINGS) for symbol in symbols] or None
 
 
-class Scopes:
-    def __init__(self, program: Program) -> None:
+class NameResolver:
+    def __init__(self, program: Engine) -> None:
         self._program = program
         self._language = program.language
         self._index = program.index
@@ -49,7 +31,7 @@ class Scopes:
         entry: ir.FrameEntry = published.value
         outer = self.frame(entry.outer) if entry.outer else None
         bounds = {parameter.name: parameter.bounds for parameter in entry.type_parameters}
-        return Frame(published.path, outer, entry.scopes, entry.owner, bounds)
+        return Frame(published.path, outer, entry.scopes, entry.owner, bounds, entry.shape)
 
     def table(self, scope: str) -> dict[str, list[Symbol]]:
         """All that a type or a file declares."""
@@ -89,7 +71,7 @@ class Scopes:
 
     def lookup(self, frame: Frame, name: str, use: int) -> Found:
         """What a name means where it is written."""
-        return self._program.settled((frame, name, use), None, self._lookup, frame, name, use)
+        return self._program.questions.ask((frame, name, use), None, self._lookup, frame, name, use)
 
     def _lookup(self, start: Frame, name: str, use: int) -> Found:
         frame: Frame | None = start
@@ -97,6 +79,10 @@ class Scopes:
         while frame:
             if name in frame.type_parameters and use != AS_EXTENSION:
                 return Variable(name, frame, frame.type_parameters[name])
+            if frame.shape is not None:
+                dotted = shapes.dotted(frame.shape, name)
+                if any(symbol.kind == ir.TYPE for symbol in shapes.named(self._index, dotted)):
+                    return External(dotted)
             for found in self._levels(frame, name, use):
                 if use == AS_EXTENSION:
                     gathered += found if isinstance(found, list) else ()
@@ -163,7 +149,7 @@ class Scopes:
         return _merged(found)
 
     def imported(self, symbol: Symbol, use: int) -> Found:
-        return self._program.settled((symbol, use), None, self.follow, symbol, use)
+        return self._program.questions.ask((symbol, use), None, self.follow, symbol, use)
 
     def follow(self, symbol: Symbol, use: int) -> Found:
         """What an import leads to."""

@@ -49,8 +49,10 @@ class Sketcher:
                 return ir.Typed(expr.symbol.bases[0], 0)
             case ir.Static():
                 return ir.Static(expr.type, 0)
-            case ir.This() | ir.Super() | ir.Special() | ir.Text():
+            case ir.This() | ir.Super() | ir.Special():
                 return expr
+            case ir.Text():
+                return ir.Text("")
             case ir.Operand():
                 return ir.Operand(expr.sign, 0, self.sketch(expr.value))
             case ir.Operator(kind=ir.MAP):

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING
 
-from edgehop_polyglot.engine import entries, ir
+from edgehop_polyglot.engine import entries, ir, shapes
 from edgehop_polyglot.engine.ir import Symbol, TypeName
-from edgehop_polyglot.engine.language import AS_TYPE
-from edgehop_polyglot.engine.library import Signature
+from edgehop_polyglot.engine.language import AS_TYPE, Engine
 from edgehop_polyglot.engine.values import (
     NO_BINDINGS,
     Bindings,
     External,
-    Foreign,
+    Found,
+    Frame,
+    Signature,
     Static,
     Type,
     Union,
@@ -27,15 +27,11 @@ from edgehop_polyglot.engine.values import (
     substitute,
 )
 
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.program import Program
-    from edgehop_polyglot.engine.scopes import Found, Frame
-
 _NOTHING: tuple[None, tuple[str, ...]] = None, ()
 
 
-class Types:
-    def __init__(self, program: Program) -> None:
+class TypeResolver:
+    def __init__(self, program: Engine) -> None:
         self._program = program
         self._index = program.index
         self._library = program.language.library
@@ -91,7 +87,7 @@ class Types:
         if symbol.flags & ir.IS_TYPE_VARIABLE:
             return Variable(symbol.name, self._program.scopes.frame(symbol.frame), symbol.bases)
         if symbol.flags & ir.IS_ALIAS:
-            aliased = self._program.settled(("alias", symbol), None, self.declared, symbol)
+            aliased = self._program.questions.ask(("alias", symbol), None, self.declared, symbol)
             if aliased and arguments and not symbol.type_parameters and not isinstance(aliased, Variable | Union):
                 return Type(aliased.name, aliased.symbol, aliased.arguments or arguments)
             return substitute(aliased, _paired([parameter.name for parameter in symbol.type_parameters], arguments))
@@ -100,9 +96,13 @@ class Types:
     def declared(self, symbol: Symbol) -> Type | None:
         return self.resolve(self._program.scopes.frame(symbol.frame), symbol.type)
 
+    def is_top(self, type: Type) -> bool:
+        """Whether it takes any value."""
+        return not type.symbol and type.name in self._program.language.top_types
+
     def variables(self, type: Type) -> list[str]:
-        if type.symbol:
-            return [parameter.name for parameter in type.symbol.type_parameters]
+        if symbol := type.symbol or shapes.of_type(self._index, type):
+            return [parameter.name for parameter in symbol.type_parameters]
         shape = self._library.shapes.get(type.name)
         return list(shape.variables) if shape else []
 
@@ -115,7 +115,7 @@ class Types:
     def generic(self, type: Type) -> Type:
         """A type as its own body sees it."""
         if type.symbol is None:
-            return Type(type.name, None, tuple([Variable(name) for name in self.variables(type)]))
+            return type.but(tuple([Variable(name) for name in self.variables(type)]))
         frame = self._program.scopes.frame(type.symbol.key)
         return Type(
             type.name, type.symbol, tuple([Variable(p.name, frame, p.bounds) for p in type.symbol.type_parameters])
@@ -130,7 +130,11 @@ class Types:
     def enclosing(self, frame: Frame | None) -> Type | None:
         """The type of `self`."""
         frame = self.owning_frame(frame)
-        return self._program.settled(("self", frame), None, self._owner, frame) if frame else None
+        return self._program.questions.ask(("self", frame), None, self._owner, frame) if frame else None
+
+    def owner(self, member: Symbol) -> Type | None:
+        """The type that a symbol is declared in."""
+        return self.enclosing(self._program.scopes.frame(member.frame)) if member.frame else None
 
     def _owner(self, frame: Frame) -> Type | None:
         assert frame.owner
@@ -149,7 +153,7 @@ class Types:
         own = self._program.scopes.frame(symbol.key)
         if own.outer and not own.type_parameters:
             return own.outer
-        return type(own)(own.path, own.outer, (), None, own.type_parameters)
+        return Frame(own.path, own.outer, (), None, own.type_parameters)
 
     def bounds(self, variable: Variable) -> list[Type]:
         """What a type parameter is known to be. A bound that is another parameter is followed one step."""
@@ -197,28 +201,19 @@ class Types:
         """What a field holds or a function returns."""
         if symbol.type and symbol.kind == ir.FUNCTION:
             return self._index.cached(symbol, self._signature, symbol).result
-        written = self.signature(symbol).result
-        is_text = symbol.kind == ir.FIELD and written and written.name == self._program.language.string
-        if not symbol.key or (symbol.type and not is_text):
-            return written
-        inferred = self._program.settled(("value", symbol.key, symbol.flags & ir.IS_STATIC), None, self._infer, symbol)
-        return (
-            inferred if written is None or (isinstance(inferred, Type) and inferred.name == written.name) else written
+        if symbol.type or not symbol.key:
+            return self.signature(symbol).result
+        return self._program.questions.ask(
+            ("value", symbol.key, symbol.flags & ir.IS_STATIC), None, self._infer, symbol
         )
 
     def _infer(self, symbol: Symbol) -> Value:
-        from edgehop_polyglot.engine.expressions import Evaluator  # inference and evaluation need each other
-
         values = []
         for sketch in entries.SKETCHES.items(self._index, symbol.key):
-            evaluator = Evaluator(self._program, self._program.scopes.frame(sketch.frame))
-            evaluator.enter(symbol)
-            given = evaluator.evaluate(sketch.value)
+            given = self._program.evaluate(sketch, symbol)
             is_example = self._program.language.is_dynamic and not isinstance(sketch.value, ir.Typed)
             values.append(loosened_value(given) if is_example else given)
         value = values[0] if len(values) == 1 else join(values)
-        if isinstance(value, Foreign) and symbol.kind == ir.FIELD:
-            return value.kept_in(symbol.key)
         type = as_type(value)
         return None if type and type.name == ir.NULL else value
 

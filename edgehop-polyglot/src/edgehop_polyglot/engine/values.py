@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from edgehop_polyglot.engine import ir
 from edgehop_polyglot.engine.ir import Symbol, TypeName
 
-if TYPE_CHECKING:
-    from edgehop_polyglot.engine.scopes import Frame
-
 _WIDEST_UNION = 6
+
+
+@dataclass(slots=True, eq=False)
+class Frame:
+    """One level of lexical nesting."""
+
+    path: str
+    outer: Frame | None
+    scopes: tuple[str, ...]
+    owner: Symbol | None  # the type or extension whose body this is
+    type_parameters: dict[str, tuple[TypeName | None, ...]]
+    shape: str | None = None  # within a framework's shapes, its dotted name
 
 
 class Type:
@@ -40,30 +50,17 @@ class Type:
         return self.arguments[place] if -len(self.arguments) <= place < len(self.arguments) else None
 
 
-class Text(Type):
-    """A string, with `{}` for each piece that is not known."""
-
-    __slots__ = ("text",)
-
-    def __init__(self, name: str, text: str) -> None:
-        super().__init__(name)
-        self.text = text
-
-
 class Foreign(Type):
-    """An object of a package's type, with what a framework's rules may want to know of it."""
+    """A package's type, with as much of its dotted name as the imports tell."""
 
-    __slots__ = ("holder", "made_with", "qualified")
+    __slots__ = ("qualified",)
 
-    def __init__(
-        self, qualified: str, arguments: tuple[Type | None, ...] = (), made_with: Call | None = None, holder: str = ""
-    ) -> None:
-        super().__init__(qualified.rpartition(".")[2], None, arguments)
-        self.qualified, self.made_with = qualified, made_with
-        self.holder = holder  # names the variable that it was first kept in
+    def __init__(self, qualified: str, arguments: tuple[Type | None, ...] = (), is_loose: bool = False) -> None:
+        super().__init__(qualified.rpartition(".")[2], None, arguments, is_loose)
+        self.qualified = self.key = qualified
 
-    def kept_in(self, holder: str) -> Foreign:
-        return self if self.holder else Foreign(self.qualified, self.arguments, self.made_with, holder)
+    def but(self, arguments: tuple[Type | None, ...], is_loose: bool = False, is_pointer: bool = False) -> Type:
+        return Foreign(self.qualified, arguments, is_loose or self.is_loose)
 
 
 class Variable(Type):
@@ -85,11 +82,10 @@ class Union(Type):
 class Closure(Type):
     """A lambda or a local function."""
 
-    __slots__ = ("lines",)
+    __slots__ = ()
 
-    def __init__(self, signature: tuple[Type | None, ...], lines: tuple[int, int]) -> None:
+    def __init__(self, signature: tuple[Type | None, ...]) -> None:
         super().__init__(ir.FUNCTION_TYPE, None, signature)
-        self.lines = lines
 
 
 class Static(Type):
@@ -117,6 +113,15 @@ class Super(NamedTuple):
     type: Type
 
 
+class Rival(NamedTuple):
+    """One option of a union whose options disagree on the member at hand. What is reached through it is ambiguous."""
+
+    type: Type
+
+
+Target: TypeAlias = Type | Super | Rival  # what a member is looked for on
+
+
 class Module(NamedTuple):
     scope: str
     key: str = ""  # of its node
@@ -139,7 +144,7 @@ class Functions(NamedTuple):
     """The functions that a name may mean."""
 
     candidates: tuple[Member, ...]
-    receiver: Type | Super | None = None
+    receiver: Target | None = None
 
 
 Value: TypeAlias = Type | Super | Module | External | Functions | None
@@ -147,24 +152,12 @@ Bindings: TypeAlias = dict[str, Type | None]
 NO_BINDINGS: Bindings = {}
 
 
-class Call(NamedTuple):
-    """The arguments of a call, evaluated."""
+Found: TypeAlias = list[Member] | Module | External | Variable | None  # what a name means
 
-    values: list[Value]
-    labels: tuple[str, ...] | None
-    line: int
 
-    def get(self, place: int | None, *labels: str) -> Value:
-        """The argument with one of these labels, else the one at this place."""
-        for position, value in enumerate(self.values):
-            label = self.labels[position] if self.labels else ""
-            if label in labels or (not label and position == place):
-                return value
-        return None
-
-    def text(self, place: int | None, *labels: str) -> str | None:
-        value = self.get(place, *labels)
-        return value.text if isinstance(value, Text) else None
+class Signature(NamedTuple):
+    parameters: tuple[Type | None, ...]
+    result: Type | None
 
 
 def substitute(type: Type | None, bindings: Bindings) -> Type | None:
@@ -188,19 +181,15 @@ def loosened(type: Type | None) -> Type | None:
     arguments = tuple([loosened(argument) for argument in type.arguments])
     if isinstance(type, Union):
         return Union(type.name, None, arguments, True)
-    if isinstance(type, Foreign):
-        copy = Foreign(type.qualified, arguments, type.made_with, type.holder)
-        copy.is_loose = True
-        return copy
-    return type.but(arguments, is_loose=True) if type.__class__ is Type else type
+    return type.but(arguments, is_loose=True) if type.__class__ in (Type, Foreign) else type
 
 
 def loosened_value(value: Value) -> Value:
     return loosened(value) if isinstance(value, Type) else value
 
 
-def type_of_receiver(receiver: Type | Super | None) -> Type | None:
-    return receiver.type if isinstance(receiver, Super) else receiver
+def type_of_receiver(receiver: Target) -> Type:
+    return receiver if isinstance(receiver, Type) else receiver.type
 
 
 def fingerprint(type: Type | None, depth: int = 3) -> object:
@@ -224,9 +213,7 @@ def join_types(types: Iterable[Type | None]) -> Type | None:
                 known = distinct.setdefault(key, option)
                 if known is not option:
                     is_loose |= option.is_loose or fingerprint(known) != fingerprint(option)
-                if isinstance(known, Text) and not (isinstance(option, Text) and option.text == known.text):
-                    distinct[key] = Type(known.name)
-                elif option.arguments and not any(known.arguments):
+                if option.arguments and not any(known.arguments):
                     distinct[key] = option
     if not 0 < len(distinct) <= _WIDEST_UNION:
         return None

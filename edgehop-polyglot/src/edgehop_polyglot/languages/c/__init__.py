@@ -6,19 +6,17 @@ from typing import ClassVar
 
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.entries import Entries, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Language
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Found
-from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Type
+from edgehop_polyglot.engine.values import External, Found, Module, Type
 from edgehop_polyglot.languages.c.declarations import CONST, DEFINITIONS, INCLUDES, CLowerer
 
 _FILES = ListFamily("files", list[str])  # paths, by the file's name
 _ARITHMETIC = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^")
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "<=>")
-_SHAPES = """
+_STANDARD_TYPES = """
 unique_ptr shared_ptr optional iterator <T>
   $deref T
   get release value () T
@@ -60,6 +58,7 @@ class C(Language):
     }
     never_null = ("int", "double", "bool")
     extensible = True
+    shape_suffix = ".cc"
     entry_functions = ("main", "wmain", "WinMain", "wWinMain", "DllMain")
     unnamed_uses = r"~.*|operator\b.*"
     free_operators = True
@@ -72,7 +71,7 @@ class C(Language):
         **{f"{sign}=": f"operator{sign}=" for sign in _ARITHMETIC},
         **{ir.PREFIX + sign: f"operator{sign}" for sign in ("-", "+", "~", "++", "--")},
     }
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
     protocols: ClassVar = {ir.DEREF: ("operator->",), ir.INDEX: ("operator[]",), ir.CALLED: ("operator()",)}
     passes_through = (ir.DEREF, ir.INDEX, ir.EACH)
 
@@ -161,7 +160,7 @@ class C(Language):
         return bodies
 
     def _listed_as(self, program: Program, symbol: Symbol) -> str:
-        own = program.types.enclosing(program.scopes.frame(symbol.frame)) if symbol.name == ir.CONSTRUCTOR else None
+        own = program.types.owner(symbol) if symbol.name == ir.CONSTRUCTOR else None
         return own.name if own else symbol.name
 
     def _home(self, program: Program, symbol: Symbol) -> str:
@@ -188,10 +187,9 @@ class C(Language):
     def may_convert(self, value: Type, parameter: Type) -> bool:
         return True
 
-    def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
+    def may_be_missing(self, program: Program, path: str, name: str) -> bool:
         """A macro may have opened the namespace, or a missed include declared the type."""
-        if not name.startswith("std."):
-            binder.miss(name.rpartition(".")[2], call.line)
+        return not name.startswith("std.")
 
     def dispatches(self, base: Symbol, owner: Type) -> bool:
         return bool(base.flags & ir.IS_VIRTUAL)

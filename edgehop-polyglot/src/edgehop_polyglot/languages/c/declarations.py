@@ -78,6 +78,8 @@ class CLowerer(CExpressionLowerer):
     def _macro_body(self, value: Node | None) -> Expr:
         text = self.text(value).replace("\\\n", "\n")
         self.note_strings(text, self.line(value))
+        if quoted := re.fullmatch(r'\s*"((?:[^"\\]|\\.)*)"\s*', text):
+            return ir.Text(quoted[1])
         if not re.search(r"\b[A-Za-z_]", re.sub(r'"(?:[^"\\]|\\.)*"', "", text)):
             return None
         pasted = re.sub(r"[ \t]*##?[ \t]*", "_", text)

@@ -190,6 +190,9 @@ class CExpressionLowerer(Lowerer):
         sign = self.text(field(node, "operator"))
         return self.store(self.lower_field(node, "left"), sign, self.lower_field(node, "right"), node)
 
+    def on_return_statement(self, node: Node) -> Expr:
+        return ir.Return(self.lower(first(node)), leaves=False)
+
     def on_update_expression(self, node: Node) -> Expr:
         return self.unary(kind(field(node, "operator")), node, written_to(self.lower_field(node, "argument"), "both"))
 

@@ -4,21 +4,19 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from edgehop import Node, Plan, SourceTree, Unit
+from edgehop import Fragment, Node, Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.entries import Entries, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import Language
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Found, Frame
-from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Type, Value
-from edgehop_polyglot.languages.go import interfaces, web
+from edgehop_polyglot.engine.values import External, Foreign, Found, Frame, Module, Type, Value
+from edgehop_polyglot.languages.go import interfaces
 from edgehop_polyglot.languages.go.lowerer import CHANNEL, FOLDERS, GoLowerer, package_scope
 
 _ROOTS = ListFamily("go.mod", list[str])  # the folders of a module, by its path; and of all, by ""
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
-_SHAPES = f"""
+_STANDARD_TYPES = f"""
 global
   append min max (T) T
 array <E>
@@ -42,7 +40,7 @@ Pointer <T>
 class Go(Language):
     lowerer = GoLowerer
     string = "string"
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
     top_types = ("any",)
     entry_functions = ("main", "init")
     unnamed_uses = interfaces.STANDARD_METHODS
@@ -89,28 +87,30 @@ class Go(Language):
             symbols = [symbol for symbol in symbols if not symbol.path.endswith("_test.go")]
         return [symbol for symbol in symbols if symbol.path == path] or symbols
 
-    def overridden(self, binder: Binder, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
+    def overridden(self, program: Program, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
         return []  # an embedded type's methods never reach the outer type's
 
     def lists_subtypes(self, program: Program, type: Type) -> bool:
         return interfaces.is_found_by_its_types(program, type)
 
-    def outside_bases(self, binder: Binder, member: Symbol, own: Type) -> list[Type]:
+    def outside_bases(self, program: Program, member: Symbol, own: Type) -> list[Type]:
         """A package may ask for any exported method. An embedded type, or one in the signature, is a sign of it."""
         if member.kind != ir.FUNCTION or not member.name[:1].isupper():
             return []
-        embedded = binder.members.ancestors(own)[1:]
-        signature = binder.types.signature(member)
+        embedded = program.members.ancestors(own)[1:]
+        signature = program.types.signature(member)
         types = [*embedded, *signature.parameters, signature.result]
         packages = [type.qualified.rpartition(".")[0] for type in types if isinstance(type, Foreign)]
         return [Type(f"an interface of {package}") for package in packages if _is_third_party(package)][:1]
 
-    def converted(self, binder: Binder, value: Type, wanted: Foreign) -> None:
-        package = wanted.qualified.rpartition(".")[0]
+    def handed_out(self, program: Program, value: Type, to: str, is_argument: bool, out: Fragment) -> None:
+        package = to.rpartition(".")[0]
+        if is_argument and not _is_third_party(package):
+            return  # the standard library asks for `STANDARD_METHODS`
         if package and not package.endswith(("/assert", "/require", "/cmp")):
-            for method in interfaces.method_set(binder.program, value).values():
+            for method in interfaces.method_set(program, value).values():
                 if method.symbol.name[:1].isupper():
-                    binder.out.entry_point(method.symbol.key, f"may implement a member of an interface of {package}")
+                    out.entry_point(method.symbol.key, f"may implement a member of an interface of {package}")
 
     def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
         steps = importer.target[0].split("/")
@@ -118,24 +118,20 @@ class Go(Language):
         shortest = max(versions, default=0) + 1  # each major version is a module of its own
         return any(_ROOTS.get(program.index, "/".join(steps[:end])) for end in range(shortest, len(steps) + 1))
 
-    def foreign_result(self, name: str, call: Call) -> Value:
-        return web.result(name, call)
+    def foreign_result(self, name: str, arguments: Sequence[Value]) -> Value:
+        return Type(self.string) if name == "fmt.Sprintf" else None
 
-    def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
-        web.report(binder, name, receiver, call)
-        if _is_third_party(name.rpartition(".")[0]):
-            for value in call.values:
-                if isinstance(value, Type) and value.symbol:
-                    self.converted(binder, value, receiver or Foreign(name))
+    def package_of(self, program: Program, symbol: Symbol) -> str:
+        return posixpath.dirname(symbol.path)
 
-    def declared(self, binder: Binder, symbol: Symbol, annotations: dict[str, Call]) -> None:
+    def declared(self, program: Program, symbol: Symbol, line: int, out: Fragment) -> None:
         if symbol.kind == ir.MODULE:
             folder = posixpath.dirname(symbol.path)
             name = posixpath.basename(folder) or "."
-            binder.out.node(Node(_package_node(folder), folder or name, name, "Namespace", "package", "go"))
-            binder.out.edge("CONTAINS", _package_node(folder), symbol.key)
+            out.node(Node(_package_node(folder), folder or name, name, "Namespace", "package", "go"))
+            out.edge("CONTAINS", _package_node(folder), symbol.key)
         elif symbol.kind == ir.TYPE and not symbol.flags & (ir.IS_INTERFACE | ir.IS_ALIAS | ir.IS_HIDDEN):
-            interfaces.report(binder, symbol)
+            interfaces.report(program, symbol, line, out)
 
 
 def _is_third_party(package: str) -> bool:

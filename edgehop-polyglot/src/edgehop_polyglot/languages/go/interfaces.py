@@ -1,7 +1,7 @@
 """Finds the interfaces that a type satisfies."""
 
+from edgehop import Fragment
 from edgehop_polyglot.engine import dispatch, ir
-from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.values import Bindings, Member, Type, Variable, substitute
@@ -16,8 +16,7 @@ STANDARD_METHODS = (
 )
 
 
-def report(binder: Binder, symbol: Symbol) -> None:
-    program = binder.program
+def report(program: Program, symbol: Symbol, line: int, out: Fragment) -> None:
     offered = method_set(program, Type(symbol.name, symbol))
     variables = [parameter.name for parameter in symbol.type_parameters]
     candidates = [interface for name in offered for interface in INTERFACES.items(program.index, name)]
@@ -34,13 +33,13 @@ def report(binder: Binder, symbol: Symbol) -> None:
             continue
         candidates += EMBEDDERS.items(program.index, interface.name)
         constructed = Type(interface.name, interface, tuple([arguments.get(p.name) for p in interface.type_parameters]))
-        binder.out.edge("IMPLEMENTS", symbol.key, interface.key, binder.line)
-        binder.out.supertypes(symbol.key, [dispatch.type_ref(program, constructed, variables)])
+        out.edge("IMPLEMENTS", symbol.key, interface.key, line)
+        out.supertypes(symbol.key, [dispatch.type_ref(program, constructed, variables)])
         for method in wanted.values():
             own = offered[method.symbol.name].symbol
             if not own.flags & ir.IS_ABSTRACT:
                 receiver = dispatch.implemented(program, constructed)
-                binder.out.edge("METHOD_IMPLEMENTS", own.key, method.symbol.key, source_doc=own.path, receiver=receiver)
+                out.edge("METHOD_IMPLEMENTS", own.key, method.symbol.key, source_doc=own.path, receiver=receiver)
 
 
 def is_found_by_its_types(program: Program, type: Type) -> bool:

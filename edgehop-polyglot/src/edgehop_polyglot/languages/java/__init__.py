@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Language, nearest
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.values import Call, Foreign, Type, Value, as_type, loosened
-from edgehop_polyglot.languages import jvm, spring
-from edgehop_polyglot.languages.java.jdk import CONVERSIONS, PRIMITIVES, SHAPES
+from edgehop_polyglot.engine.values import Type, Value, as_type, loosened
+from edgehop_polyglot.languages import jvm
+from edgehop_polyglot.languages.java.jdk import CONVERSIONS, PRIMITIVES, STANDARD_TYPES
 from edgehop_polyglot.languages.java.lowerer import JavaLowerer
 
 
@@ -19,12 +18,13 @@ class Java(Language):
     implicit_members = (AS_VALUE, AS_CALLEE, AS_TYPE)
     methods_apart = True
     packages = True
+    imports_unnamed = True
     boolean = "boolean"
     top_types = ("Object",)
     conversions = CONVERSIONS
     promotions = dict.fromkeys(("byte", "short", "char", "Integer"), "int")
     never_null = PRIMITIVES
-    shapes = SHAPES
+    standard_types = STANDARD_TYPES
     inherited_overloads = True
     entry_functions = ("main", "premain", "agentmain")
     unnamed_uses = jvm.UNNAMED_USES
@@ -45,17 +45,13 @@ class Java(Language):
         types = [type for type in map(as_type, values) if type and type.name != ir.NULL]
         return loosened(types[0]) if types else None
 
-    def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
+    def may_be_missing(self, program: Program, path: str, name: str) -> bool:
         """A missing class of the project's own packages is Kotlin's, or generated: own up to calls on it."""
-        owner, _, method = name.rpartition(".")
-        organisation = ".".join(binder.file.scope.removeprefix(ir.ROOT).split(".")[:2])
+        owner = name.rpartition(".")[0]
+        package = program.scopes.frame(JavaLowerer.file_key(path)).scopes[-1].removeprefix(ir.ROOT)
+        organisation = ".".join(package.split(".")[:2])
         is_unqualified = "." not in owner and owner not in self.library.shapes
-        if is_unqualified or (organisation and owner.startswith(f"{organisation}.")):
-            binder.miss(method, call.line)
-
-    def declared(self, binder: Binder, symbol: Symbol, annotations: dict[str, Call]) -> None:
-        if annotations:
-            spring.report(binder, symbol, annotations)
+        return is_unqualified or bool(organisation and owner.startswith(f"{organisation}."))
 
 
 LANGUAGE = Java()

@@ -20,7 +20,7 @@ CONVERSIONS = {
     "Boolean": "boolean",
     "String": "CharSequence Comparable Serializable",
 }
-SHAPES = """
+STANDARD_TYPES = """
 *
   toString () String
   hashCode () int

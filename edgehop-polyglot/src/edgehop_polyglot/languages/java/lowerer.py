@@ -339,7 +339,7 @@ class JavaLowerer(Lowerer):
 
     def on_array_creation_expression(self, node: Node) -> Expr:
         type = self._dimensioned(self.type_of(field(node, "type")), node)
-        return ir.Typed(type, self.line(node), self.search(node))
+        return ir.Typed(type, self.line(node), self.lower_field(node, "value") or self.search(node))
 
     def on_array_initializer(self, node: Node) -> Expr:
         return ir.Operator(ir.ARRAY, self.lower_all(parts(node)))

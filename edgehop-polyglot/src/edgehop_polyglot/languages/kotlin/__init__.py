@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.access import Access
-from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Language, nearest
-from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.values import Call, Foreign, Type, Value
-from edgehop_polyglot.languages import jvm, spring
+from edgehop_polyglot.engine.program import Accessor, Program
+from edgehop_polyglot.engine.values import Foreign, Type, Value
+from edgehop_polyglot.languages import jvm
 from edgehop_polyglot.languages.kotlin.lowerer import ACTUAL, EXPECT, WHOLE_NUMBER, KotlinLowerer
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _UNARY = {"+": "unaryPlus", "-": "unaryMinus", "++": "inc", "--": "dec"}
-_SHAPES = """
+_STANDARD_TYPES = """
 global
   listOf listOfNotNull mutableListOf arrayListOf setOf mutableSetOf sequenceOf (T) List<T>
   arrayOf (T) Array<T>
@@ -75,6 +73,8 @@ class Kotlin(Language):
     lowerer = KotlinLowerer
     implicit_members = (AS_VALUE, AS_CALLEE, AS_TYPE, AS_EXTENSION)
     packages = True
+    imports_unnamed = True
+    constructs_by_calling = True
     extension_functions = True
     may_extend_unseen = True
     boolean = "Boolean"
@@ -95,7 +95,7 @@ class Kotlin(Language):
         "Char": "",
         "ByteArray": "",
     }
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
     protocols: ClassVar = {ir.INDEX: ("get",), ir.CALLED: ("invoke",), ir.EACH: ("iterator",)}
     iterators = ("iterator",)
     inherited_overloads = True
@@ -137,19 +137,19 @@ class Kotlin(Language):
     def ancestors(self, program: Program, type: Type) -> list[Type]:
         return program.members.classes_first(type)
 
-    def overridden(self, binder: Binder, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
+    def overridden(self, program: Program, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
         """An `actual` stands in for its `expect`, through which common code reaches it."""
-        found = super().overridden(binder, member, own)
+        found = super().overridden(program, member, own)
         if member.flags & ACTUAL and member.kind != ir.TYPE:
-            package = binder.file.scope
+            package = program.scopes.frame(KotlinLowerer.file_key(member.path)).scopes[-1]
             owners = (
-                [s.scope for s in binder.scopes.declared(package, own.name) if s.flags & EXPECT] if own else [package]
+                [s.scope for s in program.scopes.declared(package, own.name) if s.flags & EXPECT] if own else [package]
             )
             spelling = member.key.rpartition("#")[2]
             for scope in owners:
                 found += [
                     (symbol, None)
-                    for symbol in binder.scopes.declared(scope, member.name)
+                    for symbol in program.scopes.declared(scope, member.name)
                     if (own or symbol.flags & EXPECT) and symbol.key.rpartition("#")[2] == spelling
                 ]
         return found
@@ -158,19 +158,15 @@ class Kotlin(Language):
         """An `actual` type and its `expect` are one, and neither is a base of the other."""
         return not any(a.symbol and a.symbol.flags & (EXPECT | ACTUAL) for a in program.members.ancestors(type))
 
-    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
+    def item(self, access: Accessor, value: Type, place: int, line: int) -> Value:
         if value.name in ("Pair", "Triple"):
             return value.argument(place)
         if results := access.call_implicitly(value, f"component{place + 1}", line):
             return results[0]
         return None if value.symbol else access.protocol(value, ir.EACH)
 
-    def foreign_result(self, name: str, call: Call) -> Value:
+    def foreign_result(self, name: str, arguments: Sequence[Value]) -> Value:
         return Foreign(name) if name.rpartition(".")[2][:1].isupper() else None
-
-    def declared(self, binder: Binder, symbol: Symbol, annotations: dict[str, Call]) -> None:
-        if annotations:
-            spring.report(binder, symbol, annotations)
 
 
 LANGUAGE = Kotlin()

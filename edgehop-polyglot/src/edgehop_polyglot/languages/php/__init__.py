@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine import ir, shapes
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, Language, nearest
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Frame
-from edgehop_polyglot.engine.values import NO_BINDINGS, Functions, Member, Type, Value
+from edgehop_polyglot.engine.values import NO_BINDINGS, External, Frame, Functions, Member, Type, Value
 from edgehop_polyglot.languages.php.lowerer import PhpLowerer
 
-_SHAPES = """
+_STANDARD_TYPES = """
 array <E>
   $each $index E
 """
@@ -28,7 +27,7 @@ class Php(Language):
     iterator_calls: ClassVar = {ir.EACH: "rewind valid current key next"}
     string = "string"
     inherits_constructors = True
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
     protocols: ClassVar = {ir.CALLED: ("__invoke",), ir.INDEX: ("offsetGet",)}
 
     def visible(self, program: Program, path: str, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
@@ -50,7 +49,10 @@ class Php(Language):
             if functions := [symbol for symbol in symbols if symbol.kind == ir.FUNCTION]:
                 own = [symbol for symbol in functions if symbol.path == frame.path]
                 return Functions(tuple([Member(symbol, NO_BINDINGS) for symbol in own or functions]))
-        return None
+        return External(shapes.dotted(expr.hints[-1].removeprefix(ir.ROOT), expr.name))
+
+    def package_of(self, program: Program, symbol: Symbol) -> str:
+        return symbol.target[0] if symbol.target else ""
 
 
 LANGUAGE = Php()

@@ -22,6 +22,8 @@ _UNTOLD = frozenset(("mixed", "object", "callable", "iterable", "void", "never",
 _SIMPLE = frozenset(("int", "float", "string", "bool", "true", "false", "null", "array"))
 _COLLECTION = re.compile(r"([\w\\]+)\[\]|(?:array|list|iterable|non-empty-\w+)<(?:[\w-]+, ?)?([\w\\]+)>")
 _TAG = re.compile(r"@(var|param|return)[ \t]+((?:[^\s<]|<[^>\n]*>)+)(?:[ \t]+(?:\.\.\.)?(\$\w+))?")
+# A shape may say that a function gives an object of the class that it is given.
+_TEMPLATES = {"T": ir.named("T"), "class-string<T>": ir.named(ir.CLASS_OF, ir.named("T"))}
 _FLAGS = {"static_modifier": ir.IS_STATIC, "abstract_modifier": ir.IS_ABSTRACT}
 
 
@@ -81,6 +83,8 @@ class PhpLowerer(Lowerer):
         for option in written.lstrip("?").split("|"):
             if collection := _COLLECTION.fullmatch(option):
                 options.append(ir.built_in(ir.ARRAY, self._named(collection[1] or collection[2])))
+            elif self.is_shape and option in _TEMPLATES:
+                options.append(_TEMPLATES[option])
             elif not re.fullmatch(r"T|T[A-Z]\w*", option):  # a template's parameter
                 options.append(self._named(option.partition("<")[0]))
         return options[0] if len(options) == 1 else ir.named(ir.UNION, *options)
@@ -127,7 +131,10 @@ class PhpLowerer(Lowerer):
         flags = self._flags(node) | (ir.IS_INTERFACE if flavor == "interface" else 0)
         if name:
             flags |= ir.IS_TEST if self.text(name).endswith("Test") and bases else 0
-            self.begin(ir.TYPE, node, name, flavor, body=body, home=self._home, flags=flags, bases=bases)
+            namespace = (".".join(self._namespace),)
+            self.begin(
+                ir.TYPE, node, name, flavor, body=body, home=self._home, flags=flags, bases=bases, target=namespace
+            )
         else:
             called = f"<{bases[0].name if bases else 'class'}>"
             self.begin(ir.TYPE, node, None, "class", body=body, called=called, distinct=True, home="", bases=bases)
@@ -153,6 +160,8 @@ class PhpLowerer(Lowerer):
             self._parameters(node, documented),
             body=body,
             home=None if is_method else self._home,
+            target=(".".join(self._namespace),),
+            type_parameters=(ir.TypeParameter("T"),) if self.is_shape else (),
             flags=flags | (0 if body else ir.IS_ABSTRACT),
             type=self._typed(field(node, "return_type"), documented.get("return")),
         )

@@ -3,22 +3,18 @@
 import builtins
 import posixpath
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from edgehop import Plan, SourceTree, Unit
-from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.access import Access
-from edgehop_polyglot.engine.binder import Binder
+from edgehop_polyglot.engine import ir, shapes
 from edgehop_polyglot.engine.entries import Entries, Family, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, Language
-from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Found, Frame
-from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Static, Type, Value, join_types
-from edgehop_polyglot.languages.python import web
+from edgehop_polyglot.engine.program import Accessor, Program
+from edgehop_polyglot.engine.values import External, Foreign, Found, Frame, Module, Static, Type, Value, join_types
 from edgehop_polyglot.languages.python.lowerer import ELLIPSIS, FIXTURE, PythonLowerer
 
 _MODULES = Family("module", str)  # a file by its path less `.py` or `/__init__.py`; empty for a mere folder
@@ -32,7 +28,7 @@ _ARITHMETIC |= {"@": "matmul", "&": "and", "|": "or", "^": "xor", "<<": "lshift"
 _OTHER_OPERATORS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "in": "contains", "not in": "contains"}
 _OTHER_OPERATORS |= {f"{ir.PREFIX}-": "neg", f"{ir.PREFIX}+": "pos", f"{ir.PREFIX}~": "invert"}
 
-_SHAPES = """
+_STANDARD_TYPES = """
 global
   type (T) $class<T>
   list sorted reversed set frozenset iter (Iterable<T>) list<T>
@@ -73,6 +69,8 @@ class Python(Language):
     types_are_values = True
     is_dynamic = True
     map_type = "dict"
+    constructs_by_calling = True
+    formats_with_braces = True
     unnamed_uses = r"__(?!init__)\w+__"
     marker_types = ("Exception", "ValueError", "RuntimeError", "TypeError", "KeyError", "NamedTuple", "TypedDict")
     implicit_calls: ClassVar = {
@@ -93,7 +91,7 @@ class Python(Language):
     inherits_constructors = True
     string = "str"
     top_types = ("object",)
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
     protocols: ClassVar = {
         ir.EACH: ("__iter__", "__aiter__"),
         ir.INDEX: ("__getitem__",),
@@ -140,8 +138,15 @@ class Python(Language):
             if module and is_entered and _module_at(program, posixpath.join(root, *asked)):
                 return module
         # It may be put on the path at run time, so calls into it are owned up to.
+        is_described = shapes.has_module(program.index, names[0])
         elsewhere = (_module_at(program, posixpath.join(root, *names)) for root, _ in roots)
-        return None if names[0] not in web.PACKAGES and any(m and m.key for m in elsewhere) else External(dotted)
+        return None if not is_described and any(m and m.key for m in elsewhere) else External(dotted)
+
+    def package_of(self, program: Program, symbol: Symbol) -> str:
+        folders = list(_folders(symbol.path))
+        root = next((folder for folder in folders if not any(_MODULES.get(program.index, folder))), "")
+        stem = symbol.path.removeprefix(root).removesuffix(".py").removesuffix("/__init__")
+        return stem.strip("/").replace("/", ".")
 
     def submodule(self, program: Program, module: Module, name: str) -> Found:
         place = module.scope.partition("|")[2]
@@ -168,7 +173,15 @@ class Python(Language):
         return sorted(order, key=lambda a: linear.index(a.identity) if a.identity in linear else len(linear))
 
     def evaluate(self, program: Program, frame: Frame, expr: ir.Special) -> Value:
-        """A test's parameter: what the nearest fixture of that name gives."""
+        """A test's parameter: what its fixture gives."""
+        fixture = self.provider(program, frame, expr)
+        value = program.types.value(fixture) if fixture else None
+        if isinstance(value, Type) and value.name in ("Iterator", "Generator", "AsyncGenerator"):
+            return value.argument(0)
+        return value
+
+    def provider(self, program: Program, frame: Frame, expr: ir.Special) -> Symbol | None:
+        """The nearest fixture of the name."""
         name, skips_own_file = expr.name, expr.name in expr.hints  # a fixture may ask for the one that it overrides
         conftests = [posixpath.join(folder, "conftest.py") for folder in _folders(frame.path)]
         own = program.types.enclosing(frame)
@@ -177,9 +190,7 @@ class Python(Language):
         for scope in scopes[bool(own) and skips_own_file :]:
             for symbol in program.scopes.suited(program.scopes.declared(scope, name), AS_CALLEE):
                 if symbol.flags & FIXTURE:
-                    value = program.types.value(symbol)
-                    yields = isinstance(value, Type) and value.name in ("Iterator", "Generator", "AsyncGenerator")
-                    return value.argument(0) if yields and isinstance(value, Type) else value
+                    return symbol
         return None
 
     def foreign_type(self, name: str, arguments: tuple[Type | None, ...]) -> Type | None:
@@ -203,13 +214,9 @@ class Python(Language):
                 return Type(ir.ARRAY, None, arguments[:1]) if is_uniform else Type(ir.TUPLE, None, arguments)
         return type
 
-    def foreign_result(self, name: str, call: Call) -> Value:
-        if name in ("copy.copy", "copy.deepcopy", "dataclasses.replace", "functools.partial"):
-            return call.get(0)
-        return Foreign(name, made_with=call) if name in web.OBJECTS else None
-
-    def foreign_call(self, binder: Binder, name: str, receiver: Foreign | None, call: Call) -> None:
-        web.report(binder, name, receiver, call)
+    def foreign_result(self, name: str, arguments: Sequence[Value]) -> Value:
+        copies = name in ("copy.copy", "copy.deepcopy", "dataclasses.replace", "functools.partial")
+        return arguments[0] if copies and arguments else None
 
     def lists_subtypes(self, program: Program, type: Type) -> bool:
         """A protocol is satisfied unannounced."""
@@ -226,7 +233,7 @@ class Python(Language):
             return not declared.keys() & {importer.target[1], ir.WILDCARD, "__getattr__"}
         return module is None
 
-    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
+    def item(self, access: Accessor, value: Type, place: int, line: int) -> Value:
         access.call_implicitly(value, "__iter__", line)
         return access.protocol(value, ir.EACH)
 

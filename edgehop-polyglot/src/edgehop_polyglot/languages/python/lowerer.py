@@ -13,7 +13,6 @@ from edgehop_polyglot.engine.ir import Annotation, Arguments, Expr, TypeName
 from edgehop_polyglot.engine.lowering import (
     Parameter,
     effects,
-    labelled,
     maybe,
     sequence,
     written_to,
@@ -117,18 +116,9 @@ class PythonLowerer(Lowerer):
             return self.on_class_definition(definition, decorators)
         return self.on_function_definition(definition, decorators)
 
-    def _decorate(self, decorators: list[Node], definition: Node) -> list[Expr]:
-        """A decorator with arguments is also handed the lines of what it decorates."""
-        lowered = self.lower_all(decorators)
-        for expr in lowered:
-            if isinstance(expr, ir.Chain) and isinstance(call := expr.steps[-1], ir.Invoke):
-                lines = self.closure(definition, (), lambda: None)
-                call.arguments = labelled([*call.arguments.labelled(), (ir.TRAILING, lines)])
-        return lowered
-
-    def _annotations(self, decorators: list[Node], definition: Node) -> list[Annotation]:
+    def _annotations(self, decorators: list[Node]) -> list[Annotation]:
         annotations = []
-        for written, decorator in zip(decorators, self._decorate(decorators, definition), strict=True):
+        for written, decorator in zip(decorators, self.lower_all(decorators), strict=True):
             name = self.text(field(written, "function") or written).rpartition(".")[2]
             name = name if name.isidentifier() else ""
             annotations.append(Annotation(name, self.line(written), Arguments(), decorator=decorator))
@@ -165,7 +155,7 @@ class PythonLowerer(Lowerer):
             type_parameters=self._type_parameters(node)
             or tuple([ir.TypeParameter(v) for v in dict.fromkeys(variables)]),
         ).heading.doc = self._docstring(body)
-        self.here.annotations = self._annotations(decorators or [], node)
+        self.here.annotations = self._annotations(decorators or [])
         definitions = [field(member, "definition") or member for member in parts(body)]
         self._methods[self.here] = {self.text(field(d, "name")) for d in definitions if d.type == "function_definition"}
         heading = [self.lower(base) for base in listed if base.type in ("keyword_argument", "call")]
@@ -186,7 +176,7 @@ class PythonLowerer(Lowerer):
             closure = self.closure(node, parameters, lambda: effects(self.lower(body)), result)
             self._annotated = outer[0]
             self.variables.setdefault(called, []).append(None)
-            return effects(self.assign(called, ir.Decorated(called, self._decorate(decorators, node), closure)))
+            return effects(self.assign(called, ir.Decorated(called, self.lower_all(decorators), closure)))
         marks = {self.text(field(d, "function") or d).rpartition(".")[2] for d in decorators}
         flags = self._function_flags(called, marks)
         own = parameters.pop(0).name if self.in_type and parameters and "staticmethod" not in marks else ""
@@ -209,7 +199,7 @@ class PythonLowerer(Lowerer):
             type_parameters=self._type_parameters(node),
             home="" if marks & {"setter", "deleter"} else None,
         )
-        self.here.annotations = self._annotations(decorators, node)
+        self.here.annotations = self._annotations(decorators)
         self.here.heading.doc = self._docstring(body)
         receiver = self.let(own, ir.This()) if own else None
         metadata = effects(*[self._metadata(field(p, "type")) for p in parts(field(node, "parameters"))])
@@ -238,8 +228,7 @@ class PythonLowerer(Lowerer):
                 parameters.append(Parameter(self.text(first(name)), type, ir.VARIADIC))
             elif kind(name) == "dictionary_splat_pattern":
                 parameters.append(Parameter(self.text(first(name)), ir.built_in("dict", None, type), ir.OPTIONAL))
-        # A default says little of what callers pass: a string's text least of all.
-        return [p._replace(default=effects(p.default)) if isinstance(p.default, ir.Text) else p for p in parameters]
+        return parameters
 
     def _docstring(self, body: Node | None) -> str | None:
         statement = first(body)
@@ -405,7 +394,7 @@ class PythonLowerer(Lowerer):
         value = self.lower(first(node))
         is_whole = self.here.symbol.flags & FIXTURE or child(node, "from")
         self.results.append(value if is_whole else ir.Operator(ir.ARRAY, [value]))
-        return effects(value)
+        return ir.Return(value, leaves=False) if self.here.symbol.flags & FIXTURE else effects(value)
 
     # Expressions.
 

@@ -10,13 +10,12 @@ from edgehop_polyglot.engine.entries import Entries, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_TYPE, AS_VALUE, Language
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Found
-from edgehop_polyglot.engine.values import Module, Type
+from edgehop_polyglot.engine.values import Found, Module, Type
 from edgehop_polyglot.languages.ruby.lowerer import REQUIRES, RubyLowerer
 
 _FEATURES = ListFamily("feature", list[str])  # paths, by what `require` calls them
 _ARITHMETIC = ("+", "-", "*", "/", "%", "**", "<<", ">>", "&", "|", "^")
-_SHAPES = """
+_STANDARD_TYPES = """
 *
   class () $class<Self>
   dup clone freeze itself () Self
@@ -50,9 +49,10 @@ class Ruby(Language):
         "!=": "!= ==",
     }
     static_self = True
+    constructs_by_calling = True
     calls_go_to_self = True
     inherits_constructors = True
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
         """`require` searches the `lib` of each gem, and the root."""

@@ -119,12 +119,26 @@ class RubyLowerer(Lowerer):
             suffix=_CLASS_METHOD if is_static else "",
             home="" if is_stray else self.file.symbol.key if self.here is self.file and self._block_depth else None,
             flags=flags,
+            type=self._shown_type(field(node, "body")) if self.is_shape else None,
         )
         self.here.heading.signature = (self.here.heading.signature or "").partition(" #")[0]
         self.results.append(body := self.lower_field(node, "body"))
         return self.end(sequence(prologue, body))
 
     on_singleton_method = on_method
+
+    def _shown_type(self, node: Node | None) -> TypeName | None:
+        """Ruby writes no types, so a shape's body shows its result: `new`, `self.class`, `Cart.new` or `[new]`."""
+        match kind(node):
+            case "body_statement":
+                return self._shown_type(last(node))
+            case "array":
+                return ir.built_in(ir.ARRAY, self._shown_type(first(node)))
+            case "call" if self.text(field(node, "method")) == "new" and field(node, "receiver"):
+                return self.type_of(field(node, "receiver"))
+            case "call" if self.text(node) == "self.class":
+                return ir.named(ir.CLASS_OF, ir.named(ir.SELF_TYPE))
+        return ir.named(ir.SELF_TYPE) if self.text(node) == "new" else None
 
     def _parameters(self, node: Node | None) -> list[Parameter]:
         parameters = []

@@ -7,14 +7,11 @@ from typing import ClassVar
 
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.access import Access
-from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.entries import Entries, Family, ListFamily
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_TYPE, Language
-from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Found, Frame
-from edgehop_polyglot.engine.values import Call, External, Member, Module, Static, Type, Value
+from edgehop_polyglot.engine.program import Accessor, Program
+from edgehop_polyglot.engine.values import External, Found, Frame, Member, Module, Static, Type, Value
 from edgehop_polyglot.languages.rust.lowerer import (
     CRATE_OF,
     FILE_AT,
@@ -31,7 +28,7 @@ _CRATES = ListFamily("crate", list[str])  # the root files of libraries, by name
 _DEEPEST_MODULE = 64
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "<<": "shl", ">>": "shr"}
 _ARITHMETIC |= {"&": "bitand", "|": "bitor", "^": "bitxor"}
-_SHAPES = """
+_STANDARD_TYPES = """
 global
   Some (T) Option<T>
   Ok (T) Result<T,_>
@@ -107,7 +104,7 @@ class Rust(Language):
     iterator_calls: ClassVar = {ir.EACH: "next"}
     passes_through = (ir.AWAIT,)
     derefs_implicitly = True
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
     protocols: ClassVar = {ir.DEREF: ("Target",), ir.EACH: ("Item",), ir.INDEX: ("Output",)}
 
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
@@ -160,26 +157,26 @@ class Rust(Language):
         """On another crate's type, another crate's trait has further `impl`s that we cannot see."""
         return bool(type.symbol) or any(base.symbol for base in program.members.written_bases(extension))
 
-    def without_overloads(self, program: Program, namesakes: list[Member], call: Call) -> list[Member]:
+    def without_overloads(self, program: Program, namesakes: list[Member], values: list[Value]) -> list[Member]:
         if len(namesakes) == 1:
             return namesakes
-        return program.overloads.choose(namesakes, call.values, None, False) or namesakes
+        return program.overloads.choose(namesakes, values, None, False) or namesakes
 
-    def overridden(self, binder: Binder, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
-        block = binder.types.owning_frame(binder.frame)
+    def overridden(self, program: Program, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
+        block = program.types.owning_frame(program.scopes.frame(member.frame))
         if not (block and block.owner and block.owner.kind == ir.EXTENSION):
             return []
-        traits = binder.members.written_bases(block.owner)
-        return [(s, trait) for trait in traits for s in binder.scopes.declared(trait.identity, member.name)]
+        traits = program.members.written_bases(block.owner)
+        return [(s, trait) for trait in traits for s in program.scopes.declared(trait.identity, member.name)]
 
-    def outside_bases(self, binder: Binder, member: Symbol, own: Type) -> list[Type]:
-        block = binder.types.owning_frame(binder.scopes.frame(member.frame))
+    def outside_bases(self, program: Program, member: Symbol, own: Type) -> list[Type]:
+        block = program.types.owning_frame(program.scopes.frame(member.frame))
         if not (block and block.owner and block.owner.kind == ir.EXTENSION) or member.frame not in (
             member.key,
             block.owner.key,
         ):
             return []
-        return [trait for trait in binder.members.written_bases(block.owner) if not trait.symbol]
+        return [trait for trait in program.members.written_bases(block.owner) if not trait.symbol]
 
     def names_exactly(self, member: Symbol, type: Static) -> bool:
         return False  # `Trait::run(x)` runs the `impl` for `x`
@@ -192,7 +189,7 @@ class Rust(Language):
     def spell_import(self, importer: Symbol) -> str:
         return "::".join(importer.target).removeprefix(f"{FILE_AT}:")
 
-    def item(self, access: Access, value: Type, place: int, line: int) -> Value:
+    def item(self, access: Accessor, value: Type, place: int, line: int) -> Value:
         return access.member(value, str(place), line) if value.symbol else value.argument(place)
 
 

@@ -279,7 +279,7 @@ class RustLowerer(Lowerer):
             type=self.type_of(field(node, "return_type")),
             type_parameters=self._type_parameters(node),
         )
-        return self.end(effects(prologue, patterns, self.lower(body)))
+        return self.end(sequence(prologue, patterns, self.lower(body)))
 
     on_function_signature_item = on_function_item
 
@@ -376,6 +376,12 @@ class RustLowerer(Lowerer):
     def on_try_expression(self, node: Node) -> Expr:
         return self.step(self.lower(first(node)), ir.Item(0, 0))
 
+    def on_return_expression(self, node: Node) -> Expr:
+        return ir.Return(self.lower(first(node)), leaves=False)  # a closure's type is that of its last expression
+
+    def on_integer_literal(self, node: Node) -> Expr:
+        return ir.Typed(None, 0, ir.Literal("integer", self.text(node)))  # its type is decided by its use
+
     def on_await_expression(self, node: Node) -> Expr:
         return self.protocol(self.lower(first(node)), ir.AWAIT, node)
 
@@ -450,7 +456,7 @@ class RustLowerer(Lowerer):
         if not re.search(r"[(.{]|::|\b[A-Z]", text):
             self.note_strings(text, line)
             return None
-        is_list = self.text(field(node, "macro")) == "vec"
+        macro = self.text(field(node, "macro"))
         for before, after in (("[", "]"), ("{", "}")) if self._macro_depth < _DEEPEST_MACRO else ():
             with self.fragment(f"const _: () = {before}{text}{after};", line) as root:
                 if not root.has_error:
@@ -458,5 +464,23 @@ class RustLowerer(Lowerer):
                     value = field(first(root), "value")
                     lowered = self.lower(value) if self.in_code or before == "[" or not value else self.search(value)
                     self._macro_depth -= 1
-                    return lowered if is_list else effects(lowered)
+                    if macro == "format" and isinstance(lowered, ir.Operator):
+                        return ir.Typed(None, 0, _formatted(lowered.operands))
+                    return lowered if macro == "vec" else effects(lowered)
         return self._unread(text, line)
+
+
+def _formatted(arguments: list[Expr]) -> Expr:
+    """`format!("{}/{id}", root)` as a concatenation."""
+    if not arguments or not isinstance(template := arguments[0], ir.Text):
+        return effects(*arguments)
+    remaining = arguments[1:]
+    pieces: list[Expr] = []
+    for place, part in enumerate(re.split(r"\{(\w*)(?::[^{}]*)?\}", template.text)):
+        if place % 2 == 0:
+            pieces.append(ir.Text(part))
+        elif part:
+            pieces.append(ir.Name(part, 0))
+        else:
+            pieces.append(remaining.pop(0) if remaining else None)
+    return sequence(*remaining, ir.Operator(ir.CONCAT, pieces))

@@ -6,18 +6,16 @@ from typing import ClassVar
 
 from edgehop import Plan, SourceTree, Unit
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.binder import Binder
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Language
 from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Found
-from edgehop_polyglot.engine.values import NO_BINDINGS, Member, Module, Type
+from edgehop_polyglot.engine.values import NO_BINDINGS, Found, Member, Module, Type
 from edgehop_polyglot.languages.swift.lowerer import SwiftLowerer
 
 _TARGET = re.compile(r'\.(?:t|testT|executableT)arget\(\s*name:\s*"([^"]+)"(?=((?:(?!arget\().){0,2000}))', re.DOTALL)
 _CONVENTIONAL = re.compile(r"(?:^|/)(?:Sources|Tests)/([^/]+)/")
 _ARITHMETIC = ("+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^")
-_SHAPES = """
+_STANDARD_TYPES = """
 Sequence Collection <E>
   $each $index E
   first last E
@@ -44,6 +42,7 @@ class Swift(Language):
     lowerer = SwiftLowerer
     implicit_members = (AS_VALUE, AS_CALLEE, AS_TYPE)
     static_self = True
+    imports_unnamed = True
     boolean = "Bool"
     top_types = ("Any", "AnyObject")
     conversions: ClassVar = {"Int": "Double", "Double": "", "Bool": "", "String": ""}
@@ -66,7 +65,7 @@ class Swift(Language):
     }
     iterator_calls: ClassVar = {ir.EACH: "next"}
     may_extend_unseen = True
-    shapes = _SHAPES
+    standard_types = _STANDARD_TYPES
     protocols: ClassVar = {ir.INDEX: ("subscript",), ir.CALLED: ("callAsFunction",)}
     inherited_overloads = True
     labels_select = True
@@ -101,12 +100,12 @@ class Swift(Language):
         """A literal becomes any type that asks for it, and a package's type conforms to more than we see."""
         return value.name != ir.FUNCTION_TYPE and not (value.symbol and parameter.symbol)
 
-    def overridden(self, binder: Binder, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
-        found = super().overridden(binder, member, own)
+    def overridden(self, program: Program, member: Symbol, own: Type | None) -> list[tuple[Symbol, Type | None]]:
+        found = super().overridden(program, member, own)
         required = [(base, owner) for base, owner in found if base.flags & ir.IS_ABSTRACT]
         if own and own.symbol and own.symbol.flags & ir.IS_INTERFACE and not member.flags & ir.IS_ABSTRACT:
-            for base in binder.scopes.declared(own.identity, member.name):
-                if binder.members.same_parameters(Member(member, NO_BINDINGS), Member(base, NO_BINDINGS)):
+            for base in program.scopes.declared(own.identity, member.name):
+                if program.members.same_parameters(Member(member, NO_BINDINGS), Member(base, NO_BINDINGS)):
                     required.append((base, own))
         return required + [(b, o) for b, o in found if o and o.symbol and not o.symbol.flags & ir.IS_INTERFACE]
 

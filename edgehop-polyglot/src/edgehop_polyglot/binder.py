@@ -4,35 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from edgehop import Attribute, Fragment, Index, Node
+from edgehop import BoundFile, Fragment, Frameworks, Index, Node
 from edgehop_polyglot.engine import dispatch, entry_points, ir
-from edgehop_polyglot.engine.constants import Constant, of_literal
+from edgehop_polyglot.engine.access import PendingCall
+from edgehop_polyglot.engine.analysis import Analysis
 from edgehop_polyglot.engine.expressions import Evaluator
-from edgehop_polyglot.engine.ir import Annotation, Expr, Mode, Symbol
-from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Language
-from edgehop_polyglot.engine.program import Program
-from edgehop_polyglot.engine.scopes import Found
-from edgehop_polyglot.engine.values import Call, External, Foreign, Module, Static, Super, Text, Type, Value
+from edgehop_polyglot.engine.ir import Annotation, Mode, Symbol
+from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Engine, Language
+from edgehop_polyglot.engine.values import Foreign, Found, Module, Rival, Target, Type, Value
+from edgehop_polyglot.hosting.attributes import attribute
+from edgehop_polyglot.hosting.views import Host
 
 
 def bind(language: Language, body: ir.Body, index: Index, out: Fragment) -> None:
-    program = index.shared.get(Program)
+    program = index.shared.get(Analysis)
     if program is None:
-        program = index.shared[Program] = Program(language, index)
-    Binder(program, body.file.symbol, body.language, out).declare(body.file)
+        program = index.shared[Analysis] = Analysis(language, index)
+    Binder(program, body, out).declare(body.file)
 
 
 class Binder(Evaluator):
-    def __init__(self, program: Program, file: Symbol, dialect: str, out: Fragment) -> None:
-        super().__init__(program, program.scopes.frame(file.key))
-        self.file = file
+    def __init__(self, program: Engine, body: ir.Body, out: Fragment) -> None:
+        self.file = body.file.symbol
+        super().__init__(program, program.scopes.frame(self.file.key))
         self.out = out
         self.line = 0  # of the declaration at hand
-        self.annotations: list[dict[str, Call]] = []  # of the declarations around it, outermost first
-        self._dialect = dialect
+        self._dialect = body.language
         self._container = ""
-        self.constants: dict[tuple[str, str], Constant] = {}  # the named arguments of the annotations at hand
         self._declared: set[str] = set()
+        self._host = Host(program, body.file)
+        self._frameworks = Frameworks(program.index, out, self._host.find) or None
+        self._has_wanted_call = False  # whether a framework may want one in the declaration at hand
 
     def keys(self, symbols: Sequence[Symbol]) -> list[str]:
         """The nodes that stand for these symbols. Of rivals, one in this very file wins."""
@@ -53,7 +55,7 @@ class Binder(Evaluator):
         edge_type: str,
         symbols: Sequence[Symbol],
         line: int,
-        receiver: Type | Super | None = None,
+        receiver: Target | None = None,
         *,
         rule: str | None = None,
         mode: Mode = "read",
@@ -61,7 +63,7 @@ class Binder(Evaluator):
         if not line:
             return
         keys = self.keys(symbols)
-        trust = "ambiguous" if len(keys) > 1 or self.is_doubtful else "extracted"
+        trust = "ambiguous" if len(keys) > 1 or isinstance(receiver, Rival) else "extracted"
         narrowed = (
             dispatch.receiver_of(self.program, self.frame, symbols[0], receiver)
             if receiver and len(keys) == 1
@@ -70,6 +72,8 @@ class Binder(Evaluator):
         for key in keys:
             if edge_type == "CALLS" and key.startswith("Method:"):
                 self.out.edge("CALLS", self.owner, key, line, trust, rule, receiver=narrowed)
+                if self._frameworks:
+                    self._note_callee(self._frameworks, key, symbols[0])
             elif key != self.owner:  # an accessor that nobody wrote stands for its field
                 access: Mode = "write" if symbols[0].name.endswith("=") else mode
                 self.out.edge("USES", self.owner, key, line, trust, receiver=narrowed, access=access)
@@ -83,12 +87,25 @@ class Binder(Evaluator):
         if line and name:
             self.out.unbound(self.owner, name, line, edge_type)
 
-    def leave(self, name: str, receiver: Foreign | None, call: Call) -> None:
-        self.language.foreign_call(self, name, receiver, call)
+    def leave(self, name: str, call: PendingCall) -> None:
+        self.note_call(name.rpartition(".")[2])
+        if self.language.may_be_missing(self.program, self.file.path, name):
+            self.miss(name.rpartition(".")[2], call.line)
+        for value in call.values:
+            if isinstance(value, Type) and value.symbol:
+                self.language.handed_out(self.program, value, name, True, self.out)
 
     def convert(self, value: Value, wanted: Type | None) -> None:
         if isinstance(wanted, Foreign) and isinstance(value, Type) and value.symbol:
-            self.language.converted(self, value, wanted)
+            self.language.handed_out(self.program, value, wanted.qualified, False, self.out)
+
+    def note_call(self, name: str) -> None:
+        if self._frameworks is not None and name in self._frameworks.names:
+            self._has_wanted_call = True
+
+    def _note_callee(self, frameworks: Frameworks, key: str, callee: Symbol) -> None:
+        if frameworks.is_wrapper(key) or callee.name in frameworks.names or _takes(callee, frameworks.taken):
+            self._has_wanted_call = True
 
     def import_(self, expr: ir.Import) -> Value:
         symbol, line = expr.symbol, expr.line
@@ -119,93 +136,81 @@ class Binder(Evaluator):
 
     def declare(self, expr: ir.Declare) -> Value:
         symbol = expr.symbol
-        outer_reassigned, self.reassigned = self.reassigned, expr.reassigned
         outer = self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results
-        container = self._container
+        outer_owner, container = self.owner, self._container
+        outer_reassigned, self.reassigned = self.reassigned, expr.reassigned
+        outer_has_wanted_call, self._has_wanted_call = self._has_wanted_call, False
         self.frame, self.line, self.results = self.scopes.frame(expr.frame), expr.heading.line, []
         self.locals = dict(self.locals) if self.language.sees_outer_variables(symbol) else {}
         if symbol.kind == ir.TYPE:
             self.receivers = ()
         self.enter(symbol)
+        is_node = symbol.kind != ir.EXTENSION and not symbol.flags & ir.IS_HIDDEN
         if symbol.kind == ir.EXTENSION:
             self._extend(symbol)
-            self.owner = outer[1]
-        elif symbol.flags & ir.IS_HIDDEN:
-            self.owner = outer[1]
-        else:
+        if is_node:
             self._describe(symbol, expr.heading, container)
-        self.constants = {}
-        written = {annotation.name: self._annotate(symbol, annotation) for annotation in expr.annotations}
-        self.annotations.append(written)
-        self.language.declared(self, symbol, written)
+        else:
+            self.owner = outer_owner
+        for annotation in expr.annotations:
+            self._use(annotation)
+            if is_node and annotation.name and not annotation.parameter:
+                self.out.attribute(self.owner, attribute(self._host, expr, annotation))
+        self.language.declared(self.program, symbol, self.line, self.out)
         self.evaluate(expr.body)
-        self.annotations.pop()
-        self.reassigned = outer_reassigned
+        if self._frameworks and is_node:
+            self._show(self._frameworks, expr)
+        self.reassigned, self._has_wanted_call = outer_reassigned, outer_has_wanted_call
         self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results = outer
         return self.types.of_symbol(symbol) if symbol.kind == ir.TYPE else None
 
-    def _annotate(self, symbol: Symbol, annotation: Annotation) -> Call:
+    def _show(self, frameworks: Frameworks, expr: ir.Declare) -> None:
+        """Tell the frameworks of a declaration and its calls."""
+        symbol = expr.symbol
+        is_wanted = symbol.kind == ir.TYPE or expr.annotations or _takes(symbol, frameworks.taken)
+        is_wanted_file = symbol is self.file and frameworks.wants_file(symbol.path)
+        if not (is_wanted or is_wanted_file or self._has_wanted_call):
+            return
+        view = self._host.declaration(symbol)
+        view.line, view.at_hand = expr.heading.line, expr
+        if is_wanted:
+            frameworks.declaration(view)
+        if self._has_wanted_call:
+            frameworks.calls(view, self._host.translation(expr).code.calls)
+        if is_wanted_file:
+            declarations = self._host.top_level()
+            frameworks.file(BoundFile(symbol.path, symbol.key, declarations, {d.name: d for d in declarations}))
+        view.at_hand = None
+
+    def _use(self, annotation: Annotation) -> None:
         """What an annotation names is used by the declaration that carries it."""
-        type = self.written(annotation.type, annotation.line)
-        site = self.site("", annotation.line, annotation.arguments)
         self.evaluate(annotation.decorator)
-        arguments = ir.arguments_of(annotation.decorator) if annotation.decorator else annotation.arguments
-        labels = arguments.labels or [""] * len(arguments.values)
+        type = self.written(annotation.type, annotation.line)
+        call = self.prepare("", annotation.line, annotation.arguments)
         if type and type.symbol:
-            self.construct(type, site)
-            for label in labels if type.symbol.flags & ir.IS_INTERFACE else ():  # Java's elements are methods
+            self.construct(type, call)
+        if type and type.symbol and type.symbol.flags & ir.IS_INTERFACE:  # Java's elements are methods
+            for label, _ in annotation.arguments.labelled():
                 elements = self.members.find(type, label or "value", AS_CALLEE)
                 self.reach("USES", [element.symbol for element in elements], annotation.line)
-        self.finish(site)
-        if annotation.name and not annotation.parameter and not symbol.flags & ir.IS_HIDDEN:
-            constants = list(zip(labels, map(self._constant, arguments.values), strict=True))
-            constants = [pair for pair in constants if pair[0] != ir.TRAILING]
-            positional = tuple([constant for label, constant in constants if not label])
-            named = {label: constant for label, constant in constants if label}
-            self.constants |= {(annotation.name, label): constant for label, constant in named.items()}
-            self.out.attribute(self.owner, Attribute(annotation.name, positional, named))
-        return site.call
-
-    def _constant(self, expr: Expr) -> Constant:
-        if expr is None:
-            return None
-        if isinstance(expr, ir.Literal):
-            return of_literal(expr.spelling)
-        if isinstance(expr, ir.Text):
-            return expr.text
-        if isinstance(expr, ir.Operator) and expr.kind in (ir.ARRAY, ir.TUPLE):
-            return [self._constant(item) for item in expr.operands]
-        if isinstance(expr, ir.Typed) and expr.type and expr.type.arguments and (named := expr.type.arguments[0]):
-            return named.name.removeprefix(ir.BUILT_IN)  # `Foo.class`
-        value = Evaluator(self.program, self.frame).evaluate(expr)
-        if isinstance(value, Text):
-            return None if "{}" in value.text else value.text
-        last = expr.steps[-1] if isinstance(expr, ir.Chain) and expr.steps else expr
-        if isinstance(value, Static) and (type := value.argument(0)):
-            return type.name
-        if isinstance(value, External):
-            return value.name.rpartition(".")[2]
-        is_implied = isinstance(expr, ir.Chain) and isinstance(expr.head, ir.Implied)
-        if isinstance(last, ir.Name | ir.Member) and (is_implied or (isinstance(value, Type) and value.symbol)):
-            return last.name
-        return None
+        self.finish(call)
 
     def _extend(self, extension: Symbol) -> None:
         extended = self.types.enclosing(self.frame)
         if extended and extended.symbol:
             self._container = extended.symbol.key
             self._list_bases(extended.symbol, self.members.written_bases(extension))
-            dispatch.report_extension(self, extension, extended)
+            dispatch.report_extension(self.program, extension, extended, self.line, self.out)
 
     def _describe(self, symbol: Symbol, heading: ir.Heading, container: str) -> None:
         self._container = symbol.key
-        own = self.types.enclosing(self.scopes.frame(symbol.frame))
+        own = self.types.owner(symbol)
         is_member = symbol.kind == ir.FUNCTION or symbol.flags & ir.IS_PROPERTY
         overrides = bool(is_member) and self._list_overridden(symbol, own)
         is_announced = symbol.flags & ir.IS_PROTOTYPE and self.language.definitions(self.program, symbol)
         if is_announced:  # its defaults and attributes count for its definition
             self.owner = next(iter(self.keys([symbol])), symbol.key)
-        if reason := entry_points.reason(self, symbol, own, overrides):
+        if reason := entry_points.reason(self.program, symbol, own, overrides):
             self.out.entry_point(self.owner, reason)
         if is_announced:
             return
@@ -218,7 +223,7 @@ class Binder(Evaluator):
                 self.out.edge("CONTAINS", container, symbol.key)
         if symbol.kind == ir.TYPE and not symbol.flags & ir.IS_ALIAS:
             self._list_bases(symbol, self.members.written_bases(symbol))
-            dispatch.report_type(self, symbol)
+            dispatch.report_type(self.program, symbol, self.line, self.out)
         frame = self.scopes.frame(symbol.frame)
         for ref in (symbol.type, symbol.receiver, *[parameter.type for parameter in symbol.parameters]):
             if ref:
@@ -250,7 +255,7 @@ class Binder(Evaluator):
                 self.out.edge("IMPLEMENTS" if implements else "INHERITS", symbol.key, base.symbol.key, self.line)
 
     def _list_overridden(self, symbol: Symbol, own: Type | None) -> bool:
-        overridden = self.language.overridden(self, symbol, own)
+        overridden = self.language.overridden(self.program, symbol, own)
         for base, owner in overridden:
             is_inherited = owner and owner.symbol and not owner.symbol.flags & ir.IS_INTERFACE
             edge_type = "OVERRIDES" if is_inherited else "METHOD_IMPLEMENTS"
@@ -259,3 +264,7 @@ class Binder(Evaluator):
                 for target in self.keys([base]):
                     self.out.edge(edge_type, source, target, self.line, receiver=receiver)
         return bool(overridden)
+
+
+def _takes(function: Symbol, type_names: frozenset[str]) -> bool:
+    return bool(type_names) and any(p.type and p.type.name in type_names for p in function.parameters)

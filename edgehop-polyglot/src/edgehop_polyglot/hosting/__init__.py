@@ -1,0 +1,1 @@
+"""Shows the engine's calls, declarations and values to frameworks, by core's API."""
