@@ -1,5 +1,7 @@
 """A third party's framework gets the calls, declarations and values of each language, and its shapes bind."""
 
+from pathlib import Path
+
 import pytest
 
 import edgehop_polyglot
@@ -28,7 +30,10 @@ class Probe(Framework):
     """Writes what it is shown as the entry points of the members at hand."""
 
     calls = (CallPattern("*", ("emit", "Emit")),)
-    declarations = (DeclarationPattern(base=("acme.Job", "Acme.Job", "acme/jobs.Job")), DeclarationPattern(attribute="Cron"))
+    declarations = (
+        DeclarationPattern(base=("acme.Job", "Acme.Job", "acme/jobs.Job")),
+        DeclarationPattern(attribute="Cron"),
+    )
 
     def __init__(self, language, shapes):
         self.language, self.shapes = language, shapes
@@ -66,7 +71,8 @@ def index(files, language="", shapes=""):
 # In each, `send` wraps `emit`, `run` gives it a constant from another file, and only the shapes lead to `ship`.
 LANGUAGES = {
     "python": (
-        "# module acme\nclass Job: ...\nclass Box[T]:\n  def open(self) -> T: ...\ndef box[T](kind: type[T]) -> Box[T]: ...",
+        "# module acme\nclass Job: ...\nclass Box[T]:\n  def open(self) -> T: ...\n"
+        "def box[T](kind: type[T]) -> Box[T]: ...",
         {
             "names.py": 'ROOT = "/api"',
             "a.py": """import acme
@@ -88,7 +94,8 @@ def rich(): acme.group("g", lambda: acme.emit([1, Cart], {"k": run}, to="t"))
         | {"rich": ["[1,type Cart] {k=function run} to=t in group(g)"]},
     ),
     "go": (
-        "// module acme/jobs\npackage jobs\ntype Box[T any] struct{}\nfunc (b Box[T]) Open() T\nfunc Wrap[T any](x T) Box[T]",
+        "// module acme/jobs\npackage jobs\ntype Box[T any] struct{}\nfunc (b Box[T]) Open() T\n"
+        "func Wrap[T any](x T) Box[T]",
         {
             "names.go": 'package a\nconst root = "/api"',
             "a.go": """package a
@@ -142,7 +149,8 @@ fun rich() = group("g") { emit(listOf(1, Cart::class), to = "t") }
         {"Nightly": ["class queue=slow"], "tick": ["method @0 0"], "rich": ["[1,type Cart] to=t in group(g)"]},
     ),
     "rust": (
-        "// module acme\npub struct Crate<T>; impl<T> Crate<T> { fn open(&self) -> T; } pub fn wrap<T>(x: T) -> Crate<T>;",
+        "// module acme\npub struct Crate<T>; impl<T> Crate<T> { fn open(&self) -> T; "
+        "} pub fn wrap<T>(x: T) -> Crate<T>;",
         {
             "src/names.rs": 'pub const ROOT: &str = "/api";',
             "src/lib.rs": """mod names;
@@ -170,7 +178,8 @@ void rich(void) { struct Options options = {.k = run}; emit(1, options); }
         {"tick": ["method @0 0"], "rich": ["1 {k=function run}"], "send": ["{}"]},
     ),
     "cpp": (
-        "namespace acme { class Job {}; template <class T> class Box { T open(); }; template <class T> Box<T> wrap(T x); }",
+        "namespace acme { class Job {}; template <class T> class Box { T open(); }; "
+        "template <class T> Box<T> wrap(T x); }",
         {
             "names.h": 'const char *const kRoot = "/api";\n',
             "a.cc": """#include "names.h"
@@ -222,7 +231,7 @@ function rich() { Bus::group('g', function () { emit([1, Cart::class], ['k' => '
         {"Nightly": ["class $queue=slow"], "tick": ["method @0 0"], "rich": ["[1,type Cart] {k=v} to=t in group(g)"]},
     ),
     "swift": (
-        "// module acme\nclass Job {}\nstruct Box<T> { func open() -> T }\nfunc box<T>(_ x: T) -> Box<T>\n",
+        "// module acme\nclass Job {}\nstruct Box<T> { func open() -> T {} }\nfunc box<T>(_ x: T) -> Box<T> {}\n",
         {
             "names.swift": 'let root = "/api"',
             "a.swift": """import acme
@@ -234,7 +243,11 @@ func run() { send(at: "/x"); box(Cart()).open().ship() }
 func rich() { group("g") { emit([1, Cart.self], to: ["k": "v"]) } }
 """,
         },
-        {"Nightly": ["class queue=slow"], "tick": ["method @0 0"], "rich": ["[1,type Cart] {k=v} to={k=v} in group(g)"]},
+        {
+            "Nightly": ["class queue=slow"],
+            "tick": ["method @0 0"],
+            "rich": ["[1,type Cart] {k=v} to={k=v} in group(g)"],
+        },
     ),
 }
 
@@ -259,7 +272,10 @@ FIELDS = {
         'class Api { String base; Api(String b) { base = b; } void get() { emit(base + "/x"); } }\n'
         'class Boats extends Api { Boats() { super("boats"); } }',
     ),
-    "kotlin": ("a.kt", 'open class Api(val base: String) {\n  fun get() = emit("$base/x")\n}\nclass Boats() : Api("boats")\n'),
+    "kotlin": (
+        "a.kt",
+        'open class Api(val base: String) {\n  fun get() = emit("$base/x")\n}\nclass Boats() : Api("boats")\n',
+    ),
     "php": (
         "a.php",
         "<?php class Api { function __construct(private $base) {} function get() { emit($this->base . '/x'); } }\n"
@@ -276,3 +292,8 @@ FIELDS = {
 @pytest.mark.parametrize("language", FIELDS)
 def test_a_subclass_completes_what_its_constructor_gives(language):
     assert index(dict([FIELDS[language]]), language)[0]["Boats"] == ["boats/x"]
+
+
+def test_no_built_in_framework_is_long():
+    modules = Path(edgehop_polyglot.frameworks.__file__).parent.glob("*.py")
+    assert [path.name for path in modules if len(path.read_text("utf-8").splitlines()) > 150] == []

@@ -1,8 +1,8 @@
 """Python, Go, Java, Rust, C, C++, Ruby, PHP, Kotlin and Swift for EdgeHop."""
 
 from edgehop import Extractor, LazyFramework, hookimpl
-from edgehop_polyglot.frameworks import FRAMEWORKS
 from edgehop_polyglot.extractor import LanguageExtractor
+from edgehop_polyglot.frameworks import FRAMEWORKS
 
 EDGEHOP_API = 1
 
