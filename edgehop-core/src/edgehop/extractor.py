@@ -99,6 +99,10 @@ class Extractor(ABC):
         """The entries for a framework's `shapes`. They are published with no path, in the unit's context."""
         return {}
 
+    def holds_secrets(self, path: str) -> bool:
+        """Whether a file's text must never be shown in an answer."""
+        return False
+
     def body_type(self) -> Any:
         """The type of a summary's `body`, such as a msgspec Struct. None: it is plain data."""
         return None

@@ -46,6 +46,7 @@ class Reference(Struct, frozen=True):
     kinds: tuple[str, ...] = ()  # those that it may be of; empty for any
     any_case: bool = False
     partial: bool = False  # as in prose: it may lack its leading parts, and is passed over if it means nothing
+    is_file: bool = False  # the name is a path, and means that file's module, or else its outermost types
 
 
 class ReferenceSite(Struct, frozen=True):

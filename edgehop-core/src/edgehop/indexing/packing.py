@@ -80,7 +80,7 @@ class Packed(NamedTuple):
 
     contributions: bytes
     targets: bytes  # the keys that its edges lead to
-    declared: bytes  # the simple names of its nodes, in lower case
+    declared: bytes  # the `lookup_names` of its nodes
     facts: bytes | None
     referring: bytes | None  # its `ReferenceRow`s
 
@@ -122,7 +122,7 @@ def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> 
     return Packed(
         to_blob({key: tuple(each) for key, each in contributions.items()}),
         hashes.pack(targets),
-        hashes.pack([node.simple_name.lower() for _, node in fragment._nodes]),
+        hashes.pack({name for _, node in fragment._nodes for name in lookup_names(node)}),
         to_blob(facts) if facts else None,
         to_blob(references) if references else None,
     )
@@ -134,6 +134,11 @@ def _requests(sites: Sites) -> list[RouteRequest]:
     for request in sorted(sites.requests, key=lambda each: (each.route, certainty(each.trust, None))):
         by_route.setdefault(request.route, []).append(request)
     return [replace(same[0], lines=_lines([each.lines[0] for each in same])) for same in by_route.values()]
+
+
+def lookup_names(node: Node) -> tuple[str, str]:
+    """What a reference finds a node by: its simple name in lower case, and its file."""
+    return node.simple_name.lower(), f"/{node.source_doc}"
 
 
 def _details(sites: Sites) -> Extra:

@@ -9,7 +9,7 @@ from typing import Any
 
 from edgehop.fragment import Fragment, Reference
 from edgehop.indexing.cache import Cache
-from edgehop.indexing.packing import Contributions, ReferenceRow
+from edgehop.indexing.packing import Contributions, ReferenceRow, lookup_names
 from edgehop.model import Node
 from edgehop.spelling import matches, parse, spelling_of, tier_of
 
@@ -22,17 +22,18 @@ def declarations(contributions: Contributions) -> dict[str, Node]:
 
 
 def changed_names(old: Contributions, new: Contributions) -> set[str]:
-    """The simple names, in lower case, of the declarations that differ in what a reference can ask for."""
+    """The `lookup_names` of the declarations that differ in what a reference can ask for."""
 
     def identities(contributions: Contributions) -> set[tuple[str, ...]]:
         nodes = declarations(contributions).items()
-        return {(n.simple_name, key, n.id, n.kind, n.language or "", n.assembly or "") for key, n in nodes}
+        return {(*lookup_names(n), key, n.id, n.kind, n.language or "", n.assembly or "") for key, n in nodes}
 
-    return {identity[0].lower() for identity in identities(old) ^ identities(new)}
+    return {name for identity in identities(old) ^ identities(new) for name in identity[:2]}
 
 
 def wanted_name(end: End) -> str:
-    return parse(_reference(end).name).segments[-1].lower()
+    reference = _reference(end)
+    return f"/{reference.name}" if reference.is_file else parse(reference.name).segments[-1].lower()
 
 
 def resolve(cache: Cache, rows: Iterable[ReferenceRow], known: Meanings) -> Meanings:
@@ -42,8 +43,8 @@ def resolve(cache: Cache, rows: Iterable[ReferenceRow], known: Meanings) -> Mean
     bearers: dict[str, dict[str, Node]] = {name: {} for name in wanted.values()}
     for owner in cache.declaring(bearers) if bearers else ():
         for key, node in declarations(cache.contributions(owner)).items():
-            if (namesakes := bearers.get(node.simple_name.lower())) is not None:
-                namesakes[key] = node
+            for name in bearers.keys() & lookup_names(node):
+                bearers[name][key] = node
     return {end: _meaning(_reference(end), bearers[wanted[end]]) if end in wanted else known[end] for end in ends}
 
 
@@ -52,7 +53,7 @@ def link(rows: Iterable[ReferenceRow], meanings: Meanings) -> Fragment:
     out = Fragment(None)
     for row in rows:
         sources, targets = ([end] if isinstance(end, str) else meanings[end] for end in (row.source, row.target))
-        trust = row.trust if len(sources) == len(targets) == 1 else "ambiguous"
+        trust = "ambiguous" if _is_one_of(row.source, sources) or _is_one_of(row.target, targets) else row.trust
         for source in sources:
             for target in targets:
                 out.edge(
@@ -73,11 +74,18 @@ def link(rows: Iterable[ReferenceRow], meanings: Meanings) -> Fragment:
     return out
 
 
+def _is_one_of(end: End, keys: list[str]) -> bool:
+    """Whether the end means just one of several keys. A file means all of its own."""
+    return len(keys) > 1 and not _reference(end).is_file
+
+
 def _reference(end: End) -> Reference:
     return Reference(*end)
 
 
 def _meaning(reference: Reference, namesakes: dict[str, Node]) -> list[str]:
+    if reference.is_file:
+        return _outermost(namesakes)
     written = parse(reference.name)
     found = {
         key: node
@@ -89,6 +97,13 @@ def _meaning(reference: Reference, namesakes: dict[str, Node]) -> list[str]:
         return sorted(whole)
     types = [key for key, node in found.items() if node.kind == "NamedType"]  # and not their constructors
     return sorted(types or found)
+
+
+def _outermost(nodes: dict[str, Node]) -> list[str]:
+    modules = {key: node for key, node in nodes.items() if node.kind == "Namespace"}
+    declared = modules or {key: node for key, node in nodes.items() if node.kind == "NamedType"}
+    depths = {key: len(spelling_of(node).segments) for key, node in declared.items()}
+    return sorted(key for key, depth in depths.items() if depth == min(depths.values()))
 
 
 def _is_of(node: Node, language: str, kinds: Collection[str]) -> bool:

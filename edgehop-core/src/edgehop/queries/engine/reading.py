@@ -141,11 +141,12 @@ class Reading:
         return self._texts[source_doc]
 
     def source_lines(self, source_doc: str | None) -> list[str]:
-        """A file's lines; none if it cannot be read."""
+        """A file's lines, to show; none if it cannot be read, or may hold secrets."""
         if source_doc is None:
             return []
         if source_doc not in self._lines:
-            text = self.source_text(source_doc)
+            is_secret = any(each.holds_secrets(source_doc) for each in self.repo.plugins.extractors.values())
+            text = "" if is_secret else self.source_text(source_doc)
             self._lines[source_doc] = text.split("\n") if text else []
         return self._lines[source_doc]
 
