@@ -3,7 +3,7 @@
 import posixpath
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from edgehop_roslyn.razor.scanner import scan
 from edgehop_roslyn.razor.syntax import Directive
@@ -11,6 +11,14 @@ from edgehop_roslyn.razor.syntax import Directive
 _NOT_IMPORTED = ("page", "typeparam", "rendermode")
 _NOT_IN_NAME = re.compile(r"\W")
 _NAMESPACE = re.compile(r"@?[^\W\d]\w*(?:\.@?[^\W\d]\w*)*")
+
+
+class RazorOptions(TypedDict):
+    """The options of a Razor file's unit."""
+
+    path: str  # below its project's folder
+    root_namespace: str
+    imports: list[tuple[str, str]]  # the path and the text of each file whose directives it takes
 
 
 class InForce(NamedTuple):
@@ -26,9 +34,9 @@ def identifier(name: str) -> str:
 
 
 class Directives:
-    def __init__(self, own: list[Directive], options: dict[str, Any], is_component: bool) -> None:
-        self.path: str = options["path"]
-        self.root_namespace: str = options["root_namespace"]
+    def __init__(self, own: list[Directive], options: RazorOptions, is_component: bool) -> None:
+        self.path = options["path"]
+        self.root_namespace = options["root_namespace"]
         self._found: dict[str, list[InForce]] = {}
         for path, text in options["imports"]:
             for directive in _imported(text, is_component):

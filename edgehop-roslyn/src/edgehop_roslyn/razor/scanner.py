@@ -31,7 +31,8 @@ _IN_VALUE = {quote: re.compile(rf"@|{quote}|(?={_MEMBERS})") for quote in "\"'"}
 _TAG_NAME = re.compile(r"[^\s<>/@=\"']*")
 _TAG_END = re.compile(r"\s*>?")
 _IN_TAG = re.compile(
-    r"""(?=\s*?""" + _MEMBERS + r""")|\s*+(?:(/?>)|(@?[^\s<>/@="'(*{]++)(?:\s*+=\s*+(["']?))?|(?=<)|\Z|(.))"""
+    rf"(?=\s*?{_MEMBERS})"
+    r"""|\s*+(?:(?P<end>/?>)|(?P<name>@?[^\s<>/@="'(*{]++)(?:\s*+=\s*+(?P<quote>["']?))?|(?=<)|\Z|(?P<stray>.))"""
 )
 _IN_CODE = re.compile(rf"{OPENING}|\$+|[(){{}}\[\];:@]|//.*|/\*|{_MEMBERS}|^[ \t]*#.*|\bswitch\s*\{{", re.MULTILINE)
 _STATEMENT_START = re.compile(
@@ -165,22 +166,22 @@ class _Scanner:
         tags.out.append(tag)
         while True:
             token = self._take(_IN_TAG)
-            if token[4] == "@" or (token[2] and token[2][0] == "@" and not self._is_component):
-                self.at = token.start(4 if token[4] else 2) + 1
+            if token["stray"] == "@" or (token["name"] and token["name"][0] == "@" and not self._is_component):
+                self.at = token.start("stray" if token["stray"] else "name") + 1
                 self._transition(tags.out)
-            elif token[2]:
+            elif token["name"]:
                 tag.attributes.append(self._attribute(token))
-            elif not token[4]:
+            elif not token["stray"]:
                 break
-        if token[1] != "/>" and not is_void:
+        if token["end"] != "/>" and not is_void:
             tags.open(tag)
             if name.lower() == "script" and not may_be_component:
                 self._text(_IN_SCRIPT, tags.out)
 
     def _attribute(self, token: re.Match[str]) -> Attribute:
-        attribute = Attribute(token[2], token.start(2), None, [])
-        if token[3] is not None:
-            attribute.value = (self.at, self._text(_IN_VALUE[token[3]], attribute.parts))
+        attribute = Attribute(token["name"], token.start("name"), None, [])
+        if token["quote"] is not None:
+            attribute.value = (self.at, self._text(_IN_VALUE[token["quote"]], attribute.parts))
         return attribute
 
     # From markup to code

@@ -3,9 +3,9 @@
 import json
 import posixpath
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from edgehop_roslyn.razor.directives import Directives, InForce, identifier
+from edgehop_roslyn.razor.directives import Directives, InForce, RazorOptions, identifier
 from edgehop_roslyn.razor.markup import MarkupWriter
 from edgehop_roslyn.razor.scanner import scan
 from edgehop_roslyn.razor.syntax import Code, Expression, Part, Tag
@@ -34,8 +34,7 @@ class Translation(NamedTuple):
     words: list[tuple[int, str]]  # see `MarkupWriter.words`
 
 
-def translate(text: str, options: dict[str, Any]) -> Translation:
-    """`options` are those of the file's unit."""
+def translate(text: str, options: RazorOptions) -> Translation:
     is_component = options["path"].lower().endswith(".razor")
     document = scan(text, is_component)
     out = Writer(text)

@@ -14,9 +14,10 @@ _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 
 def _unescape(text: str) -> str:
     def decoded(match: re.Match[str]) -> str:
-        if not match[1]:
-            return _ESCAPED.get(match[2], match[2])
-        code = int(match[1], 16)
+        digits, letter = match.groups()
+        if not digits:
+            return _ESCAPED.get(letter, letter)
+        code = int(digits, 16)
         return "\ufffd" if 0xD800 <= code < 0xE000 else chr(code)
 
     return _ESCAPE.sub(decoded, text) if "\\" in text else text

@@ -117,7 +117,8 @@ def _blank(data: bytes, defines: set[str], forced: Mapping[int, int]) -> tuple[b
         out[start:at] = data[start:at].translate(BLANKS)
         if not trivia.lastindex:
             continue
-        word, rest = trivia[1], " ".join(trivia[2].split(b"//")[0].decode("utf-8", "replace").split())
+        word, written = trivia.groups()
+        rest = " ".join(written.split(b"//")[0].decode("utf-8", "replace").split())
         if word == b"if" or (current and word in (b"elif", b"else")):
             previous = None if word == b"if" else current
             if previous:
