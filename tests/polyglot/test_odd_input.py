@@ -79,6 +79,25 @@ def test_long_concatenations_and_chains_are_bound(path):
         assert calls({path: program.format(f"{name}(){tail}")}) == {("run", name)}
 
 
+def test_a_result_is_inferred_through_thousands_of_functions():
+    functions = "".join(f"def f{number}(): return f{number + 1}()\n" for number in range(3000))
+    text = f"class Cart:\n    def go(self): ...\ndef run(): f0().go()\n{functions}def f3000(): return Cart()\n"
+    assert {("run", "go"), ("f2999", "f3000")} <= calls({"a.py": text})
+
+
+def test_a_long_cycle_has_the_same_answers_wherever_it_is_entered():
+    functions = "".join(f"def f{n}(x): return f{(n + 1) % 50}(x) if x else Cart()\n" for n in range(50))
+    library = f"class Cart:\n    def go(self): ...\n{functions}"
+    for first, second in ((0, 33), (33, 0), (17, 49)):
+        user = f"from z import *\ndef run(): f{first}(1).go(), f{second}(1).go()"
+        assert ("run", "go") not in calls({"a.py": user, "z.py": library})
+
+
+def test_syntax_that_is_nested_too_deep_loses_only_itself():
+    text = f"def go(): ...\ndef deep(): {'[' * 3000}{']' * 3000}\ndef run(): go()\n"
+    assert calls({"a.py": text}) == {("run", "go")}
+
+
 def test_lambdas_nested_over_overloads_are_bound_once_each():
     body = "go()"
     for depth in range(30):

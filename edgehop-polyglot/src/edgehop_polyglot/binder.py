@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from edgehop import BoundFile, Fragment, Frameworks, Index, Node
 from edgehop_polyglot.engine import dispatch, entry_points, ir
-from edgehop_polyglot.engine.access import PendingCall
 from edgehop_polyglot.engine.analysis import Analysis
+from edgehop_polyglot.engine.calls import PendingCall
 from edgehop_polyglot.engine.expressions import Evaluator
 from edgehop_polyglot.engine.ir import Annotation, Mode, Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Engine, Language

@@ -1,4 +1,11 @@
-"""Chooses among functions of one name. Where what is known of the arguments does not decide, several remain."""
+"""Chooses among functions of one name. Where what is known of the arguments does not decide, several remain.
+
+    void put(Object x)    void put(long x)    void put(String x)        put(1)
+
+Each argument has a cost for each candidate that takes as many: `_ANYTHING`, 1 for a widening, and `_NEVER`. The third
+is out. Of the rest, one beats another if it is no worse for any argument and better for some, so `put(long)` is
+chosen. Had the argument been unknown, none would have beaten another, and all three would get an ambiguous edge.
+"""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ from edgehop import Index
 
 T = TypeVar("T")
 
-_DEEPEST = 24
+_DEEPEST = 16
 
 
 class _Question(NamedTuple):
@@ -44,7 +44,7 @@ class Questions:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._running: set[Hashable] = set()
-        self._waiting: list[frozenset[Hashable]] = []  # for each question that was set aside
+        self._waiting: set[Hashable] = set()  # those that led to the questions that were set aside
         self._cycle_heads: dict[Hashable, Hashable] = {}
         self._leads_back: dict[Hashable, Hashable] = {}  # from a question that was set aside to one that waits for it
 
@@ -57,20 +57,22 @@ class Questions:
             except _TooDeep as deep:
                 if self._running or self._waiting:
                     raise
-                self._answer_first(deep)
+                try:
+                    self._answer_first(deep)
+                finally:
+                    self._waiting.clear()
 
     def _answer_first(self, deep: _TooDeep) -> None:
-        set_aside, self._waiting = [deep.question], [deep.waiting]
+        set_aside = [deep]
         while set_aside:
-            question = set_aside[-1]
+            question = set_aside[-1].question
+            self._waiting |= set_aside[-1].waiting
             try:
                 self._index.cached(("set aside", question.key), self._attempt, question)
             except _TooDeep as deeper:
-                set_aside.append(deeper.question)
-                self._waiting.append(deeper.waiting)
+                set_aside.append(deeper.with_traceback(None))
             else:
-                set_aside.pop()
-                self._waiting.pop()
+                self._waiting -= set_aside.pop().waiting
 
     def _attempt(self, question: _Question) -> None:
         try:
@@ -85,7 +87,7 @@ class Questions:
         if key in self._cycle_heads:
             self._index.cached(self._cycle_heads[key], tuple)  # counts as asking for all that closed the cycle
             return default
-        if key in self._running or (self._waiting and any(key in waiting for waiting in self._waiting)):
+        if key in self._running or key in self._waiting:
             raise _Cycle(key)
         if len(self._running) >= _DEEPEST:
             raise _TooDeep(_Question(key, default, compute, arguments), frozenset(self._running))

@@ -1,4 +1,11 @@
-"""From a name to its declarations: frames, scopes and imports."""
+"""From a name to its declarations: frames, scopes and imports.
+
+    import shop.*;
+    class Till<T> { void ring() { Cart cart; } }
+
+`Cart` is looked for a frame at a time, from the inside out. In each, the type parameters come first (`T`), then the
+members of the frame's type, then what its scopes declare or import by name, and last their wildcards (`shop.Cart`).
+"""
 
 from __future__ import annotations
 

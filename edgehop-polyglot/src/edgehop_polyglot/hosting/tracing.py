@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from edgehop_polyglot.engine import ir
-from edgehop_polyglot.engine.access import PendingCall
+from edgehop_polyglot.engine.calls import PendingCall
 from edgehop_polyglot.engine.expressions import Evaluator
 from edgehop_polyglot.engine.ir import Expr, Mode, Symbol
 from edgehop_polyglot.engine.language import Engine

@@ -9,7 +9,8 @@ from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, A
 from edgehop_polyglot.engine.program import Accessor, Program
 from edgehop_polyglot.engine.values import Foreign, Type, Value
 from edgehop_polyglot.languages import jvm
-from edgehop_polyglot.languages.kotlin.lowerer import ACTUAL, EXPECT, WHOLE_NUMBER, KotlinLowerer
+from edgehop_polyglot.languages.kotlin.expressions import WHOLE_NUMBER
+from edgehop_polyglot.languages.kotlin.lowerer import ACTUAL, EXPECT, KotlinLowerer
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _UNARY = {"+": "unaryPlus", "-": "unaryMinus", "++": "inc", "--": "dec"}

@@ -15,7 +15,8 @@ from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, Language
 from edgehop_polyglot.engine.program import Accessor, Program
 from edgehop_polyglot.engine.values import External, Foreign, Found, Frame, Module, Static, Type, Value, join_types
-from edgehop_polyglot.languages.python.lowerer import ELLIPSIS, FIXTURE, PythonLowerer
+from edgehop_polyglot.languages.python.expressions import ELLIPSIS, FIXTURE
+from edgehop_polyglot.languages.python.lowerer import PythonLowerer
 
 _MODULES = Family("module", str)  # a file by its path less `.py` or `/__init__.py`; empty for a mere folder
 _ROOTS = ListFamily("roots", list[tuple[str, bool]])  # the folders that hold a top-level name, and is it installed?
