@@ -313,3 +313,19 @@ def test_code_that_runs_on_loading_selects_every_test_that_imports_it(project, t
     for old, expected in (("return 1", ["test_loads"]), ("return f", ["test_loads"]), ("return 0", [])):
         write(tmp_path, {"tools.py": tools.replace(old, "raise OSError")})
         assert refs(queries.detect_changes().tests) == expected
+
+
+def test_documents_are_listed_apart_and_an_edited_setting_names_its_readers(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("EDGEHOP_EXTRACTORS", "roslyn,documents,settings")
+    reader = 'class Host { string Url() => System.Environment.GetEnvironmentVariable("URL"); }'
+    more = {
+        "guide.md": "Use `Cart.Add`.",
+        "other.md": "Use `Cart.Size`.",
+        ".env.example": "A=1\nURL=a\n",
+        "H.cs": reader,
+    }
+    queries = project(FILES | more)
+    write(tmp_path, {"Cart.cs": EDITED, "other.md": "Do use `Cart.Size`.", ".env.example": "A=1\nURL=b\n"})
+    answer = queries.detect_changes()
+    assert (sorted(refs(answer.changed)), refs(answer.documents)) == (["Cart.Add", "URL"], ["guide.md"])
+    assert "Host.Url" in refs(answer.affected)

@@ -77,6 +77,13 @@ def _outside_callers(
     return Callers(name, depth, callers, unbound=reading.unbound_sites(unbound[: caveats.MAX_LISTED]), **paging)
 
 
+def mentions(reading: Reading, ids: Collection[str]) -> list[Step]:
+    """The documents and doc comments that name one of these symbols, or may."""
+    return nearest_first(
+        reading, walk(reading, ids, "in", ["MENTIONS"], 1, dispatch=False, ambiguous=True).steps.values()
+    )
+
+
 def noted(reading: Reading, ids: Collection[str]) -> list[Step]:
     """What a note joins to these symbols, either way: their documents, and what they are registered for."""
     ways: tuple[Direction, ...] = ("in", "out")

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from edgehop.model import Node
 from edgehop.queries.answers import Data, Hit, Lead, Page, Reached, UnboundSite
 from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, Limit, Symbol
-from edgehop.queries.callers import nearest_first, noted
+from edgehop.queries.callers import mentions, nearest_first, noted
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.engine.traversal import (
@@ -69,6 +69,7 @@ class Impact(Page):
     ambiguous: list[Reached] = []
     unbound: list[UnboundSite] = []
     see_also: list[Reached] = []  # by notes, which make no dependents
+    documents: list[Reached] = []  # those notes that are documents to update
 
 
 def impact(
@@ -104,10 +105,7 @@ def impact(
         leads = find_leads(reading, nodes)
         assess(reading, answer, leads)
         answer.risk = judged(upstream.risk, leads)
-    see_also = noted(reading, [each.id for each in nodes])
-    answer.see_also = reading.all_reached(see_also[:_MAX_LISTED])
-    if len(see_also) > _MAX_LISTED:
-        answer.totals["seeAlso"] = len(see_also)
+    _list_notes(reading, answer, [each.id for each in nodes])
     if "downstream" in found:
         caveats.note_unbound_from(reading, [each.id for each in nodes])
     if not all(each.exhausted for each in found.values()):
@@ -214,6 +212,15 @@ def _risk(reading: Reading, reached: Sequence[Step], routes: int, pages: int, te
         reasons.append(f"crosses {', '.join(crossings)}, which no compiler checks")
     reasons.append(f"reached by {plural(tests, 'test')}" if tests else f"no test reaches it within depth {depth}")
     return Risk(_LEVELS[level], reasons)
+
+
+def _list_notes(reading: Reading, answer: Impact, ids: Sequence[str]) -> None:
+    documents = mentions(reading, ids)
+    listed = {step.id for step in documents}
+    others = [step for step in noted(reading, ids) if step.id not in listed]
+    answer.documents, answer.see_also = (reading.all_reached(steps[:_MAX_LISTED]) for steps in (documents, others))
+    counts = {"documents": len(documents), "seeAlso": len(others)}
+    answer.totals |= {name: count for name, count in counts.items() if count > _MAX_LISTED}
 
 
 def _list_surfaces(reading: Reading, answer: Impact, found: Sequence[Affected], limit: int) -> None:

@@ -22,6 +22,7 @@ def changes(answer: Changes) -> Iterator[str]:
         "routes": ("Routes", [f"{route.route}  {route.symbol.ref}" for route in answer.routes]),
         "pages": ("Pages", [described(hit) for hit in answer.pages]),
         "tests": ("Tests", [hit.ref for hit in answer.tests]),
+        "documents": ("Docs to update", [reached(hit) for hit in answer.documents]),
     }
     for name, (title, lines) in lists.items():
         yield from section(title, lines, answer.totals.get(name, 0))

@@ -72,6 +72,7 @@ def impact(answer: Impact) -> Iterator[str]:
     yield from section("Pages", (f"{routes(page.routes)}  {page.ref}" for page in answer.pages), total("pages", 0))
     yield from section("Tests", (test.ref for test in answer.tests), total("tests", 0))
     yield from section("Ambiguous", map(reached, answer.ambiguous))
+    yield from section("Docs to update", map(reached, answer.documents), total("documents", 0))
     yield from section("See also", map(reached, answer.see_also), total("seeAlso", 0))
     yield from leads(answer.leads, answer.total_leads, answer.symbol)
 

@@ -66,6 +66,7 @@ class SettingsFiles(Extractor):
                 Node(id_, name, each.parts[-1], "Field", "setting", "config", unit.path, each.line, each.end_line), key
             )
             out.report(key, each.line, Declared(name.replace("__", ":"), folder))
+            out.entry_point(key, "is a setting, which a package may read too")
             if len(each.parts) > 1:
                 out.edge("CONTAINS", key_of(each.parts[:-1]), key)
 

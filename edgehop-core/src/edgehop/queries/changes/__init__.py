@@ -50,6 +50,7 @@ class Changes(Assessed):
     run: ToRun | None = None
     totals: dict[str, int] = {}  # of the lists that were cut
     broken: list[Broken] = []
+    documents: list[Reached] = []  # that mention a changed or a deleted symbol
 
 
 def detect_changes(

@@ -100,7 +100,8 @@ def in_order(nodes: Iterable[Node]) -> list[Node]:
 def _declared(reading: Reading | None, paths: Collection[str]) -> dict[str, list[Node]]:
     nodes: dict[str, list[Node]] = {path: [] for path in paths}
     for node in in_order(reading.graph.declared_in(paths)) if reading else ():
-        nodes[node.source_doc or ""].append(node)
+        if node.flavor != "document":  # nothing depends on prose
+            nodes[node.source_doc or ""].append(node)
     return nodes
 
 
@@ -140,7 +141,8 @@ def _reordered(old: Sequence[Node], new: Sequence[Node]) -> set[str]:
 
 
 def _code(reading: Reading | None, path: str | None) -> list[str]:
-    return [line.rstrip() for line in reading.source_lines(path)] if reading else []
+    text = reading.source_text(path) if reading else ""  # that of settings too, since it is not shown
+    return [line.rstrip() for line in text.split("\n")] if text else []
 
 
 def _differing_lines(old: Sequence[_Line], new: Sequence[_Line]) -> list[int]:

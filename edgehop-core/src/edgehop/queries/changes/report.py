@@ -12,6 +12,7 @@ from edgehop import git
 from edgehop.errors import EdgeHopError
 from edgehop.model import Node
 from edgehop.queries.answers import Lead
+from edgehop.queries.callers import mentions
 from edgehop.queries.changes import Broken, Changed, Changes, Deleted, doubts, links
 from edgehop.queries.changes.commands import to_run
 from edgehop.queries.changes.comparison import Comparison, compare, in_order
@@ -112,6 +113,11 @@ class _Report:
         answer.added = after.hits(self._cut("added", found.added))
         answer.deleted = [self._deleted(node) for node in self._cut("deleted", found.deleted)]
         answer.broken = [self._broken(link) for link in self._cut("broken", lost)]
+        documents = after.all_reached(mentions(after, [node.id for node in found.changed]))
+        if self._before:
+            gone = [*found.successors, *(node.id for node in found.deleted)]
+            documents += self._before.all_reached(mentions(self._before, gone))
+        answer.documents = self._cut("documents", list({hit.id: hit for hit in documents}.values()))
         answer.other_files = self._cut("otherFiles", sorted([*found.outside, *found.unread, *found.came_or_went]))
 
     def _follow(self, depth: int, lost: Sequence[links.LostLink], file_leads: Sequence[Lead]) -> list[Lead]:
