@@ -30,7 +30,10 @@ static class Signatures
             var own = MetadataReference.CreateFromFile(path);
             var resolver = new Resolver([Path.GetDirectoryName(path)!, .. folders]);
             var options = new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, metadataReferenceResolver: resolver);
-            var assembly = CSharpCompilation.Create("reader", [], [own], options).GetAssemblyOrModuleSymbol(own) as IAssemblySymbol;
+            var compilation = CSharpCompilation.Create("reader", [], [own], options);
+            if (compilation.ObjectType is IErrorTypeSymbol)  // the core library must be named outright
+                compilation = compilation.AddReferences((resolver.Find("System.Private.CoreLib") ?? resolver.Find("System.Runtime"))!);
+            var assembly = compilation.GetAssemblyOrModuleSymbol(own) as IAssemblySymbol;
             Console.WriteLine(JsonSerializer.Serialize(assembly is null ? null : Records(Types(assembly.GlobalNamespace))));
         }
     }
@@ -205,9 +208,11 @@ sealed class Resolver(string[] folders) : MetadataReferenceResolver
 
     public override bool ResolveMissingAssemblies => true;
 
-    public override PortableExecutableReference? ResolveMissingAssembly(MetadataReference definition, AssemblyIdentity identity)
+    public override PortableExecutableReference? ResolveMissingAssembly(MetadataReference definition, AssemblyIdentity identity) => Find(identity.Name);
+
+    public PortableExecutableReference? Find(string name)
     {
-        var path = folders.Select(folder => Path.Combine(folder, identity.Name + ".dll")).FirstOrDefault(File.Exists);
+        var path = folders.Select(folder => Path.Combine(folder, name + ".dll")).FirstOrDefault(File.Exists);
         if (path is not null && !known.ContainsKey(path)) known[path] = MetadataReference.CreateFromFile(path);
         return path is null ? null : known[path];
     }

@@ -19,7 +19,7 @@ from edgehop_roslyn.packages.listing import Listed, Listing
 from edgehop_roslyn.packages.module import DAMAGE
 from edgehop_roslyn.settings import PACKAGES_KEY, ProjectSettings
 from edgehop_roslyn.symbols import metadata
-from edgehop_roslyn.symbols.types import Definition
+from edgehop_roslyn.symbols.types import Definition, Type
 from edgehop_roslyn.syntax import records
 
 if TYPE_CHECKING:
@@ -48,6 +48,11 @@ class RestoredDefinition(metadata.MetadataDefinition):
 
     def resolve(self, key: str) -> Definition:
         return self._catalog.resolve(key, self._library)
+
+    def bases(self) -> tuple[Type, ...]:
+        """An interface that no assembly shows is internal to one, and no source can name it."""
+        listed = super().bases()
+        return listed[:1] + tuple([base for base in listed[1:] if base.kind != "unknown"])
 
     def member_names(self) -> Sequence[str]:
         return list(dict.fromkeys(name for members in self._versions() for name in members.names()))
