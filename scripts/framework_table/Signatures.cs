@@ -28,7 +28,9 @@ static class Signatures
         while (Console.ReadLine() is { } path)
         {
             var own = MetadataReference.CreateFromFile(path);
-            var resolver = new Resolver([Path.GetDirectoryName(path)!, .. folders]);
+            var home = Path.GetDirectoryName(path)!;
+            var isRuntime = File.Exists(Path.Combine(home, "System.Private.CoreLib.dll"));
+            var resolver = new Resolver(isRuntime ? [home] : [.. folders, home]);
             var options = new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, metadataReferenceResolver: resolver);
             var compilation = CSharpCompilation.Create("reader", [], [own], options);
             if (compilation.ObjectType is IErrorTypeSymbol)  // the core library must be named outright

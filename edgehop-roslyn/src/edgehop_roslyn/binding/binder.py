@@ -10,13 +10,15 @@ from edgehop_roslyn.binding.findings import Access, Finding, How
 from edgehop_roslyn.binding.operands import INTERPOLATED, Deferred, Operand, is_handler
 from edgehop_roslyn.binding.overloads import Match
 from edgehop_roslyn.binding.values import Bound, Shaped, Value, derived, operand_of, settle
-from edgehop_roslyn.symbols import known
+from edgehop_roslyn.symbols import display, known
 from edgehop_roslyn.symbols.lookup import Lookup
 from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Member, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
+
+_CALLED = ("method", "constructor")
 
 
 class Local:
@@ -108,10 +110,18 @@ class Binder:
 
     def use(self, member: Member, at: int, is_shaped: bool, receiver: Type | None = None, keyword: str = "") -> bool:
         """Record that a name means a member. Says whether its value is shaped, given whether its receiver is."""
+        member = member.made_from or member
         if member.node:
             self.found.append(Finding(member, at, How.SHAPED if is_shaped else How.EXTRACTED, receiver, keyword))
             return is_shaped
+        if member.flavor in _CALLED or (member.is_static and member.flavor == "property"):
+            self.use_outside(member, at)
         return is_shaped or bool(member.flags & records.PACKAGE)
+
+    def use_outside(self, member: Member, at: int) -> None:
+        """Record a call of a member that is no node, if it is a library's."""
+        if member.record or member.flags & records.PACKAGE:
+            self.found.append(Finding(display.outside_name(member.owner.key, member.name), at, How.OUTSIDE))
 
     def imply(self, member: Member, at: int, receiver: Value | None = None) -> None:
         """Record that the language uses a member that is not named, unless `at` is 0."""

@@ -132,6 +132,8 @@ class Group:
                 return binder.use(member, self.at, this.is_shaped, this.type, self.keyword)
             binder.found.append(Finding(member, self.at, How.PRESUMED))
             return this.is_shaped
+        if len({found.candidate.member.owner for found in matches}) == 1:  # overloads go by one name
+            binder.use_outside(matches[0].candidate.member, self.at)
         for found in matches:
             if found.candidate.member.node:
                 how = How.LIKELIEST if found.is_likeliest else How.AMBIGUOUS
@@ -211,7 +213,7 @@ def _are_complete(arguments: Arguments) -> bool:
 
 
 def framework_result(binder: Binder, group: Group, arguments: Arguments) -> Type | None:
-    """The type of a call of the framework, if that is all that choosing an overload could tell us."""
+    """The type of a call of the framework, if choosing an overload could tell us no more. The call is then recorded."""
     if binder.trial_depth or arguments.type_arguments or group.name in binder.watched or not _are_complete(arguments):
         return None
     for operand in arguments.operands:
@@ -221,7 +223,7 @@ def framework_result(binder: Binder, group: Group, arguments: Arguments) -> Type
     if not candidates and group.receiver and not may_have_more_members(group.receiver):
         count += 1
         candidates = [candidate for tier in binder.lookup.extensions(group.name) for candidate in tier]
-    result = None
+    result, fitting = None, []
     for candidate in candidates:
         member = candidate.member
         if member.owner.home is not None or member.flags & records.PACKAGE:
@@ -230,7 +232,15 @@ def framework_result(binder: Binder, group: Group, arguments: Arguments) -> Type
             if (member.type_parameters and candidate.type.is_open) or (result and candidate.type is not result):
                 return None
             result = candidate.type
-    return None if result is None or binder.lookup.has_own_extension(group.name) else result
+            fitting.append(candidate)
+    if result is None or binder.lookup.has_own_extension(group.name):
+        return None
+    if not group.candidates and any(each.owner is not fitting[0].owner for each in fitting):
+        fitting = [each for tier in group.extensions(binder) for each in tier if each in fitting]
+    if not fitting or any(each.owner is not fitting[0].owner for each in fitting):
+        return None  # it takes the choice to tell whose method is called
+    binder.use_outside(fitting[0].member, group.at)
+    return result
 
 
 def stated_call(binder: Binder, step: ir.Call) -> Value:

@@ -25,6 +25,7 @@ class How:
     NAMED: Final = "a symbol that is named but not used, as a method is by nameof"
     UNBOUND: Final = "the name of a call"
     UNBOUND_ACCESS: Final = "the name of a member of a value whose type we could not find"
+    OUTSIDE: Final = "the qualified name of a member of a package or the framework"
     INVOCATION: Final = "an Invocation of a watched name"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
+from edgehop_roslyn.symbols import mvvm
 from edgehop_roslyn.symbols.inheritance import inherited_signature
 from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import Member, Type, is_interface
@@ -48,6 +49,8 @@ def reasons(member: Member) -> Iterator[str]:
         yield "takes the place of its twin in checked code"
     elif member.flavor == "operator" and (twin := _PAIRED_SIGNS.get(operators.spelling(member.name))):
         yield f"must be declared together with operator {twin}"
+    elif mvvm.is_change_hook(member):
+        yield "is called when its observable property is set"
     elif _replaces_synthesized(member):
         yield "is called by the members that the compiler adds to a record"
     for written in member.header.attributes:

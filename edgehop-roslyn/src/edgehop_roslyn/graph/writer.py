@@ -12,6 +12,7 @@ from edgehop_roslyn.binding.file import Part, SourceFile, bind_loose, bind_membe
 from edgehop_roslyn.binding.findings import Finding, How
 from edgehop_roslyn.graph import entry_points, pages
 from edgehop_roslyn.graph.dispatch import Dispatch
+from edgehop_roslyn.graph.identity import Ids
 from edgehop_roslyn.hosting.reporting import Reporter
 from edgehop_roslyn.symbols import constants, display
 from edgehop_roslyn.symbols.inheritance import implemented_members, inherited_signature
@@ -42,7 +43,7 @@ class _Writer:
     def __init__(self, file: SourceFile, out: Fragment) -> None:
         self._file, self._out, self._line = file, out, file.positions.line
         self._lines: dict[Member, int] = {}  # of the members declared here
-        self._dispatch = Dispatch()
+        self._dispatch, self._ids = Dispatch(), Ids(file.universe)
         self._frameworks = Reporter(file, out)
 
     def write(self) -> None:
@@ -113,7 +114,7 @@ class _Writer:
         if part.variant.regions and not condition:
             return  # the real build's declaration stands for this one
         node = Node(
-            id=display.type_id(definition),
+            id=self._ids.of_type(definition),
             name=display.type_name(definition),
             simple_name="" if definition.kind == "extension" else definition.name,
             kind="NamedType",
@@ -177,7 +178,7 @@ class _Writer:
         line = self._lines[member] = self._line(place.at)
         is_contract = owner.kind == "interface" and not (body.code or member.is_static)
         node = Node(
-            id=display.member_id(member),
+            id=self._ids.of_member(member),
             name=display.member_name(member, owner_name),
             simple_name=owner.name if member.flavor == "constructor" else member.name,
             kind=display.member_kind(member),
@@ -257,7 +258,9 @@ class _Writer:
             if variant.regions and not (condition := records.condition_at(variant.regions, finding.at)):
                 continue
             subject, how, line = finding.subject, finding.how, self._line(finding.at)
-            if type(subject) is str:
+            if type(subject) is str and how is How.OUTSIDE:
+                self._out.outside(source, subject, line)
+            elif type(subject) is str:
                 self._out.unbound(source, subject, line, "CALLS" if how is How.UNBOUND else "USES")
             elif not isinstance(subject, (Member, Definition)) or subject.node is None:
                 continue

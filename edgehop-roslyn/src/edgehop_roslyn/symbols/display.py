@@ -1,5 +1,7 @@
 """Ids and names, as Roslyn prints them."""
 
+import re
+from functools import lru_cache
 from typing import Final
 
 from edgehop_roslyn.symbols import known, metadata
@@ -78,6 +80,13 @@ def _constraints(parameters: tuple[Type, ...]) -> str:
         if listed:
             text += f" where {parameter.definition.name} : {', '.join(listed)}"
     return text
+
+
+@lru_cache(maxsize=8192)
+def outside_name(type_key: str, member: str) -> str:
+    """A library's member as a query would name it: `System.Collections.Generic.List.Add`, or `System.Uri.Uri`."""
+    owner = re.sub(r"`\d+", "", type_key).replace("+", ".")
+    return f"{owner}.{owner.rpartition('.')[-1] if member == records.CONSTRUCTOR else member}"
 
 
 def type_id(definition: Definition) -> str:

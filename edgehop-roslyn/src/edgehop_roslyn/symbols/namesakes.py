@@ -3,7 +3,7 @@
 from typing import Final
 
 from edgehop import Index
-from edgehop_roslyn.settings import ProjectSettings, project_key
+from edgehop_roslyn.settings import GENERATED_KEY, ProjectSettings, project_key
 from edgehop_roslyn.symbols.libraries import Catalog
 from edgehop_roslyn.syntax import records
 from edgehop_roslyn.syntax.records import TypeHeader
@@ -38,6 +38,7 @@ class Project:
         self.context = context
         self.settings: ProjectSettings = entries[0].value if entries else ProjectSettings()
         self.libraries = Catalog.of(index).seen_by(self.settings)
+        index.get(GENERATED_KEY)  # which the universe holds for all files
         self.assembly = self.settings.assembly
         self.is_test = self.settings.is_test or "Test" in (self.assembly or "")
         # Itself and the projects that it references, each with its distance.

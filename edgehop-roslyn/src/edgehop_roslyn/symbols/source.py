@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import Final, Protocol, TypeAlias
 
 from edgehop import Entry
-from edgehop_roslyn.symbols import known, synthesized
+from edgehop_roslyn.symbols import known, mvvm, synthesized
 from edgehop_roslyn.symbols.imports import Declarations, ImportScope
 from edgehop_roslyn.symbols.inheritance import inherited_signature
 from edgehop_roslyn.symbols.metadata import MetadataDefinition
@@ -38,6 +38,7 @@ class Sources(Declarations, Protocol):
     """The universe, as the symbols in it need it."""
 
     home: Home
+    generated: frozenset[str]  # the paths of the sources that a build left
 
     def definition(self, parts: Parts) -> SourceDefinition: ...
 
@@ -167,7 +168,17 @@ class SourceDefinition(Definition):
         for entry in entries:
             if name in entry.value:
                 return self._index.cached((name, self), self._resolve_members, name, entries)
+        if self.flags & records.PARTIAL and name[:1].isupper() and self._index.cached((self, mvvm), self._uses_mvvm):
+            return self._index.cached((name, self), self._resolve_mvvm_members, name)
         return ()
+
+    def _uses_mvvm(self) -> bool:
+        return mvvm.is_used(
+            [self.universe.imports(path, self.context, part.imports) for path, part in self.parts.headers]
+        )
+
+    def _resolve_mvvm_members(self, name: str) -> Sequence[Member]:
+        return mvvm.generated(self, name, self.universe.imports(self.path, self.context, self.parts.header.imports))
 
     def _resolve_record_members(self, name: str, entries: Sequence[Entry]) -> Sequence[Member]:
         declared = self._resolve_members(name, entries)
@@ -185,6 +196,7 @@ class SourceDefinition(Definition):
             return [self._member(*declared[0])]
         # Of several declarations of one member, the first in this order is the symbol.
         declared.sort(key=lambda d: (d[1].condition is not None, d[1].flags & (records.PRIMARY | records.IMPLEMENTED)))
+        declared.sort(key=lambda d: d[0] in self.universe.generated)
         members: dict[object, Member] = {}
         built = {header.tag for _, header in declared if not header.condition}
         for path, header in declared:

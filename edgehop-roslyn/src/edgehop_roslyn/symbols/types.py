@@ -214,7 +214,7 @@ class Parameter:
 class Member:
     __slots__ = (
         *("condition", "flags", "flavor", "has_params", "header", "interface", "is_method", "name", "node", "owner"),
-        *("is_static", "parameters", "path", "priority", "record", "required", "type", "type_parameters"),
+        *("is_static", "made_from", "parameters", "path", "priority", "record", "required", "type", "type_parameters"),
     )
 
     def __init__(
@@ -237,6 +237,7 @@ class Member:
         self.priority = 0  # [OverloadResolutionPriority]
         self.interface: Type | None = None  # of an explicit implementation
         self.header = _NO_HEADER  # of one that the repository declares
+        self.made_from: Member | None = None  # of one that a generator writes: a use of it is a use of that
         self.record: framework.Member | None = None  # of one from a library
         self.node: str | None = None  # its key in the graph
         self.path: str | None = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from edgehop import Index
+from edgehop_roslyn.settings import GENERATED_KEY
 from edgehop_roslyn.symbols.imports import ImportScope, Usings
 from edgehop_roslyn.symbols.libraries import Catalog
 from edgehop_roslyn.symbols.namesakes import Namesakes, Parts, Project
@@ -20,6 +21,7 @@ class Universe:
         self.index = index
         self.home: Home = {}
         self.catalog = Catalog.of(index)  # every file depends on it, through its `Project`
+        self.generated = frozenset(path for entry in index.get(GENERATED_KEY) for path in entry.value)  # and on these
 
     @staticmethod
     def of(index: Index) -> Universe:
