@@ -135,7 +135,8 @@ def load_project(
         protos=[
             proto
             for item in items["protobuf"]
-            if (proto := files.listed(item.path)) and item.get("protocompile").lower() != "false"
+            if (proto := files.listed(item.path))
+            and "false" not in (item.get("protocompile").lower(), item.get("compileoutputs").lower())
         ],
         resources=resource_classes(files, items["embeddedresource"], folder, properties["RootNamespace"], packages),
         intermediate_folder=on_disk(
