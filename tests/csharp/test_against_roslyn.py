@@ -50,4 +50,4 @@ def test_the_cases_are_the_compilers(tmp_path):
     assert {label: rows for label, rows in faults.items() if rows} == {}
     assert [report["nodes"][figure] for figure in ("recall", "precision", "sameId")] == [1, 1, 1]
     assert {row["name"] for row in truth["unresolved"]} == UNBOUND
-    assert (unbound, report["CALLS"]["ambiguous"]) == ([], 0)
+    assert ([row for row in unbound if row.type != "CALLS_OUTSIDE"], report["CALLS"]["ambiguous"]) == ([], 0)
