@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -32,6 +32,9 @@ class CallPattern(NamedTuple):
     owner: Names
     member: Names = "*"
     takes: Names = ()  # only functions of the repository that have a parameter of one of these types
+    # A test of the call's `name`, `callee` and `receiver_type`, made before any value is traced. With the member "*",
+    # it is asked only of the repository's functions, and may not know the receiver's type.
+    where: Callable[[BoundCall], bool] | None = None
 
 
 class DeclarationPattern(NamedTuple):

@@ -96,6 +96,13 @@ class MessageSend(FactRecord, frozen=True, tag="message.send"):
     arguments: Sequence[str] = ()  # the keys of its type arguments
     bases: Sequence[str] = ()  # those whose handlers it reaches too
     subtypes_of: Sequence[str] = ()  # it is known only by these, and may be of any type that derives from them
+    wire_name: str | None = None  # what a broker knows it by, and another project's copy of its type shares
+    project: str | None = None  # that declares its type
+    channels: Sequence[str] = ()  # the types of its bus, where a handler subscribes on that very bus
+    presumed_bus: str | None = None  # what is only taken for a bus: it is one if a message on it reaches a handler
+    queue: str | None = None  # it is only stored, as this type, for the code that sends what is of that type
+    contents: Sequence["MessageSend"] = ()  # its type arguments, as an envelope's handler would send them
+    unwraps: tuple[str, int] | None = None  # it is that type argument of the envelope that the sender handles
 
 
 class MessageHandler(FactRecord, frozen=True, tag="message.handler"):
@@ -103,6 +110,68 @@ class MessageHandler(FactRecord, frozen=True, tag="message.handler"):
     bus: str | None = None
     arguments: Sequence[str] = ()
     bases: Sequence[str] = ()
+    wire_name: str | None = None
+    project: str | None = None
+    channels: Sequence[str] = ()
+    lines: tuple[int, int] | None = None  # of a lambda
+    is_exact: bool = False  # nothing shows that it takes the types derived from its own
+    contract: str | None = None  # the repository's interface by which the bus calls it
+    rule: str = "message-type"
+
+
+class GrpcService(FactRecord, frozen=True, tag="grpc.service"):
+    """As a `.proto` file declares it."""
+
+    name: str
+    package: str
+    methods: Sequence[str]
+    scopes: Sequence[str] = ()  # the namespaces, packages and modules that code is generated into
+
+
+class GrpcCall(FactRecord, frozen=True, tag="grpc.call"):
+    service: str  # without its package
+    method: str  # in any language's letter case
+    scope: str = ""  # where the generated code is
+    is_presumed: bool = False  # only names suggest gRPC, so it counts only if the repository has such a service
+
+
+class GrpcMethod(FactRecord, frozen=True, tag="grpc.method"):
+    service: str
+    method: str
+    scope: str = ""
+    lines: tuple[int, int] | None = None  # of a lambda
+
+
+class HubRoute(FactRecord, frozen=True, tag="hub.route"):
+    hub: str  # the key of its class
+    path: str
+
+
+class HubMethod(FactRecord, frozen=True, tag="hub.method"):
+    hub: str
+    name: str
+
+
+class HubPush(FactRecord, frozen=True, tag="hub.push"):
+    """The server calls its clients."""
+
+    name: str
+    hubs: Sequence[str] = ()  # if they are known
+
+
+class HubCall(FactRecord, frozen=True, tag="hub.call"):
+    """A client calls its hub."""
+
+    name: str
+    connection: str | None = None  # the same for all that use one connection
+    urls: Sequence[str] = ()
+
+
+class HubListener(FactRecord, frozen=True, tag="hub.listener"):
+    name: str
+    connection: str | None = None
+    urls: Sequence[str] = ()
+    lines: tuple[int, int] | None = None  # of a lambda
 
 
 class Destination(NamedTuple):

@@ -70,6 +70,10 @@ class Frameworks:
         """Whether a pattern matches a call. Its arguments may be left out, so this can spare the making of terms."""
         return bool(self._roster.for_call(site, caller))
 
+    def wants_callee(self, callee: BoundDeclaration) -> bool:
+        """Whether a pattern wants the calls of one of the repository's functions for its shape, whatever its name."""
+        return self._roster.accepts(callee)
+
     def wants_file(self, path: str) -> bool:
         return bool(self._roster.for_file(path))
 

@@ -37,14 +37,15 @@ class Roster:
     def __init__(self, frameworks: Iterable[Framework], edge_types: Mapping[str, EdgeType]) -> None:
         self.frameworks, self.edge_types = list(frameworks), edge_types
         calls = [(framework, pattern) for framework in self.frameworks for pattern in framework.calls]
-        self._by_name = _Patterns([pair for pair in calls if not pair[1].takes])
-        self._by_parameter = [pair for pair in calls if pair[1].takes]
+        self._by_name = _Patterns([pair for pair in calls if not _goes_by_callee(pair[1])])
+        self._by_callee = [pair for pair in calls if _goes_by_callee(pair[1])]
+        self._tests = [pattern.where for _, pattern in self._by_callee if pattern.where]
         self._declarations = [
             _Wanted(framework, pattern, last_names(tuple(each(pattern.attribute or pattern.base))))
             for framework in self.frameworks
             for pattern in framework.declarations
         ]
-        names = frozenset(name for _, pattern in calls if not pattern.takes for name in each(pattern.member))
+        names = frozenset(name for _, pattern in calls if not _goes_by_callee(pattern) for name in each(pattern.member))
         self.names: Container[str] = self._by_name if any("*" in name for name in names) else names
         taken = [pattern.takes for _, pattern in calls] + [row.pattern.takes for row in self._declarations]
         self.taken = frozenset(name.rpartition(".")[-1] for names in taken for name in each(names))
@@ -54,14 +55,23 @@ class Roster:
         if site.callee and site.callee.key:
             candidates = candidates + [
                 (framework, pattern)
-                for framework, pattern in self._by_parameter
-                if _fits(site.name, pattern.member) and _takes(site.callee, pattern.takes)
+                for framework, pattern in self._by_callee
+                if _fits(site.name, pattern.member) and (not pattern.takes or _takes(site.callee, pattern.takes))
             ]
         if not candidates:
             return []
         evaluator = Evaluator(caller)
         call = BoundCall(evaluator, site, evaluator.root)
-        return _distinct(framework for framework, pattern in candidates if call.is_on(*each(pattern.owner)))
+        passed = (pair for pair in candidates if not pair[1].where or pair[1].where(call))
+        return _distinct(framework for framework, pattern in passed if call.is_on(*each(pattern.owner)))
+
+    def accepts(self, callee: BoundDeclaration) -> bool:
+        """Whether the `where` of a pattern for any member holds of a function."""
+        if not self._tests:
+            return False
+        evaluator = Evaluator(callee)
+        call = BoundCall(evaluator, terms.Invoke(callee.name, callee=callee), evaluator.root)
+        return any(test(call) for test in self._tests)
 
     def for_declaration(self, declaration: BoundDeclaration) -> list[Framework]:
         if not self._declarations:
@@ -86,6 +96,10 @@ class Roster:
 
     def for_file(self, path: str) -> list[Framework]:
         return [each for each in self.frameworks if any(fnmatchcase("/" + path, "*/" + end) for end in each.files)]
+
+
+def _goes_by_callee(pattern: CallPattern) -> bool:
+    return bool(pattern.takes or (pattern.where and pattern.member == "*"))
 
 
 def _fits(name: str, patterns: Names) -> bool:

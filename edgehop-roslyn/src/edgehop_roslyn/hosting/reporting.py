@@ -55,8 +55,10 @@ class Reporter:
                     return True
             elif type(subject) is Member and subject.is_method and subject.node:
                 if subject not in self._leads_on:
-                    self._leads_on[subject] = self._frameworks.is_wrapper(subject.node) or self._takes_wanted_type(
-                        subject
+                    self._leads_on[subject] = (
+                        self._frameworks.is_wrapper(subject.node)
+                        or self._takes_wanted_type(subject)
+                        or self._frameworks.wants_callee(self._views.member(subject))
                     )
                 if self._leads_on[subject]:
                     return True
