@@ -147,3 +147,58 @@ def test_any_request_gets_an_edge_or_is_reported(templates, url, base):
         *map(endpoint, templates), fact("base", client="c", url=base), fact("request", verb="GET", url=url, client="c")
     )
     assert out.edges or out.unmatched
+
+
+def placed(kind, path, node="node", **details):
+    return Fact(kind, node, path, 1, details)
+
+
+APPLICATIONS = [
+    placed("project", "a", name="Shop.Cart", suffixes=[".cs"], addresses=["http://localhost:5001/"]),
+    placed("project", "b", name="Stock", suffixes=[".cs"]),
+    placed("project", "tests", name="Tests", suffixes=[".cs"], references=["Stock"]),
+    placed("http.service", "host/Program.cs", host="depot", application="Stock"),
+    placed("http.endpoint", "a/A.cs", "a", verb="GET", template="alive"),
+    placed("http.endpoint", "b/B.cs", "b", verb="GET", template="alive"),
+]
+
+
+@pytest.mark.parametrize(
+    ("path", "url", "reached"),
+    [
+        ("tests/T.cs", "/alive", ["b"]),
+        ("tests/T.cs", "http://shop.cart/alive", ["a"]),
+        ("other/C.cs", "https+http://depot/alive", ["b"]),
+        ("other/C.cs", "http://127.0.0.1:5001/alive", ["a"]),
+        ("a/wwwroot/site.js", "/alive", ["a"]),
+        ("a/Client.cs", "/alive", ["maybe a", "maybe b"]),
+    ],
+)
+def test_each_application_has_its_own_routes(path, url, reached):
+    assert link(*APPLICATIONS, placed("http.request", path, verb="GET", url=url)).edges == reached
+
+
+@pytest.mark.parametrize(
+    ("navigation", "reached", "unmatched"),
+    [
+        ({"url": "/shop/7?tab=1"}, ["item"], []),
+        ({"url": "edit", "relative_to": "item"}, ["editor"], []),
+        ({"url": "report"}, ["report"], []),
+        ({"url": "/nowhere"}, [], ["/nowhere"]),
+        *(({"url": url}, [], []) for url in ("#top", "mailto:a@b.c", "https://example.org/report", "/logo.png")),
+    ],
+)
+def test_a_navigation_reaches_a_page_or_else_an_endpoint(navigation, reached, unmatched):
+    out = link(
+        fact("page", "item", template="{id}", group="shop"),
+        fact("page", "editor", template="{id}/edit", group="shop"),
+        fact("mount", group="shop", prefix="shop"),
+        endpoint("report"),
+        fact("navigation", **navigation),
+    )
+    assert (out.edges, out.unmatched) == (reached, unmatched)
+
+
+def test_a_site_that_is_linked_is_not_also_unmatched():
+    out = link(endpoint("api/owls"), *(fact("request", verb="GET", url=url) for url in ("/owls", "/api/owls")))
+    assert (out.edges, out.unmatched) == (["api/owls"], [])

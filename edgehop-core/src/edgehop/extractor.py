@@ -41,6 +41,7 @@ class Project(Struct, frozen=True):
     folder: str  # "" for the root
     references: tuple[str, ...] | None = None  # the names of all the projects that it sees; None: it may see any
     is_published: bool = False  # it is packed as a library, so other repositories may use what is public in it
+    addresses: tuple[str, ...] = ()  # the URLs at which it is served in development
 
 
 class Plan(Struct):

@@ -8,7 +8,24 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
+import msgspec
+
+from edgehop.extractor import Project
 from edgehop.fragment import Fact, FactRecord
+
+
+class ProjectFact(FactRecord, frozen=True, tag="project"):
+    """Core gives one for each `Project` of a plan. Its `Fact.path` is the project's folder."""
+
+    name: str
+    references: Sequence[str] = ()
+    addresses: Sequence[str] = ()
+    suffixes: Sequence[str] = ()  # of its language's files
+
+
+def project_fact(project: Project, suffixes: Sequence[str]) -> Fact:
+    record = ProjectFact(project.name, project.references or (), project.addresses, suffixes)
+    return Fact("project", "", project.folder, 0, msgspec.structs.asdict(record))
 
 
 class HttpEndpoint(FactRecord, frozen=True, tag="http.endpoint"):
@@ -17,10 +34,16 @@ class HttpEndpoint(FactRecord, frozen=True, tag="http.endpoint"):
     lines: tuple[int, int] | None = None  # of a lambda
     registrar: str | None = None  # the member that registers a named handler
     group: str | None = None
-    versions: Sequence[str] = ()
+    versions: Sequence[str] = ()  # of the API; empty for any
     tokens: Sequence[str] = ()  # the names that were put in for tokens, which a transformer may respell
-    application: str | None = None
-    authorization: str | None = None
+    application: str | None = None  # by default, the project that the file lies in
+    authorization: str | None = None  # "anonymous" overrules all else
+    name: str | None = None  # by which a `Link` may ask for it
+    values: dict[str, str] = {}  # noqa: RUF012  # likewise: its area, controller and action, or page and handler
+    scopes: Sequence[str] = ()  # it obeys the `HttpRule`s of these
+    is_mapped: bool = False  # its versions are its own, so it beats an endpoint that merely inherits one
+    is_open: bool = False  # it is anonymous unless something says otherwise
+    type_name: str | None = None  # stands for `[type]` in its template and prefixes
 
 
 class HttpMount(FactRecord, frozen=True, tag="http.mount"):
@@ -28,6 +51,33 @@ class HttpMount(FactRecord, frozen=True, tag="http.mount"):
     prefix: str
     parent: str | None = None
     fallback: bool = False  # used only if the group has no other mount
+    scopes: Sequence[str] = ()  # the group's endpoints obey the `HttpRule`s of these
+
+
+class HttpRule(FactRecord, frozen=True, tag="http.rule"):
+    """What is said of endpoints away from their own place. A scope that starts with `*` holds in one application."""
+
+    scope: str
+    authorization: str | None = None  # "{}": something is required, or may be
+    is_fallback: bool = False  # the authorisation is for endpoints that have none
+    versions: Sequence[str] = ()  # "*": any
+    is_mapped: bool = False
+    name: str | None = None
+
+
+class HttpVersioning(FactRecord, frozen=True, tag="http.versioning"):
+    """How an application learns the API version of a request."""
+
+    parameters: Sequence[str] = ()  # of the query, besides `api-version`
+    default: str | None = None
+    assumes_default: bool = False
+
+
+class HttpService(FactRecord, frozen=True, tag="http.service"):
+    """A host that stands for an application: "catalog-api", or "localhost:5000"."""
+
+    host: str
+    application: str | None = None  # by default, the project that the file lies in
 
 
 class HttpConvention(FactRecord, frozen=True, tag="http.convention"):
@@ -45,6 +95,7 @@ class HttpAction(FactRecord, frozen=True, tag="http.action"):
     controller: str
     action: str
     area: str | None = None
+    endpoint: HttpEndpoint | None = None  # all else that is known of it
 
 
 class HttpTransformer(FactRecord, frozen=True, tag="http.transformer"):
@@ -59,7 +110,49 @@ class HttpRequest(FactRecord, frozen=True, tag="http.request"):
 
 class HttpBase(FactRecord, frozen=True, tag="http.base"):
     client: str
+    url: str = ""
+    version: str | None = None  # of the API, which the client adds to each request
+
+
+class Page(FactRecord, frozen=True, tag="http.page"):
+    """The node, such as a component, is what a user sees at a route."""
+
+    template: str  # as an endpoint's
+    group: str | None = None  # nested routes are `HttpMount`s
+    name: str | None = None
+    values: dict[str, str] = {}  # noqa: RUF012
+    is_served: bool = False  # a server answers a GET with it
+
+
+class Navigation(FactRecord, frozen=True, tag="http.navigation"):
+    """A link, a redirect or a `navigate`, by URL. It reaches a `Page`, or else a GET endpoint."""
+
     url: str
+    relative_to: str | None = None  # the key of the page whose routes a relative URL continues; by default the root
+
+
+class Link(FactRecord, frozen=True, tag="http.link"):
+    """A navigation or, with a verb, a request that names its target: by its `name`, or by its `values`."""
+
+    name: str | None = None
+    verb: str | None = None
+    values: dict[str, str] = {}  # noqa: RUF012  # those left out are the current request's
+    ambient: dict[str, str] = {}  # noqa: RUF012  # the current request's, if no endpoint is known to lead here
+
+
+class View(FactRecord, frozen=True, tag="http.view"):
+    """The node is a template that others render by name."""
+
+    name: str
+    values: dict[str, str] = {}  # noqa: RUF012  # of the request, if the view is a page
+
+
+class Rendering(FactRecord, frozen=True, tag="http.rendering"):
+    """The node renders the first `View` that has one of the names. `[controller]` is the current request's."""
+
+    names: Sequence[str]
+    ambient: dict[str, str] = {}  # noqa: RUF012
+    is_optional: bool = False  # nothing is amiss if there is none
 
 
 class ScriptExport(FactRecord, frozen=True, tag="js.export"):

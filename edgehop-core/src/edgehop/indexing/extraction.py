@@ -6,10 +6,10 @@ import msgspec
 
 from edgehop.edge_types import declared
 from edgehop.errors import TargetError
-from edgehop.extractor import Extractor, Plan, Unit
+from edgehop.extractor import Extractor, Plan, Project, Unit
 from edgehop.fragment import Fact, Fragment
 from edgehop.frameworks.contract import load
-from edgehop.frameworks.facts import completed
+from edgehop.frameworks.facts import completed, project_fact
 from edgehop.index import body_key
 from edgehop.indexing import frameworks, records, references, text_index
 from edgehop.indexing.blobs import KeyHashes, from_blob, to_blob
@@ -118,6 +118,7 @@ class Extraction:
         tree = RecordingTree(self._ledger, recipe.target_file, recipe.branch.keep_going, version)
         plan, entries = _checked_plan(extractor, tree)
         self._cache.set_note(f"restored {name}", plan.restored)
+        self._facts_changed |= plan.projects != self._projects(name)
         self._cache.set_note(f"projects {name}", msgspec.to_builtins(plan.projects))
         record = to_blob((terms, msgspec.to_builtins(tree.seen), msgspec.to_builtins(plan.problems)))
         self._cache.update_owner(plan_owner.id, digest=stamp, options=record)
@@ -219,6 +220,9 @@ class Extraction:
             self._progress("binding", self.bound, total)
         self._cache.set_note("probes", msgspec.to_builtins(self._probes))
 
+    def _projects(self, extractor: str) -> list[Project]:
+        return msgspec.convert(self._cache.note(f"projects {extractor}") or [], list[Project])
+
     def _link_surfaces(self) -> None:
         surfaces, settings = self._recipe.surfaces, self._recipe.branch.settings
         owners = {owner.plugin: owner for owner in self._cache.owners(f"path = '' AND context = '{SURFACE}'")}
@@ -232,6 +236,8 @@ class Extraction:
                 continue
             if facts is None:
                 facts = sorted((Fact(*row) for row in self._cache.facts()), key=lambda fact: (fact.path, fact.line))
+                for name_of_extractor, extractor in self._recipe.extractors.items():
+                    facts += [project_fact(each, extractor.suffixes) for each in self._projects(name_of_extractor)]
             out = Fragment(None)
             with blame("surface", name):
                 own = [fact for fact in facts if fact.kind in surface.fact_kinds]

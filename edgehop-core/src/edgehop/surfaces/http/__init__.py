@@ -1,4 +1,4 @@
-"""HTTP_CALLS: from the code that sends a request to the code that serves its route."""
+"""HTTP_CALLS and NAVIGATES: from a request or a link to the code that serves its route."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +11,8 @@ class HttpSurface(Surface):
     name = "http"
     fact_kinds = (
         *("http.endpoint", "http.mount", "http.action", "http.convention", "http.transformer"),
-        *("http.request", "http.base"),
+        *("http.rule", "http.versioning", "http.service", "project", "http.request", "http.base"),
+        *("http.page", "http.navigation", "http.link", "http.view", "http.rendering"),
     )
     completes_facts = True
 

@@ -44,11 +44,16 @@ def judge(constraint: Constraint, value: Value) -> Verdict:
     if HOLE in value.text:
         return _judge_unknown(constraint.name, value)
     if constraint.name == "apiversion" and constraint.argument:  # the versions that the action declares
-        served = [version.lower().removesuffix(".0") for version in constraint.argument.split(",")]
-        return Verdict.MAYBE if value.text.removesuffix(".0") in served else Verdict.NO
+        return Verdict.MAYBE if plain_version(value.text) in constraint.argument.split(",") else Verdict.NO
     form = _FORMS.get(constraint.name)
     holds = bool(form.fullmatch(value.text)) if form else _within_bounds(constraint, value.text)
     return Verdict.MAYBE if holds is None else Verdict.YES if holds else Verdict.NO
+
+
+def plain_version(version: str) -> str:
+    """One spelling for an API version: `1.0-Beta` is `1-beta`."""
+    number, dash, status = version.lower().partition("-")
+    return number.removesuffix(".0") + dash + status
 
 
 def _judge_unknown(name: str, value: Value) -> Verdict:

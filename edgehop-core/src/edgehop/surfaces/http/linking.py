@@ -1,189 +1,121 @@
 """From the facts of HTTP to routes and edges."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from edgehop import Endpoint, Fact, Fragment
+from edgehop import Fact, Fragment
 from edgehop import facts as records
-from edgehop.surfaces.http.conventions import conventional_templates, spellings, transformed_values
-from edgehop.surfaces.http.routing import ANY_VERB, Fit, Match, Route, Router
-from edgehop.surfaces.http.templates import parse_template
-from edgehop.surfaces.http.urls import HOLE, Url, parse_url
+from edgehop.surfaces.http.edges import write_edge
+from edgehop.surfaces.http.names import Names
+from edgehop.surfaces.http.served import Served
+from edgehop.surfaces.http.tables import Choice, says_nothing
+from edgehop.surfaces.http.urls import Url, parse_url
 
-MAX_PREFIXES = 64  # of one group: mounts that nest could multiply without end
-MAX_SEGMENTS = 64  # of a request's path
+_SENT = ("http.request", "http.navigation")
+_NO_PAGE = re.compile(r"#|\?|$|(?!https?:)[a-z][\w+.-]*:", re.IGNORECASE)  # the same page, `mailto:` and its like
+_FILE = re.compile(r"\.[a-z0-9]{2,5}$")
+_PARAMETER = re.compile(r"\{[^{}]*\}")
 
 
-class Choice(NamedTuple):
-    matches: Sequence[Match] = ()
-    rule: str = "route"
-    certain: bool = True
+class Attempt(NamedTuple):
+    """One of the URLs of a site, and where it leads."""
+
+    name: str
+    url: Url
+    choice: Choice
 
 
 def link(facts: Sequence[Fact], out: Fragment) -> None:
     by_kind = defaultdict(list)
-    for fact in records.completed([fact for fact in facts if fact.kind != "http.request"]):
+    for fact in records.completed([fact for fact in facts if fact.kind not in _SENT]):
         by_kind[fact.kind].append(fact)
-    routes, groups = Routes(), Groups(by_kind["http.mount"])
-    for endpoint in by_kind["http.endpoint"]:
-        for prefix in groups.prefixes(endpoint.details.get("group")):
-            transformed = endpoint.details.get("tokens", ()) if by_kind["http.transformer"] else ()
-            routes.register(endpoint, _join(prefix, endpoint.details["template"]), transformed, out)
-    conventions = defaultdict(list)
-    for convention in by_kind["http.convention"]:
-        conventions[convention.details["app"]].append(convention.details)
-    for action in by_kind["http.action"]:
-        for pattern in conventions[action.details["app"]]:
-            for template in conventional_templates(pattern, action.details):
-                routes.register(action, template, transformed_values(pattern, action.details), out)
-    bases = defaultdict(list)
-    for base in by_kind["http.base"]:
-        bases[base.details["client"]].append(base.details["url"])
-    choose = cache(routes.choose)
-
-    def choices(request: Fact) -> Iterator[tuple[str, Url, Choice]]:
-        verb = request.details["verb"].upper()
-        for address in dict.fromkeys(bases.get(request.details.get("client")) or [None]):
-            url = parse_url(request.details["url"], address)
-            yield verb, url, choose(verb, url)
-
-    def destination(request: Fact) -> records.Destination | None:
-        """The routes that take each unknown piece of the URL for a parameter's value; or, if none fits, the URL."""
-        found = list(choices(request))
-        sure = [choice for _, _, choice in found if choice.certain and choice.rule != "route-wildcard"]
-        if reached := frozenset((route.endpoint.node, route.shown) for choice in sure for route, _ in choice.matches):
-            return records.Destination(reached, is_certain=True)
-        if any(choice.matches for _, _, choice in found):
-            return None
-        # Of somebody else's server we have no routes, so callers that only fill in segments are taken to go to one.
-        return records.Destination(frozenset(len(url.segments) if url.foreign else url.shown for _, url, _ in found))
-
-    for request in records.completed([fact for fact in facts if fact.kind == "http.request"], destination):
-        for verb, url, choice in choices(request):
-            _write_edges(request, choice, out)
-            if not choice.matches or not choice.certain:
-                out.unbound(request.node, f"{verb} {url.shown}", request.line, "HTTP_CALLS", source_doc=request.path)
+    served = Served(by_kind, out)
+    requests = [fact for fact in facts if fact.kind == "http.request"]
+    _write("HTTP_CALLS", requests, _Requests(served, by_kind["http.base"]).attempts, out)
+    navigations = [fact for fact in facts if fact.kind == "http.navigation"]
+    _write("NAVIGATES", navigations, lambda fact: _navigate(served, fact), out)
+    Names(served, by_kind["http.view"], by_kind["http.rendering"]).link(by_kind["http.link"], out)
 
 
-def _write_edges(request: Fact, choice: Choice, out: Fragment) -> None:
-    for route, _ in choice.matches:
-        lines = route.endpoint.details.get("lines")
-        out.edge(
-            "HTTP_CALLS",
-            request.node,
-            route.endpoint.node,
-            request.line,
-            "inferred" if choice.certain else "ambiguous",
-            f"{choice.rule} {route.shown}",
-            request.details.get("condition") or route.endpoint.details.get("condition"),
-            source_doc=request.path,
-            target_lines=(lines[0], lines[1]) if lines else None,
-            route=route.shown,
-        )
+def _write(edge_type: str, facts: Sequence[Fact], attempts: Callable[[Fact], Iterable[Attempt]], out: Fragment) -> None:
+    found = {id(fact): list(attempts(fact)) for fact in facts}
+    linked, unmatched = set(), []
+    for fact in records.completed(facts, lambda fact: _destination(found[id(fact)])):
+        for name, url, choice in found[id(fact)]:
+            for route, _ in choice.matches:
+                write_edge(edge_type, fact, route, choice.rule, choice.certain, out)
+            if choice.is_sure:
+                linked.add((fact.node, fact.line))
+            else:
+                unmatched.append((fact, name, url))
+    for fact, name, url in unmatched:
+        # No condition is evaluated, so a linked site has URLs that never occur. One that is not known may be any.
+        if (fact.node, fact.line) not in linked or says_nothing(url):
+            out.unbound(fact.node, name, fact.line, edge_type, source_doc=fact.path)
 
 
-def _join(prefix: str, template: str) -> str:
-    return f"{prefix}/{template.removeprefix('~').strip('/')}".strip("/")
+def _destination(attempts: Sequence[Attempt]) -> records.Destination | None:
+    """The routes that take each unknown piece of the URL for a parameter's value; or, if none fits, the URL."""
+    sure = [choice for _, _, choice in attempts if choice.certain and choice.rule != "route-wildcard"]
+    if reached := frozenset((route.endpoint.node, route.shown) for choice in sure for route, _ in choice.matches):
+        return records.Destination(reached, is_certain=True)
+    if any(choice.matches for _, _, choice in attempts):
+        return None
+    # Of somebody else's server we have no routes, so callers that only fill in segments are taken to go to one.
+    return records.Destination(frozenset(len(url.segments) if url.foreign else url.shown for _, url, _ in attempts))
 
 
-class Groups:
-    """The prefixes under which each group of routes is mounted."""
+class _Requests:
+    def __init__(self, served: Served, bases: Iterable[Fact]) -> None:
+        self._served, self._choose = served, cache(self._choice)
+        self._bases: dict[str | None, list[records.HttpBase]] = defaultdict(list)
+        for base in (fact.read(records.HttpBase) for fact in bases):
+            self._bases[base.client].append(base)
 
-    def __init__(self, mounts: Iterable[Fact]) -> None:
-        self._mounts: dict[str, list[Fact]] = defaultdict(list)
-        for mount in mounts:
-            self._mounts[mount.details["group"]].append(mount)
-        self._prefixes: dict[str, list[str]] = {}
+    def attempts(self, fact: Fact) -> Iterator[Attempt]:
+        request = fact.read(records.HttpRequest)
+        verb, bases = request.verb.upper(), self._bases[request.client]
+        for address in dict.fromkeys([base.url for base in bases if base.url] or [""]):
+            url = parse_url(request.url, address)
+            for version in dict.fromkeys([base.version for base in bases if base.version] or [""]):
+                yield Attempt(f"{verb} {url.shown}", url, self._choose(verb, url, version, fact.path))
 
-    def prefixes(self, group: str | None) -> list[str]:
-        if group is None or group not in self._mounts:
-            return [""]
-        if group not in self._prefixes:
-            self._prefixes[group] = []  # a group that is mounted within itself gains nothing by it
-            mounts = self._mounts[group]
-            mounts = [mount for mount in mounts if not mount.details.get("fallback")] or mounts
-            found = dict.fromkeys(
-                _join(outer, mount.details["prefix"])
-                for mount in mounts
-                for outer in self.prefixes(mount.details.get("parent"))
-            )
-            self._prefixes[group] = list(found)[:MAX_PREFIXES] or [""]
-        return self._prefixes[group]
-
-
-class Routes:
-    """All that the repository serves."""
-
-    def __init__(self) -> None:
-        self._rooted = Router()
-        self._under_unknown_base = Router()
-
-    def register(self, endpoint: Fact, template: str, transformed: Iterable[str], out: Fragment) -> None:
-        """A route that is too little known to match anything is still shown, since it makes an entry point."""
-        verb = endpoint.details["verb"].upper()
-        route = f"{verb} {template}" if template.startswith("{}") else f"{verb} /{template}"
-        if versions := endpoint.details.get("versions"):
-            template = template.replace(":apiVersion}", f":apiVersion({','.join(versions)})}}")
-        for spelling in sorted(spellings(template, transformed)):
-            self._add(spelling, Route(verb, route, endpoint))
-        details = endpoint.details
-        lines = details.get("lines")
-        served = Endpoint(
-            verb,
-            route.partition(" ")[-1],
-            (lines[0], lines[1]) if lines else None,
-            details.get("application"),
-            details.get("authorization"),
-        )
-        out.endpoint(endpoint.node, served)
-        if registrar := details.get("registrar"):
-            out.route(registrar, route)
-
-    def _add(self, template: str, route: Route) -> None:
-        segments = parse_template(template.removeprefix("{}/"))
-        if segments is None:
-            return
-        if not template.startswith("{}/"):
-            self._rooted.add(segments, route)
-        elif segments and isinstance(segments[0][0], str):
-            self._under_unknown_base.add(segments, route)
-
-    def choose(self, verb: str, url: Url) -> Choice:
-        says_nothing = all(value.text == HOLE for value in url.segments) and (url.segments or url.start == "hole")
-        if says_nothing or len(url.segments) > MAX_SEGMENTS:
-            return Choice()
-        choice = self._choose_by_path(verb, url)
-        several_verbs = verb == ANY_VERB and len({(route.verb, route.endpoint.node) for route, _ in choice.matches}) > 1
-        return choice._replace(certain=False) if url.foreign or several_verbs else choice
-
-    def _choose_by_path(self, verb: str, url: Url) -> Choice:
-        matches = self._rooted.match(verb, url.segments)
-        if matches and (Fit.LITERAL in matches[0].fits or not url.segments):
-            return Choice(matches)
-        # What is left shares no literal text with the URL, and would take most others as well.
-        fallback = Choice(matches, certain=url.start != "hole" and not _is_catch_all(matches))
-        for skipped in range(len(url.segments)):
-            if tails := self._under_unknown_base.match(verb, url.segments[skipped:]):
-                return Choice(tails, "route-suffix", _is_one_route(tails))
-        if url.start != "root" and (tails := self._rooted.match_tail(verb, url.segments)):
-            return Choice(tails, "route-suffix", url.start == "hole" and _is_one_route(tails))
-        if matches:
-            return fallback
-        if guesses := _anchored(self._rooted.match(verb, url.segments, guess=True)):
-            return Choice(guesses, "route-wildcard", _is_one_route(guesses))
-        # A gateway or a development proxy may strip the first segment.
-        return Choice(_anchored(self._rooted.match(verb, url.segments[1:])), "route-prefix", certain=False)
+    def _choice(self, verb: str, url: Url, version: str, path: str) -> Choice:
+        applications = self._served.applications
+        # A browser sends a bare path to its page's server. A C# client has a base address, which is seldom its own.
+        if url.host or url.start == "hole" or path.endswith(".cs"):
+            preferred = [applications.references(applications.home(path))]
+        else:
+            preferred = applications.nearest_first(path)
+        choice = self._served.endpoints(verb, url, preferred, version)
+        if verb == "GET" and not (choice.is_sure and choice.is_anchored) and url.start != "hole":
+            page = self._served.pages(url, preferred)
+            is_served = all(route.endpoint.details.get("is_served") for route, _ in page.matches)
+            if is_served and page.is_sure and page.is_anchored and page.rule == "route":
+                return page
+        return choice
 
 
-def _anchored(matches: Sequence[Match]) -> list[Match]:
-    return [match for match in matches if Fit.LITERAL in match.fits]
-
-
-def _is_catch_all(matches: Sequence[Match]) -> bool:
-    return any(match.fits[0] >= Fit.CONSTRAINED_CATCH_ALL for match in matches)
-
-
-def _is_one_route(matches: Sequence[Match]) -> bool:
-    return len({(route.endpoint.node, route.endpoint.line) for route, _ in matches}) == 1
+def _navigate(served: Served, fact: Fact) -> Iterator[Attempt]:
+    navigation = fact.read(records.Navigation)
+    if _NO_PAGE.match(navigation.url):
+        return
+    preferred = served.applications.nearest_first(fact.path)
+    for template in served.page_templates.get(navigation.relative_to or "") or [""]:
+        url = parse_url(navigation.url, _PARAMETER.sub("{}", template).rstrip("/") + "/")
+        if url.foreign and not served.applications.at(url.host):
+            continue
+        pages, endpoints = served.pages(url, preferred), served.endpoints("GET", url, preferred)
+        # No gateway stands between a page and its links.
+        found = [each for each in (pages, endpoints) if each.matches and each.rule != "route-prefix"]
+        if _FILE.search(url.shown.lower()) and not any(each.is_anchored and each.is_sure for each in found):
+            continue  # a static file
+        choice = max(found, key=lambda each: (each.is_anchored, each.certain, each.rule == "route"), default=Choice())
+        if choice is pages and endpoints.is_sure:  # a page's own handler runs too
+            shown = {route.endpoint.details.get("values", {}).get("page") for route, _ in pages.matches} - {None}
+            own = [m for m in endpoints.matches if m.route.endpoint.details.get("values", {}).get("page") in shown]
+            choice = pages._replace(matches=[*pages.matches, *own])
+        yield Attempt(url.shown, url, choice)

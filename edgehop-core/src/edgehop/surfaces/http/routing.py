@@ -1,7 +1,7 @@
 """Choosing among routes as ASP.NET does, for URLs of which some pieces are unknown."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from edgehop.surfaces.http.templates import Parameter, Segment
 from edgehop.surfaces.http.urls import HOLE, Value
 
 ANY_VERB = "*"
+_TEXTUAL = (None, "string", "type")
 MAX_GUESSES = 256  # an unknown piece that could stand for more of the routes' texts than this says nothing
 
 
@@ -30,11 +31,21 @@ class Route(NamedTuple):
     verb: str
     shown: str  # as in a node's `routes`
     endpoint: Fact
+    application: str = ""
+    versions: tuple[str, ...] = ()  # empty for any
+    is_mapped: bool = False
 
 
 class Match(NamedTuple):
     route: Route
     fits: tuple[Fit, ...]
+
+
+class Wanted(NamedTuple):
+    """What a request asks of a route, besides its path."""
+
+    verb: str
+    admits: Callable[[Route], bool]
 
 
 class _Node:
@@ -67,11 +78,11 @@ class Router:
             node = node.literals[text]
         node.routes.append(route)
 
-    def match(self, verb: str, values: tuple[Value, ...], *, guess: bool = False) -> list[Match]:
+    def match(self, wanted: Wanted, values: tuple[Value, ...], *, guess: bool = False) -> list[Match]:
         """The routes that take the whole path, and that no other route beats."""
-        return _best(verb, _walk([(self._root, ())], values, guess))
+        return _best(wanted, _walk([(self._root, ())], values, guess))
 
-    def match_tail(self, verb: str, values: tuple[Value, ...]) -> list[Match]:
+    def match_tail(self, wanted: Wanted, values: tuple[Value, ...]) -> list[Match]:
         """Likewise, among the routes that end in the path."""
         starts = self._after_literal.get(_literal_text(values, 0), ()) if values else ()
         if len(starts) > MAX_GUESSES:
@@ -79,16 +90,19 @@ class Router:
         # What comes before the path is a base address, which seldom holds a parameter.
         for fewest in sorted({parameters for parameters, _ in starts}):
             nodes = (node for parameters, node in starts if parameters == fewest)
-            if matches := _best(verb, _walk([(node, (Fit.LITERAL,)) for node in nodes], values, guess=False)):
+            if matches := _best(wanted, _walk([(node, (Fit.LITERAL,)) for node in nodes], values, guess=False)):
                 return matches
         return []
 
 
-def _best(verb: str, matches: Iterable[Match]) -> list[Match]:
+def _best(wanted: Wanted, matches: Iterable[Match]) -> list[Match]:
+    verb = wanted.verb
+
     def rank(match: Match) -> tuple[int, tuple[Fit, ...], bool]:
         return match.fits.count(Fit.GUESS), match.fits, verb not in (match.route.verb, ANY_VERB)
 
     allowed = [match for match in matches if verb == match.route.verb or ANY_VERB in (verb, match.route.verb)]
+    allowed = [match for match in allowed if wanted.admits(match.route)]
     best = min(map(rank, allowed), default=None)
     return [match for match in allowed if rank(match) == best]
 
@@ -118,7 +132,7 @@ def _literal_text(values: tuple[Value, ...], position: int) -> str:
 
 
 def _may_spell(value: Value, literal: str) -> bool:
-    if value.type not in (None, "string"):
+    if value.type not in _TEXTUAL:
         return value.type == "int" and literal.isdigit()
     first, *_, last = value.text.split(HOLE)
     return literal.startswith(first) and literal.endswith(last)
@@ -146,7 +160,7 @@ _FITS = {Verdict.NO: None, Verdict.UNLIKELY: Fit.UNLIKELY, Verdict.MAYBE: Fit.PA
 
 def _fit_complex(segment: Segment, value: Value) -> Fit | None:
     if value.text == HOLE:
-        return Fit.GUESS if value.type in (None, "string") else None
+        return Fit.GUESS if value.type in _TEXTUAL else None
     last = segment[-1]
     without_optional = isinstance(last, Parameter) and last.optional and len(segment) > 2
     if _takes(segment, value.text) or (without_optional and _takes(segment[:-2], value.text)):

@@ -8,6 +8,7 @@ HOLE: Final = "\0"  # stands for an unknown piece in the text of a segment
 
 _HOLES = re.compile(r"(?:\{(?::(\w+))?\})+")
 _ORIGIN = re.compile(r"(?:(?:[\w+.-]|\{(?::\w+)?\})++:)?//(?P<host>[^/]*+)")
+_QUERY = re.compile(r"[?&}]([\w-]+)=([\w.-]+)(?![^&#])")
 _LOCAL_HOST = re.compile(r"[\d.]+|.*\.(?:localhost|local|internal|svc|test)")
 
 
@@ -24,6 +25,8 @@ class Url(NamedTuple):
     # What the path starts from: the server's root, the address of a page or client, or an unknown piece.
     start: Literal["root", "relative", "hole"]
     foreign: bool  # it names a host on the internet, which may well be somebody else's
+    host: str = ""  # with its port, in lower case
+    query: tuple[tuple[str, str], ...] = ()  # the parameters whose values are known, in lower case
 
 
 def parse_url(url: str, base: str | None = None) -> Url:
@@ -32,17 +35,17 @@ def parse_url(url: str, base: str | None = None) -> Url:
     if base and not _ORIGIN.match(path) and not path.startswith("{"):
         path = _resolve(_without_query(base), path)
     start: Literal["root", "relative", "hole"] = "root"
-    prefix, foreign = "", False
+    prefix, foreign, host = "", False, ""
     if origin := _ORIGIN.match(path):
         path, foreign = path[origin.end() :], _is_foreign(origin["host"])
-        prefix = origin[0] if foreign else ""
+        prefix, host = origin[0] if foreign else "", _HOLES.sub("{}", origin["host"]).lower()
     elif hole := _HOLES.match(path):
         path, start, prefix = path[hole.end() :], "hole", "{}"
     elif not path.startswith(("/", "~/")):
         start = "relative"
     pieces = _pieces(path)
     shown = prefix + "".join("/" + _HOLES.sub("{}", piece) for piece in pieces)
-    return Url(shown or "/", tuple(map(_value, pieces)), start, foreign)
+    return Url(shown or "/", tuple(map(_value, pieces)), start, foreign, host, tuple(_QUERY.findall(url.lower())))
 
 
 def _pieces(path: str) -> list[str]:
@@ -68,7 +71,7 @@ def _resolve(base: str, path: str) -> str:
     if not path:
         return base
     folder = base[len(root) :].rpartition("/")[0]
-    return f"{root + folder or base}/{path}"
+    return f"{root + folder or base.rstrip('/')}/{path}"
 
 
 def _is_foreign(authority: str) -> bool:
