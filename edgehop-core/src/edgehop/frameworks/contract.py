@@ -53,6 +53,7 @@ class Framework:
     calls: Sequence[CallPattern] = ()
     declarations: Sequence[DeclarationPattern] = ()
     files: Sequence[str] = ()  # how paths end, as in "app/*/route.ts"; `*` takes in slashes too
+    ignored_files: tuple[str, ...] = ()  # how the paths end of files whose calls it does not want
     signs: Sequence[str] = ()  # if given, it runs only where some source file's text or path holds one of these
     shapes: str = ""  # declarations of the library's types, in the language's own syntax
     edge_types: Sequence[str | EdgeType] = ()  # those it adds to the built-in ones

@@ -37,6 +37,8 @@ _MOST_STEPS: Final = 5000  # for one call of a framework; past them, the rest is
 _MOST_FRAMES: Final = 20  # members within members
 _MOST_NESTING: Final = 200  # terms within terms
 
+_TYPE_NAMES: Final = ("Name", "__name__")  # `typeof(T).Name`
+
 
 class Evaluator:
     """Answers the questions of one framework about one place, within a budget."""
@@ -237,6 +239,10 @@ class Evaluator:
             return holder.field(read.name)
         if isinstance(holder, Instance) and read.name in holder.call.site.assigned:
             return holder.call.assigned(read.name)
+        is_of_type = isinstance(holder, TypeValue) and not isinstance(holder.type.declaration, External)
+        if is_of_type and holder.type and read.member is None and read.name in _TYPE_NAMES:
+            self.note_type_parameters([holder.type])
+            return Unknown(self) if holder.type.is_parameter else Text((holder.type.name,))
         member = self._dispatched(read.member, holder)
         if member is None and holder.type:
             member = next(iter(holder.type.members(read.name)), None)

@@ -58,6 +58,7 @@ class Roster:
                 for framework, pattern in self._by_callee
                 if _fits(site.name, pattern.member) and (not pattern.takes or _takes(site.callee, pattern.takes))
             ]
+        candidates = [pair for pair in candidates if not (caller.path or "").endswith(pair[0].ignored_files)]
         if not candidates:
             return []
         evaluator = Evaluator(caller)

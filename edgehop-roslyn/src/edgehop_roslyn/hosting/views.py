@@ -290,6 +290,8 @@ class MemberView(Symbol):
         is_open = flags & records.ACCESS & ~records.PRIVATE and not member.is_static
         if member.type.definition.name not in ("String", "Uri", "HttpMethod") and not known.is_value_type(member.type):
             return [*initial, *self._stored_by(self._assigning(owner)), *([terms.Opaque(self.type)] if is_open else [])]
+        if is_open and flags & records.ACCESS == records.PROTECTED:  # only the type and its subclasses set it
+            return [*stored, *initial]
         if is_open:  # a setting or a model's property is given its real value elsewhere
             return [terms.Initially(term) for term in stored or initial]
         texts = [(term, _literal_text(term)) for term in initial if not known.is_value_type(member.type)]

@@ -15,6 +15,7 @@ _LONGEST_REF: Final = 72  # above this, the line tells overloads apart
 _MAX_RIVALS: Final = 200  # above this, looking for a short name for each would take quadratic time
 _WORD: Final = re.compile(r"\w+")
 _MAX_SUGGESTIONS: Final = 5
+_NAMED_AFTER_CODE: Final = ("sql", "config")
 
 
 def resolve(graph: Snapshot, text: str, root: Path) -> list[Node]:
@@ -144,6 +145,8 @@ def _by_word(nodes: list[Node]) -> dict[str, list[Node]]:
 
 def _chosen(written: Spelling, nodes: list[Node], *, any_case: bool = False) -> list[Node]:
     found = [node for node in nodes if matches(written, node, any_case=any_case)]
+    # `User.Email` means the entity's property, and `User.Email@database` the column that it maps to.
+    found = [node for node in found if node.language not in _NAMED_AFTER_CODE] or found
     if any(node.kind == "NamedType" for node in found):
         return [node for node in found if not _is_constructor(node)]  # a type's name means the type
     return found

@@ -1,0 +1,20 @@
+"""The libraries that reach a database, one module each."""
+
+from typing import Final
+
+from edgehop import LazyFramework
+
+OTHER_LANGUAGES: Final = ("js", "python", "go", "java", "kotlin", "rust", "ruby", "php")
+_SQL: Final = ("SELECT ", "INSERT INTO", "UPDATE ", "DELETE FROM", "select * from", "insert into", "delete from")
+
+FRAMEWORKS = [
+    LazyFramework(
+        f"{__name__}.dotnet_sql:DotnetSql", "csharp", ("Dapper", "Command", "FromSql", "ExecuteSql", "SqlQuery")
+    ),
+    LazyFramework(f"{__name__}.ef_core:EfCore", "csharp", ("DbContext", "[Table(", "IEntityTypeConfiguration")),
+    LazyFramework(f"{__name__}.drivers:Drivers", OTHER_LANGUAGES, _SQL),
+    LazyFramework(f"{__name__}.django:DjangoModels", "python", ("django.db",)),
+    LazyFramework(f"{__name__}.sqlalchemy:SqlAlchemy", "python", ("sqlalchemy", "sqlmodel")),
+    LazyFramework(f"{__name__}.typeorm:TypeOrm", "js", ("typeorm",)),
+    LazyFramework(f"{__name__}.prisma_client:PrismaClient", "js", ("prisma", "Prisma")),
+]

@@ -1,0 +1,69 @@
+"""Finds the statements among procedural code, which no parser takes in every dialect. T-SQL needs no semicolons.
+
+IF EXISTS (SELECT 1 FROM A) BEGIN UPDATE A SET n = 1 EXEC Log END
+           ---------------        ------------------
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from edgehop_wiring.sql.tokens import Word, keyword_at
+
+_STARTS: Final = frozenset(["SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "REPLACE", "WITH"])
+_ENDS: Final = frozenset(
+    """; BEGIN DECLARE IF WHILE RETURN EXEC EXECUTE CALL PRINT THROW RAISERROR RAISE COMMIT ROLLBACK OPEN CLOSE
+    DEALLOCATE CREATE ALTER DROP GRANT LOOP BREAK GOTO WAITFOR OPTION PERFORM""".split()  # noqa: SIM905
+)
+_CONTINUES_AFTER: Final = frozenset(["UNION", "ALL", "EXCEPT", "INTERSECT", "THEN", "DO", "FOR", "KEY", "OR"])
+_NO_STATEMENT_AFTER: Final = frozenset(["ON", "AFTER", "BEFORE", "OF", "FOR", "OR", ",", "GRANT"])  # `ON DELETE`
+
+
+def statements(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """Each query, and each statement that changes rows."""
+    position = 0
+    while position < len(words):
+        is_event = words[position].keyword != "SELECT" and keyword_at(words, position - 1) in _NO_STATEMENT_AFTER
+        if _starts(words, position) and not is_event:
+            end = end_of(words, position)
+            yield words[position:end]
+            position = end
+        else:
+            position += 1
+
+
+def end_of(words: Sequence[Word], start: int) -> int:
+    """The position after the statement."""
+    verb, depth, cases = words[start].keyword, 0, 0
+    awaited = {"WITH": _STARTS, "INSERT": {"SELECT", "WITH"}, "UPDATE": {"SET"}}.get(verb, set())
+    for position in range(start + 1, len(words)):
+        keyword = words[position].keyword
+        depth += (keyword == "(") - (keyword == ")")
+        if depth < 0 or keyword == ";":
+            return position
+        cases += keyword == "CASE"
+        if cases:
+            cases -= keyword == "END"
+        elif depth or keyword_at(words, position - 1) in _CONTINUES_AFTER:
+            continue
+        elif keyword in awaited:
+            return end_of(words, position)
+        elif keyword == "VALUES":
+            awaited = set()
+        elif keyword == "SET":
+            if keyword_at(words, position - 1) != "UPDATE":
+                return position
+        elif keyword in ("END", "ELSE") or _starts(words, position) or _ends(words, position):
+            return position
+    return len(words)
+
+
+def _starts(words: Sequence[Word], position: int) -> bool:
+    keyword, following = words[position].keyword, keyword_at(words, position + 1)
+    if keyword == "WITH":  # and not a hint or an option
+        return following == "RECURSIVE" or (following != "(" and keyword_at(words, position + 2) in ("AS", "("))
+    return keyword in _STARTS and (keyword == "SELECT" or following != "(")  # `REPLACE(…)` is a function
+
+
+def _ends(words: Sequence[Word], position: int) -> bool:
+    is_part_of_a_name = keyword_at(words, position - 1) in (".", "@", ",")
+    return words[position].keyword in _ENDS and not is_part_of_a_name
