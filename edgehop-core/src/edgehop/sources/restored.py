@@ -85,6 +85,8 @@ class RestoredLedger:
             earlier = self._earlier.get(probe)
             if earlier and stamp is not None and stamp == earlier.stamp:
                 self.seen[probe] = earlier
+            elif kind == _CONTENT and stamp and os.path.isabs(path) and self.disk.derived_folder:
+                self.seen[probe] = Answer(self._shared_digest(path, stamp), stamp)
             else:
                 self.seen[probe] = Answer(_digest(self._ask(kind, path)), stamp)
         return self.seen[probe].digest
@@ -107,6 +109,16 @@ class RestoredLedger:
 
     def changed_files(self, past: Mapping[str, Answer]) -> list[str]:
         return [probe[1:] for probe in self.changed(past) if probe[0] == _CONTENT]
+
+    def _shared_digest(self, path: str, stamp: int) -> str:
+        """Repositories share a package folder, so its files are hashed once for all."""
+        kept = Path(self.disk.derived_folder, f"{_digest(ascii((path, stamp)).encode())}.digest")
+        if known := _load(kept, ""):
+            return known.decode()
+        digest = _digest(self.disk.read(path))
+        if digest != _ABSENT:
+            _save(kept, "", digest.encode())
+        return digest
 
     def _ask(self, kind: str, path: str) -> bytes | None:
         if kind == _CONTENT:
@@ -149,23 +161,31 @@ class RecordingFiles(RestoredFiles):
         if digest is None or not folder:
             return super().derived(path, kind, compute)
         kept = Path(folder, f"{digest}.{kind}")
-        with suppress(OSError):
-            checksum, _, value = kept.read_bytes().partition(b"\n")
-            if checksum == self._checksum(value):
-                return value
+        if (known := _load(kept, self._version)) is not None:
+            return known
         computed = super().derived(path, kind, compute)
         if computed is not None and self.digest(path) != _TORN:
-            with suppress(OSError):  # without it the next index only takes longer
-                write_atomically(kept, self._checksum(computed) + b"\n" + computed)
+            _save(kept, self._version, computed)
         return computed
-
-    def _checksum(self, value: bytes) -> bytes:
-        return _digest(self._version.encode() + value).encode()
 
     def _probe(self, probe: str) -> str:
         digest = self._ledger.digest(probe)
         self._record(probe)
         return digest
+
+
+def _save(path: Path, version: str, value: bytes) -> None:
+    with suppress(OSError):  # without it the next index only takes longer
+        write_atomically(path, _digest(version.encode() + value).encode() + b"\n" + value)
+
+
+def _load(path: Path, version: str) -> bytes | None:
+    """None unless it was saved whole, and by this version."""
+    with suppress(OSError):
+        checksum, _, value = path.read_bytes().partition(b"\n")
+        if checksum == _digest(version.encode() + value).encode():
+            return value
+    return None
 
 
 def _digest(data: bytes | None) -> str:

@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from edgehop_roslyn.projects.frameworks import version
 from edgehop_roslyn.projects.properties import closing
@@ -17,31 +17,37 @@ _BOOLEANS = dict.fromkeys(("true", "on", "yes", "!false", "!off", "!no"), "true"
 )
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
-Tree = tuple[Any, ...]  # (operator, operands...), or ("text", unexpanded text)
-_FALSE: Tree = ("text", "false")
+
+class Operation(NamedTuple):
+    operator: str
+    operands: tuple["Tree", ...]
+
+
+Tree = Operation | str  # a text is not yet expanded
+_FALSE = "false"
 
 
 def holds(condition: str, expand: Callable[[str], str], exists: Callable[[str], bool]) -> bool:
     """A condition that cannot be read is false."""
 
     def value(tree: Tree) -> str:
-        return expand(tree[1]) if tree[0] == "text" else str(test(tree))
+        return expand(tree) if isinstance(tree, str) else str(test(tree))
 
     def test(tree: Tree) -> bool:
         match tree:
-            case ("or", *operands):
+            case Operation("or", operands):
                 return any(map(test, operands))
-            case ("and", *operands):
+            case Operation("and", operands):
                 return all(map(test, operands))
-            case ("!", operand):
+            case Operation("!", (operand,)):
                 return not test(operand)
-            case ("exists", operand):
+            case Operation("exists", (operand,)):
                 return exists(value(operand))
-            case ("hastrailingslash", operand):
+            case Operation("hastrailingslash", (operand,)):
                 return value(operand).endswith(("/", "\\"))
-            case ("==" | "!=" as sign, left, right):
+            case Operation("==" | "!=" as sign, (left, right)):
                 return _equal(value(left).lower(), value(right).lower()) is (sign == "==")
-            case (sign, left, right):
+            case Operation(sign, (left, right)):
                 first, second = value(left), value(right)
                 numeric = _NUMBER.fullmatch(first) and _NUMBER.fullmatch(second)
                 return bool(numeric and _ORDERINGS[sign](version(first), version(second)))
@@ -77,11 +83,12 @@ def _tokens(text: str) -> list[tuple[str, str]]:
         if not token:
             raise ValueError(text)
         at = token.end()
-        if token[1]:
-            tokens.append((token[1], ""))
-        elif token[2]:
-            tokens.append((token[2].lower() if token[2].lower() in ("and", "or") else "word", token[2]))
-        elif token[3]:
+        sign, word, quote = token.groups()
+        if sign:
+            tokens.append((sign, ""))
+        elif word:
+            tokens.append((word.lower() if word.lower() in ("and", "or") else "word", word))
+        elif quote:
             at = _string_end(text, at)
             tokens.append(("text", text[token.end() : at - 1]))
         else:
@@ -113,24 +120,24 @@ def _junction(tokens: list[tuple[str, str]], word: str) -> Tree:
     operands: list[Tree] = []
     while not operands or _take(tokens, word):
         operands.append(_junction(tokens, "and") if word == "or" else _comparison(tokens))
-    return operands[0] if len(operands) == 1 else (word, *operands)
+    return operands[0] if len(operands) == 1 else Operation(word, tuple(operands))
 
 
 def _comparison(tokens: list[tuple[str, str]]) -> Tree:
     left = _operand(tokens)
     sign = _take(tokens, "==", "!=", *_ORDERINGS)
-    return (sign, left, _operand(tokens)) if sign else left
+    return Operation(sign, (left, _operand(tokens))) if sign else left
 
 
 def _operand(tokens: list[tuple[str, str]]) -> Tree:
     kind, text = tokens.pop()
     if kind == "!":
-        return ("!", _operand(tokens))
+        return Operation("!", (_operand(tokens),))
     if kind == "(" or (kind == "word" and _take(tokens, "(")):
         inner = _junction(tokens, "or")
         if not _take(tokens, ")") or text.lower() not in ("", "exists", "hastrailingslash"):
             raise ValueError(text)
-        return (text.lower(), inner) if text else inner
+        return Operation(text.lower(), (inner,)) if text else inner
     if kind not in ("text", "word"):
         raise ValueError(kind)
-    return ("text", text)
+    return text

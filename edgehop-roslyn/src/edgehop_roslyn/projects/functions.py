@@ -4,14 +4,14 @@ import operator
 import posixpath
 import re
 from collections.abc import Callable
-from typing import Any
 
 from edgehop_roslyn.projects import frameworks
 from edgehop_roslyn.projects.files import ROOT, Files, ProjectError, absolute, is_rooted
 
 MAX_VALUE_LENGTH = 1_000_000
 
-Function = Callable[..., Any]
+Value = str | int | float | list[str]
+Function = Callable[..., Value]
 
 
 def check_length(length: int) -> None:
@@ -53,12 +53,12 @@ def _replace_pattern(text: str, pattern: str, new: str) -> str:
     return re.sub(pattern, re.sub(r"\$(\d)", r"\\g<\1>", new.replace("\\", "\\\\")), text)
 
 
-def _comparing(test: Callable[[str, str], Any]) -> Function:
+def _comparing(test: Callable[[str, str], Value]) -> Function:
     """A string method that may end with a `StringComparison` argument."""
     return lambda text, other, how="": test(text.lower(), other.lower()) if "IgnoreCase" in how else test(text, other)
 
 
-def _versions(test: Callable[[Any, Any], Any]) -> Function:
+def _versions(test: Callable[[tuple[int, ...], tuple[int, ...]], bool]) -> Function:
     return lambda left, right: test(frameworks.version(left), frameworks.version(right))
 
 

@@ -74,10 +74,11 @@ class Items:
         return _ITEM_LIST.sub(self._item_list, self._properties.expand(text))
 
     def _item_list(self, match: re.Match[str]) -> str:
-        items = self[match[1].lower()]
-        if (match[3] or "").lower() == "count":
+        kind, transform, function = match.groups("")
+        items = self[kind.lower()]
+        if function.lower() == "count":
             return str(len(items))
-        names = [item.fill(match[2]) if match[2] else item.name for item in items]
+        names = [item.fill(transform) if transform else item.name for item in items]
         check_length(sum(map(len, names)) + len(names))
         return ";".join(names)
 

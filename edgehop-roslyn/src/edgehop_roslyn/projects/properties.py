@@ -4,10 +4,9 @@ import posixpath
 import re
 import warnings
 from collections.abc import Mapping
-from typing import Any
 
 from edgehop_roslyn.projects.files import Files, absolute
-from edgehop_roslyn.projects.functions import METHODS, STATICS, Function, check_length, file_functions
+from edgehop_roslyn.projects.functions import METHODS, STATICS, Function, Value, check_length, file_functions
 
 QUOTES = "'\"`"
 _HEAD = re.compile(r"\s*(?:\[(?:\w+\.)*(\w+)\]::)?([\w-]+)\s*")
@@ -74,18 +73,20 @@ class Properties:
         head = _HEAD.match(expression)
         if not head:
             return ""
-        value: Any
-        if head[1]:
+        owner, name = head.groups()
+        value: Value
+        if owner:
             arguments, at = self._arguments(expression, head.end())
-            value = _call(self._statics.get(f"{head[1]}::{head[2]}".lower()), arguments)
+            value = _call(self._statics.get(f"{owner}::{name}".lower()), arguments)
         else:
-            value, at = self[head[2]], head.end()
+            value, at = self[name], head.end()
         while step := _STEP.match(expression, at):
             arguments, at = self._arguments(expression, step.end())
-            if step[1]:
-                value = _call(METHODS.get(step[1].lower()), [_text(value), *arguments])
+            method, index = step.groups()
+            if method:
+                value = _call(METHODS.get(method.lower()), [_text(value), *arguments])
             else:
-                value = _call(lambda items, index: items[int(index)], [value, step[2]])
+                value = _element(value, int(index))
         return _text(value)
 
     def _arguments(self, expression: str, at: int) -> tuple[list[str], int]:
@@ -104,7 +105,7 @@ class Properties:
         return [self.expand(text[1:-1] if text and text[0] in QUOTES else text) for text in written], start
 
 
-def _call(function: Function | None, arguments: list[Any]) -> Any:
+def _call(function: Function | None, arguments: list[str]) -> Value:
     try:
         with warnings.catch_warnings(action="ignore"):  # `re` warns of some patterns that .NET takes
             return function(*arguments) if function else ""
@@ -112,5 +113,9 @@ def _call(function: Function | None, arguments: list[Any]) -> Any:
         return ""
 
 
-def _text(value: Any) -> str:
+def _element(value: Value, index: int) -> str:
+    return value[index] if isinstance(value, (str, list)) and index < len(value) else ""
+
+
+def _text(value: Value) -> str:
     return ";".join(value) if isinstance(value, list) else str(value)

@@ -156,7 +156,7 @@ def definition(key: str) -> Definition:
     record = framework.find_type(key)
     if record is not None:
         return MetadataDefinition(record, definition(key.rpartition("+")[0]) if "+" in key else None)
-    return unknown_definition(key.replace("+", ".").rpartition(".")[2].partition("`")[0])
+    return unknown_definition(key.replace("+", ".").rpartition(".")[-1].partition("`")[0])
 
 
 @cache

@@ -347,4 +347,6 @@ def _tag(declared: DeclaredMember, signature: Signature) -> int:
         return 0
     parameters = [(parameter.type, parameter.modifiers) for parameter in signature.parameters]
     result = signature.type if declared.flavor == "conversion" else None
-    return records.digest_of(parameters, len(signature.type_parameters), signature.interface, result)
+    # `T?` is another type where `T` is a struct.
+    are_structs = [not {"struct", "unmanaged"}.isdisjoint(each.special) for each in signature.type_parameters]
+    return records.digest_of(parameters, are_structs, signature.interface, result)
