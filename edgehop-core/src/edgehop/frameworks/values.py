@@ -389,6 +389,16 @@ class BoundCall:
             found.append(earlier[0])
         return found
 
+    def followers(self) -> list[BoundCall]:
+        """The calls that the same member makes on its result, and on theirs: `C` and `D` for `B` in `a.B().C().D()`."""
+        code = self.written_in.code() if self.written_in else None
+        sites = [self.site]
+        for site in code.calls if code else ():
+            receiver = site.receiver.make() if isinstance(site.receiver, terms.Deferred) else site.receiver
+            if receiver in sites:
+                sites.append(site)
+        return [BoundCall(self.resolver, site, self.frame) for site in sites[1:]]
+
     def is_on(self, *owners: str) -> bool:
         """Whether it is a call on one of these owners, which are written as in a `CallPattern`."""
         site = self.site
