@@ -21,7 +21,9 @@ _NO_COLUMN: Final = frozenset(
 )
 _NOT_OF_THE_SCHEMA: Final = ("TEMP", "TEMPORARY", "TYPE", "INDEX", "SCHEMA", "POLICY", ";", "(")
 _MOST_MODIFIERS: Final = 14  # as in `CREATE OR REPLACE ALGORITHM = MERGE DEFINER = a@b VIEW`
-_BATCH_END: Final = re.compile(r"^[ \t]*GO(?:[ \t]+\d+)?[ \t;]*(?:--.*)?$", re.IGNORECASE | re.MULTILINE)
+_BATCH_END: Final = re.compile(
+    r"--.*|/\*(?s:.*?)\*/|(?P<end>^[ \t]*GO(?:[ \t]+\d+)?[ \t;]*(?:--.*)?$)", re.IGNORECASE | re.MULTILINE
+)
 _DELIMITER: Final = re.compile(r"^[ \t]*DELIMITER[ \t]+(\S+)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -53,7 +55,7 @@ class Reader:
         for delimiter in {*_DELIMITER.findall(text)} - {";"}:
             text = _DELIMITER.sub("", text).replace(delimiter, ";")
         line = 1
-        for batch in _BATCH_END.split(text):
+        for batch in _BATCH_END.sub(lambda found: "\0" if found["end"] else found[0], text).split("\0"):
             self._batch(batch, line)
             line += batch.count("\n")
 

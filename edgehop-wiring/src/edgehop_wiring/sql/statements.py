@@ -15,7 +15,8 @@ _ENDS: Final = frozenset(
     DEALLOCATE CREATE ALTER DROP GRANT LOOP BREAK GOTO WAITFOR OPTION PERFORM""".split()  # noqa: SIM905
 )
 _CONTINUES_AFTER: Final = frozenset(["UNION", "ALL", "EXCEPT", "INTERSECT", "THEN", "DO", "FOR", "KEY", "OR"])
-_NO_STATEMENT_AFTER: Final = frozenset(["ON", "AFTER", "BEFORE", "OF", "FOR", "OR", ",", "GRANT"])  # `ON DELETE`
+_NO_STATEMENT_AFTER: Final = frozenset(["AFTER", "BEFORE", "OF", "FOR", "OR", ",", "GRANT"])  # a trigger's events
+_ACTIONS: Final = frozenset(["CASCADE", "SET", "NO", "RESTRICT"])  # `ON DELETE CASCADE`
 
 
 def statements(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -23,7 +24,7 @@ def statements(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     position = 0
     while position < len(words):
         is_event = words[position].keyword != "SELECT" and keyword_at(words, position - 1) in _NO_STATEMENT_AFTER
-        if _starts(words, position) and not is_event:
+        if _starts(words, position) and not is_event and keyword_at(words, position + 1) not in _ACTIONS:
             end = end_of(words, position)
             yield words[position:end]
             position = end
@@ -60,10 +61,12 @@ def end_of(words: Sequence[Word], start: int) -> int:
 def _starts(words: Sequence[Word], position: int) -> bool:
     keyword, following = words[position].keyword, keyword_at(words, position + 1)
     if keyword == "WITH":  # and not a hint or an option
-        return following == "RECURSIVE" or (following != "(" and keyword_at(words, position + 2) in ("AS", "("))
+        third, fourth = keyword_at(words, position + 2), keyword_at(words, position + 3)
+        is_named_query = third == "(" or (third == "AS" and fourth in ("(", "MATERIALIZED", "NOT"))
+        return following == "RECURSIVE" or (following != "(" and is_named_query)
     return keyword in _STARTS and (keyword == "SELECT" or following != "(")  # `REPLACE(…)` is a function
 
 
 def _ends(words: Sequence[Word], position: int) -> bool:
-    is_part_of_a_name = keyword_at(words, position - 1) in (".", "@", ",")
+    is_part_of_a_name = keyword_at(words, position - 1) in (".", ",")
     return words[position].keyword in _ENDS and not is_part_of_a_name

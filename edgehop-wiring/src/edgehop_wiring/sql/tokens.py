@@ -13,15 +13,18 @@ if TYPE_CHECKING:
     from sqlglot import Tokenizer
 
 _SIGNS: Final = (  # the first that is found decides
-    ("mysql", r"^\s*DELIMITER\b|\bAUTO_INCREMENT\b|\bENGINE\s*=|`\w+`"),
+    ("tsql", r"^[ \t]*GO[ \t]*$"),
+    ("mysql", r"^[ \t]*DELIMITER\b|\bAUTO_INCREMENT\b|\bENGINE\s*=|`\w+`"),
     ("postgres", r"\$\w*\$|\w::\w|\bplpgsql\b"),
-    ("tsql", r"^\s*GO\s*$|(?<![\w\]])\[[^\W\d][\w ]*\]|\bEXEC\s|\bDECLARE\s+@|\bTOP\b"),
+    ("tsql", r"(?<![\w\]])\[[^\W\d][\w ]*\]|\bEXEC\s|\bDECLARE\s+@|\bTOP\b"),
     (
         "tsql",
         r"\bPROC(?:EDURE)?\s+[\w.]+\s+(?:@|AS\b)",
     ),
     ("sqlite", r"\bAUTOINCREMENT\b|\bPRAGMA\b|\bOR\s+(?:IGNORE|REPLACE)\s+INTO\b"),
 )
+
+_COMMENT: Final = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 class Word(NamedTuple):
@@ -42,6 +45,7 @@ class UnreadableSqlError(Exception):
 
 
 def dialect_of(text: str) -> str:
+    text = _COMMENT.sub("", text)
     return next((name for name, sign in _SIGNS if re.search(sign, text, re.IGNORECASE | re.MULTILINE)), "postgres")
 
 
@@ -58,6 +62,9 @@ def words_of(text: str, dialect: str, first_line: int = 1) -> list[Word]:
         counted, kind = token.start, token.token_type.name
         is_string = kind.endswith("STRING")
         keyword = "" if is_string or kind == "IDENTIFIER" else " ".join(token.text.upper().split())
+        if words and words[-1].text == words[-1].keyword == "@":  # `@End` is a variable, and no keyword
+            words[-1] = Word(f"@{token.text}", "@", line, words[-1].start, token.end + 1)
+            continue
         words.append(Word(token.text, keyword, line, token.start, token.end + 1, is_string))
     return words
 

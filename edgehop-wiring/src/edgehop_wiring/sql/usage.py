@@ -47,12 +47,12 @@ def _calls(words: Sequence[Word]) -> Iterator[Use]:
     for position, word in enumerate(words):
         before = keyword_at(words, position - 1)
         if word.keyword in _BEFORE_ROUTINE:
-            skipped = {"@": 3, "FUNCTION": 1, "PROCEDURE": 1}.get(keyword_at(words, position + 1), 0)
-            if keyword_at(words, position + 1) == "@" and keyword_at(words, position + 3) != "=":
+            skipped = {"@": 2, "FUNCTION": 1, "PROCEDURE": 1}.get(keyword_at(words, position + 1), 0)
+            if keyword_at(words, position + 1) == "@" and keyword_at(words, position + 2) != "=":
                 continue
             if name := name_at(words, position + 1 + skipped)[0]:
                 yield Use((name,), word.line, is_call=True)
-        elif word.is_name and before not in (".", "@", *_NEVER_BEFORE_CALL):
+        elif word.is_name and before not in (".", *_NEVER_BEFORE_CALL):
             name, end = name_at(words, position)
             if name and keyword_at(words, end) == "(":
                 yield Use((name,), word.line, is_call=True, is_guess=True)
@@ -68,7 +68,7 @@ def _by_position(statement: Sequence[Word]) -> Iterator[Use]:
     is_assigning = False
     for position, word in enumerate(statement):
         is_assigning = word.keyword == "SET" or (is_assigning and word.keyword not in ("WHERE", "FROM"))
-        if tables and word.is_name and keyword_at(statement, position - 1) != "@":
+        if tables and word.is_name:
             is_write = is_assigning and keyword_at(statement, position + 1) == "="
             yield Use(tuple(tables), word.line, word.text, is_write)
 
