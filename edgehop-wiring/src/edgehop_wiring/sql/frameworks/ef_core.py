@@ -53,7 +53,8 @@ def _report_entity(
 
 def _columns(entity: BoundType) -> dict[str, str]:
     columns = {}
-    for member in entity.members():
+    classes = [each.declaration for each in entity.ancestors() if each.declaration.kind != "interface"]
+    for member in (member for each in classes for member in each.members()):
         is_mapped = member.kind == "property" and "public" in member.modifiers and "static" not in member.modifiers
         if member.key and is_mapped and _is_scalar(member.type) and not member.attributes("NotMapped"):
             names = [column.argument(0, "name").text() for column in member.attributes("Column")]
