@@ -13,7 +13,11 @@ _BULK_WRITES: Final = ("ExecuteUpdate", "ExecuteUpdateAsync", "ExecuteDelete", "
 
 class EfCore(Framework):
     language = "csharp"
-    declarations = (DeclarationPattern(base="DbContext"), DeclarationPattern(attribute="Table"))
+    declarations = (
+        DeclarationPattern(base="DbContext"),
+        DeclarationPattern(name=("*Context", "*Db")),  # its base may be another package's, such as IdentityDbContext
+        DeclarationPattern(attribute="Table"),
+    )
     calls = (
         CallPattern("EntityTypeBuilder", ("ToTable", "ToView", "Ignore")),
         CallPattern(("DbSet", "DbContext"), (*_WRITES, "Set")),
