@@ -18,13 +18,14 @@ _EF_CORE: Final = [
     for suffix in ("", "Async")
 ]
 _PROVIDERS: Final = ("Sql", "Npgsql", "MySql", "Sqlite", "SQLite", "Oracle", "OleDb", "Odbc")
+_CONNECTIONS: Final = ["IDbConnection", "DbConnection", *(provider + "Connection" for provider in _PROVIDERS)]
 _COMMANDS: Final = [provider + "Command" for provider in _PROVIDERS]
 
 
 class DotnetSql(Framework):
     language = "csharp"
     calls = (
-        CallPattern(("IDbConnection", "DbConnection", *(provider + "Connection" for provider in _PROVIDERS)), _DAPPER),
+        CallPattern((*_CONNECTIONS, "?"), _DAPPER),
         CallPattern("*", (*_EF_CORE, *_COMMANDS)),
         CallPattern(("IDbCommand", "DbCommand", *_COMMANDS), "CommandText="),
     )
@@ -33,6 +34,9 @@ class DotnetSql(Framework):
         if call.callee and call.callee.key:  # the repository's own, which is followed into if it is a wrapper
             return
         sql = call.argument(0, "sql", "cmdText", "commandText")
+        # On a value of no known type, only the text itself shows that this is Dapper's `Execute` and not another's.
+        is_sure = call.name not in _DAPPER or call.is_on(*_CONNECTIONS) or bool(call.argument(None, "commandType"))
         commands = [made for made in sql.known_calls() if made.name == "CommandDefinition"]
         for text in [command.argument(0, "commandText") for command in commands] or [sql]:
-            sql_text.report(call, text, out, may_be_routine=call.name not in _EF_CORE)
+            if is_sure or sql_text.is_text(text):
+                sql_text.report(call, text, out, may_be_routine=is_sure and call.name not in _EF_CORE)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from edgehop import BoundCall, CallPattern, Fragment, Framework, Text
+from edgehop import BoundCall, CallPattern, Fragment, Framework
 from edgehop_wiring.sql.frameworks import OTHER_LANGUAGES, sql_text
 
 _WITH_CONTEXT: Final = ("Query", "QueryRow", "Exec", "QueryContext", "QueryRowContext", "ExecContext", "PrepareContext")
@@ -21,9 +21,5 @@ class Drivers(Framework):
         if call.callee and call.callee.key:  # the repository's own, which is followed into if it is a wrapper
             return
         for sql in call.arguments[: 2 if call.name in _WITH_CONTEXT else 1]:
-            # These names are common, so a parameter that is not known to be text makes no wrapper.
-            if any(
-                isinstance(option, Text) or (option.type and option.type.name.lower() in ("str", "string"))
-                for option in sql.options()
-            ):
+            if sql_text.is_text(sql):
                 sql_text.report(call, sql, out)

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from edgehop import BoundCall, Fragment, Value
+from edgehop import BoundCall, Fragment, Text, Value
 from edgehop_wiring.sql.records import UNKNOWN, Name, Statement, Use
 from edgehop_wiring.sql.tokens import dialect_of
 
@@ -14,6 +14,14 @@ _SQL: Final = re.compile(
 )
 _PLACEHOLDER: Final = re.compile(r"\{\d*\}|%(?:\(\w+\))?s\b|\$\d+")
 _ROUTINE: Final = re.compile(r'[\w.\[\]"`]+')
+
+
+def is_text(value: Value) -> bool:
+    """To ask of a call with a common name, so that a parameter of any other type makes no wrapper."""
+    options = value.options()
+    return any(
+        isinstance(each, Text) or (each.type and each.type.name.lower() in ("str", "string")) for each in options
+    )
 
 
 def report(call: BoundCall, sql: Value, out: Fragment, *, may_be_routine: bool = False) -> None:
