@@ -3,6 +3,8 @@
     python benchmarks/deletion_trial.py delete csharp:CHECKOUT typescript:CHECKOUT ... [--count 200] [--seed 1]
     python benchmarks/deletion_trial.py certain CHECKOUT [--count 200] [--seed 1]
 
+Index each checkout first.
+
 `delete` draws symbols of the named language from the applications in turn, and deletes them at once in a copy.
 It prints the errors that are new. The compiler does not see reflection, templates or what rests on a
 package's types, so it also prints where else each name stands, to be read and judged.
@@ -32,7 +34,7 @@ ENDS_A_DECLARATION = re.compile(r"[;{},]\s*(//.*)?$|^\s*(#|//|$)|\*/\s*$")
 
 
 def shuffled_nodes(repo: Repository, seed: int) -> list[Node]:
-    with repo.view(build=True) as view:
+    with repo.view(refresh=False) as view:
         nodes = sorted((node for node in view.graph.all_nodes() if node.source_doc), key=lambda node: node.id)
     random.Random(seed).shuffle(nodes)
     return nodes
@@ -48,10 +50,21 @@ class Application:
     def certainly_unused(self) -> Iterator[Node]:
         queries = Queries(self.repo, refresh=False)
         with self.repo.view(refresh=False) as view:
-            edges = view.graph.all_edges(["CALLS", "USES", "REFERENCES"])
-            used = {edge.target for edge in edges if edge.source != edge.target}  # spares most of the questions
+            edges = [edge for edge in view.graph.all_edges() if edge.source != edge.target]
+        # What is plainly in use, or has a plain lead, is not asked about: that spares most of the questions.
+        owners = {edge.target: edge.source for edge in edges if edge.type == "CONTAINS"}
+        passed_over = {edge.source for edge in edges if edge.type == "METHOD_IMPLEMENTS"}
+        for edge in edges:
+            if edge.type in ("CALLS", "USES", "REFERENCES", "INHERITS", "IMPLEMENTS"):
+                passed_over.add(edge.target)
+                if owners.get(edge.target) not in (None, edge.source, owners.get(edge.source)):
+                    passed_over.add(owners[edge.target])
         for node in self.nodes:
-            if node.language != self.language or node.kind == "Namespace" or node.id in used:
+            if node.is_test or node.routes or node.entry_points:
+                passed_over.update((node.id, owners.get(node.id, "")))
+        for node in self.nodes:
+            is_candidate = node.language == self.language and node.kind != "Namespace" and node.flavor != "constructor"
+            if not is_candidate or node.id in passed_over:
                 continue
             if any(overlap(node, other) for other in self.chosen):
                 continue
@@ -102,7 +115,9 @@ class Application:
         known = {(edge.source_doc, line) for edge in entering for line in edge.lines}
         known |= {(each.source_doc, each.line) for each in namesakes}
         known |= {(node.source_doc, line) for line in range(node.line or 0, (node.end_line or node.line or 0) + 1)}
-        rows = self.repo.git("grep", "-IwnzF", "-e", node.simple_name).decode("utf-8", "replace").split("\n")[:-1]
+        command = ["git", "grep", "-IwnzF", "-e", node.simple_name]
+        output = subprocess.run(command, cwd=self.repo.path, stdout=subprocess.PIPE, check=False).stdout  # 1: no match
+        rows = output.decode("utf-8", "replace").split("\n")[:-1]
         found = [row.split("\0", 2) for row in rows]
         return [f"{path}:{line} {text.strip()[:130]}" for path, line, text in found if (path, int(line)) not in known]
 
@@ -126,16 +141,21 @@ def delete(arguments: list[str], count: int, seed: int) -> None:
             drawn += 1
             pools.append(pool)
     for application in applications:
-        errors = application.new_errors() if application.chosen else []
-        print(f"== {application.repo.name}: {len(application.chosen)} deleted, {len(errors)} new errors", flush=True)
-        for error in errors:
-            print(f"  ERROR {error[:220]}")
+        print(f"== {application.repo.name}: {len(application.chosen)} symbols")
         for node in application.chosen:
             matches = application.text_matches(node)
             print(f"{node.flavor} {node.simple_name}  {node.source_doc}:{node.line}  {len(matches)} other matches")
             for match in matches[:MATCHES_SHOWN]:
                 print(f"    {match}")
-    print(f"{drawn} symbols")
+    print(f"{drawn} symbols", flush=True)
+    for application in applications:
+        errors = application.new_errors() if application.chosen else []
+        print(
+            f"== {application.repo.name}: {len(errors)} new errors",
+            *(each[:220] for each in errors),
+            sep="\n",
+            flush=True,
+        )
 
 
 def certain(checkout: str, count: int, seed: int) -> None:

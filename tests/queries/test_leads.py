@@ -30,6 +30,7 @@ FILES = {
     [System.Obsolete] public void Former() { }
     public void Torn() { }
     public void Run() { }
+    public void Wake() { }
 }
 public class Other { public void Rebuild() { } }""",
     "Core/Data.cs": """public class Receipt
@@ -58,6 +59,7 @@ public class Plugin : IPlugin
     string F(Receipt r) => System.Text.Json.JsonSerializer.Serialize(r);
     Mode G(int n) => (Mode)n;
     object H() => typeof(IPlugin);
+    string I() => nameof(Jobs.Wake);
 }""",
     "App/Broken.cs": "class Broken {\n void A() { \n ) Torn ( ] ;; ( }\n}",
     "Tool/Far.cs": "class Far { void A(Unknown x) => x.Stir(); }",
@@ -91,6 +93,7 @@ def queries(tmp_path_factory):
     [
         ("Jobs.Sweep", "unbound App/Use.cs:3"),
         ("Jobs.Mail", "literal App/Use.cs:5"),
+        ("Jobs.Wake", "literal App/Use.cs:11"),
         ("Jobs.RotateKeys", "unread deploy/secrets.env:2"),
         ("Jobs.Nightly", "framework Core/Jobs.cs:12"),
         ("Receipt.Total", "circumstantial App/Use.cs:8"),

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
+from edgehop.indexing.file_kinds import is_markup
 from edgehop.model import Node
 from edgehop.queries.answers import Lead
 from edgehop.queries.engine.hierarchy import INTERFACE_FLAVORS, Hierarchy, closure
@@ -33,12 +34,12 @@ _SHAPE_IS_ENOUGH: Final = ("go", "python", "javascript", "ruby")  # a package ca
 _Sign = tuple[str, Node]  # a reason, and the symbol at which to look
 
 
-def users_of(reading: Reading, node: Node) -> list[Step]:
-    """Each way in which code other than tests depends directly on a symbol, or on what it contains."""
+def users_of(reading: Reading, node: Node, *, tests: bool = False) -> list[Step]:
+    """Each way in which code, by default other than tests, depends directly on a symbol or on what it contains."""
     inside = [node.id, *closure(reading.snapshot, [node.id], "out", _CONTAINS)[node.id]]
     found = walk(reading, inside, "in", reading.roles.dependencies, 1)
     users = reading.nodes(found.steps)
-    return [step for step in found.arrivals if step.id in users and not users[step.id].is_test]
+    return [step for step in found.arrivals if step.id in users and (tests or not users[step.id].is_test)]
 
 
 def unseen_users(reading: Reading, reach: Reach, node: Node) -> Iterator[Lead]:
@@ -83,8 +84,8 @@ class _Circumstances:
                 yield f"A framework may find it as it does its base {base.simple_name}.", base
             elif users := self._graph.neighbours(base.id, "in", "USES"):
                 yield f"Code names its base {base.simple_name}, and may look for all that derive from it.", users[0]
-        if node.is_component:
-            yield "A framework may show this component by its name or place.", node
+        if node.is_component or is_markup(node.source_doc or ""):
+            yield "A framework may use this component or view by its name or place.", node
 
     def _as_member(self) -> Iterator[_Sign]:
         node, owner = self._node, self._owner
@@ -93,7 +94,9 @@ class _Circumstances:
             if contract.is_abstract or (declarer and declarer.flavor in INTERFACE_FLAVORS):
                 yield f"It implements {self._reading.ref(contract)}, which its type must have.", contract
                 break
-        if node.flavor == "constructor":
+        if owner and is_markup(node.source_doc or "") and node.line == owner.line:
+            yield "It is made from the markup, for the framework to run.", node
+        elif node.flavor == "constructor":
             yield "A constructor may be called by dependency injection or a serialiser, which does not show.", node
         elif node.flavor in ("operator", "destructor", "indexer") or re.fullmatch(r"__\w+__", node.simple_name):
             yield "The language calls it without naming it, which may not show.", node
@@ -117,17 +120,18 @@ class _Circumstances:
             if handler := self._reflective_handler(owner):
                 yield f"A value of {owner.simple_name} may be parsed, cast or stored, and this member with it.", handler
             return
+        if family_of(node) == "javascript" and owner.flavor != "class":
+            for user in self._graph.neighbours(owner.id, "in", "USES")[:1]:
+                yield f"{owner.simple_name} is named in code, where a package's types may go through its members.", user
+        elif self._reach.access(node) != "private" and (outside := self._types.outside_bases(owner.id)):
+            yield f"Its type derives from {outside[0]} of a package, which may use it.", owner
         is_laid_out = node.kind == "Field" and owner.flavor == "struct" and family_of(node) in ("csharp", "c")
         is_hidden = self._reach.access(node) == "private" and family_of(node) != "java" and not is_laid_out
         if not is_hidden and (handler := self._reflective_handler(owner)):
             yield f"A serialiser, mapper or binder may go through the members of {owner.simple_name}.", handler
 
     def _as_method(self, owner: Node) -> Iterator[_Sign]:
-        node = self._node
-        outside = self._types.outside_bases(owner.id)
-        if family_of(node) == "csharp":  # its extractor tells what may implement a package's interface
-            outside = [name for name in outside if not re.match("I[A-Z]", name)]
-        if outside and "static" not in modifiers_of(node):
+        if outside := self._types.outside_bases(owner.id):
             yield f"Its type derives from {outside[0]} of a package, which may call it.", owner
         members = [
             each.id for each in self._graph.neighbours(owner.id, "out", "CONTAINS") if each.flavor != "constructor"
@@ -177,11 +181,14 @@ class _Circumstances:
 
     def _reflective_handler(self, type_: Node) -> Node | None:
         """Code near the type's objects that may go through their members: it is reflective, or a framework's way in."""
-        cast = re.compile(
-            rf"\({re.escape(type_.simple_name)}\??\) ?[\w(]|\(int\)|\b{re.escape(type_.simple_name)}[(\[]"
-        )
+        name = re.escape(type_.simple_name)
+        cast = re.compile(rf"\({name}\??\)|<{name}>\(|\(int\)|\b{name}[(\[]")  # or its being handed over as a type
         for count, handler in enumerate(self._handlers(type_)):
-            if count == _MAX_HANDLERS or _is_offered(handler) or self._types.outside_bases(handler.id):
+            if (
+                count == _MAX_HANDLERS
+                or (_is_offered(handler) and not handler.is_test)
+                or self._types.outside_bases(handler.id)
+            ):
                 return handler
             text = self._reading.source_text(handler.source_doc)
             if _REFLECTIVE.search(text) or (type_.flavor == "enum" and cast.search(text)):
@@ -201,7 +208,7 @@ class _Circumstances:
         seen: set[str] = set()
 
         def fresh(nodes: Iterable[Node]) -> list[Node]:
-            found = [node for node in nodes if node.id not in seen and not node.is_test]
+            found = [node for node in nodes if node.id not in seen]
             seen.update(node.id for node in found)
             return found
 
@@ -212,7 +219,9 @@ class _Circumstances:
             types += fresh(
                 self._graph.nodes([*self._types.subtypes(each.id), *self._types.supertypes(each.id)]).values()
             )
-            for user in fresh(self._graph.nodes(step.id for step in users_of(self._reading, each)).values()):
+            for user in fresh(
+                self._graph.nodes(step.id for step in users_of(self._reading, each, tests=True)).values()
+            ):
                 yield user
                 users.append(user)
                 if user.kind in ("Property", "Field") and (holder := self._types.type_of(user.id)):

@@ -54,6 +54,14 @@ def marking(node: Node) -> str | None:
     return None
 
 
+def _generated(contract: Node) -> str | None:
+    """Of what a build generates from a `.proto` file or the like, the graph has the declarations and not the calls."""
+    path = (contract.source_doc or "").lower()
+    if contract.language == "csharp" and path and not path.endswith((".cs", ".razor", ".cshtml")):
+        return "Code that the build generates from this file calls it."
+    return None
+
+
 def ways_in(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lead]:
     """Those of the nodes, and of the members that they stand in for."""
     contracts = family(reading, [node.id for node in nodes], "out")
@@ -63,6 +71,6 @@ def ways_in(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lead]:
             yield Lead("framework", reason, node.source_doc, node.line, reading.ref(node))
             continue
         for contract in reading.nodes(contracts.get(node.id, ())).values():
-            if reason := way_in(contract) or (contract.kind == "Method" and marking(contract)):
+            if reason := way_in(contract) or _generated(contract) or (contract.kind == "Method" and marking(contract)):
                 yield Lead("framework", reason, contract.source_doc, contract.line, reading.ref(contract))
                 break
