@@ -58,6 +58,31 @@ def test_code_with_no_end_still_binds(code):
     assert ("Method:js|a.ts#run", "Method:js|a.ts#leaf") in {(edge.source, edge.target) for edge in edges}
 
 
+def calls_in(files):
+    edges = graph_of(files, ["oxc"])[1]
+    return {(edge.source.partition("#")[2], edge.target.partition("#")[2]) for edge in edges if edge.type == "CALLS"}
+
+
+@pytest.mark.parametrize("end", ["new Toy()", "f0() || new Toy()"], ids=["a chain", "a cycle"])
+def test_a_long_chain_of_results_loses_nothing(end):
+    chain = "".join(f"export function f{n}() {{ return f{n + 1}(); }}" for n in range(1500))
+    user = "function NAME() { f0().play(); }"
+    files = {
+        "a.ts": f"{user.replace('NAME', 'near')} {chain} function f1500() {{ return {end}; }} class Toy {{ play() {{}} }}",
+        "b.ts": f'import {{ f0 }} from "./a"; {user.replace("NAME", "far")}',
+    }
+    assert calls_in(files) >= {("near", "Toy.play"), ("far", "Toy.play"), ("f1499", "f1500")}
+
+
+@pytest.mark.parametrize(
+    "deep",
+    ["[" * 3000 + "]" * 3000, "a" + ".b" * 4000, "if (a) {} else " * 2000 + "{}", "() => " * 2000 + "1"],
+    ids=["arrays", "members", "branches", "functions"],
+)
+def test_syntax_that_is_too_deep_costs_only_itself(deep):
+    assert calls_in({"a.js": f"function leaf() {{}} {deep}; function run() {{ leaf(); }}"}) == {("run", "leaf")}
+
+
 def test_a_page_without_a_script_gives_no_node():
     files = {"a.razor": "<h1>@Title</h1>", "b.html": '<script src="b.js"></script>', "c.ts": ""}
     assert [node.id for node in graph_of(files, ["oxc"])[0]] == ["Namespace:js|c.ts"]

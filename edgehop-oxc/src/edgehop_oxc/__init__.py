@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING
 
 from edgehop import Extractor, Fragment, Index, LazyFramework, Occurrence, Plan, SourceTree, Summary, Unit, hookimpl
+
+if TYPE_CHECKING:
+    from edgehop_oxc.body import Body
+    from edgehop_oxc.rows import Entry
 
 EDGEHOP_API = 1
 
@@ -31,14 +36,22 @@ class OxcExtractor(Extractor):
 
         return summarize(unit.path, text)
 
-    def shape_entries(self, unit: Unit, text: str) -> dict[str, Any]:
+    def shape_entries(self, unit: Unit, text: str) -> dict[str, Entry]:
         from edgehop_oxc.summary import shape_entries
 
         return shape_entries(unit.context, text)
 
-    def bind(self, unit: Unit, body: Any, index: Index, out: Fragment) -> None:
+    def body_type(self) -> object:
+        from edgehop_oxc.body import Body
+
+        return Body | None
+
+    def entry_type(self, key: str) -> object:
+        return _entry_types()[key.partition(":")[0]]
+
+    def bind(self, unit: Unit, body: Body | None, index: Index, out: Fragment) -> None:
         if body:
-            from edgehop_oxc.binding import bind
+            from edgehop_oxc.binding.file import bind
 
             bind(unit.path, body, index, out)
 
@@ -46,6 +59,15 @@ class OxcExtractor(Extractor):
         from edgehop_oxc.occurrences import occurrences
 
         return occurrences(unit.path, text, index, name)
+
+
+@cache
+def _entry_types() -> dict[str, object]:
+    """By the word that a key starts with."""
+    from edgehop_oxc import keys, rows
+    from edgehop_oxc.project.resolution import PLANNED
+
+    return PLANNED | dict.fromkeys(keys.OF_FILES, rows.Entry)
 
 
 @hookimpl

@@ -1,15 +1,56 @@
-"""What a file's summary keeps for its own binding."""
+"""What a file's summary keeps for its own binding. Offsets count bytes."""
 
 from array import array
 from bisect import bisect_right
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, TypeAlias
 
-from edgehop_oxc.rows import Row
+from msgspec import Struct
+
+from edgehop_oxc import rows as r
+
+Role: TypeAlias = Literal[
+    "invoked",  # the row is the Call
+    "constructed",  # the row is the New
+    "rendered",
+    "passed",  # as a value: a function named here may be called
+    "read",
+    "written",
+    "updated",  # `a += 1`, `a++`
+    "filled",  # the row is a Key
+    "implied",  # the language calls a member without naming it; the row is a Get
+    "computed key",  # the row is an Index
+    "body type",
+    "signature type",
+    "extended",
+    "implemented",
+    "imported",
+    "derived",  # the row is a Class or an Interface
+    "conformed",  # the owner is a method of an object literal; the row is a Get on the type that this must have
+    # Only for frameworks:
+    "stored",  # the row is a Store
+    "shown",  # the row is Markup
+    # Only for renaming:
+    "spelled",  # any other mention
+    "exported",  # a name in an export, which has every meaning
+    "shorthand key",  # `{ a }`, as the property
+    "shorthand value",  # `{ a }`, as the variable
+    "declared",  # the owner is declared here
+    "shorthand declared",  # the same, by `const { a } = b`
+]
 
 
-class Declared(NamedTuple):
-    """A node. Offsets count bytes."""
+class Site(Struct, gc=False, array_like=True):
+    """Where a row is written."""
+
+    role: Role
+    owner: str  # the id of the node that it is in
+    row: int
+    offset: int
+
+
+class Declared(Struct, gc=False, array_like=True):
+    """A node."""
 
     id: str
     name: str
@@ -17,35 +58,61 @@ class Declared(NamedTuple):
     container: str
     offset: int
     end: int
-    signature: str | None
+    signature: str
     doc: str | None
-    is_abstract: bool
-    has_markup: bool
+    is_abstract: bool = False
+    has_markup: bool = False
 
 
-class Body(NamedTuple):
-    """One script. It is stored as a plain tuple."""
+class Lambda(Struct, gc=False, array_like=True):
+    """A function that is no node."""
 
-    label: str
-    extent: tuple[int, int]
+    owner: str
+    start: int
+    end: int
+
+
+class Decorator(Struct, gc=False, array_like=True):
+    node: str
+    row: int
+
+
+class Conversion(Struct, frozen=True, gc=False, array_like=True):
+    """A value is given where some type is expected."""
+
+    value: int
+    expected: int
+
+
+class Script(Struct, array_like=True):
+    """A module, a `<script>` element, a component, or a file of markup."""
+
+    label: str  # the path, with `#0`, `#1` for inline scripts
+    start: int
+    end: int
     is_component: bool
-    nodes: list[Declared]
-    rows: list[Row]
-    sites: list[tuple[int, str, int, int]]
-    lambdas: dict[int, tuple[str, int, int]]  # by row: the node that each is in, and its extent
-    decorators: list[tuple[str, int, int]]  # the decorated node, the row and the offset
-    globals: list[tuple[str, int]]  # the names that it gives to every script, with their rows
-    conversions: list[tuple[int, int]]  # a value, and the type that it is given as
-    hooks: list[tuple[str, str]]  # the nodes that a framework calls, and why
     is_page: bool  # it is the markup of a page, which has a node only if a framework wants some element
+    nodes: list[Declared]
+    rows: list[r.Stored]
+    sites: list[Site]
+    lambdas: dict[int, Lambda]  # by row
+    decorators: list[Decorator]
+    globals: list[tuple[str, int]]  # the names that it gives to every script, with their rows
+    conversions: list[Conversion]
+    hooks: dict[str, str]  # the nodes that a framework calls, and why
 
     @property
     def id(self) -> str:
         return f"Namespace:js|{self.label}"
 
     def is_template(self, path: str) -> bool:
-        """Whether it is a file of markup, which counts only if a component names it."""
+        """Whether it is a file of markup, which is bound only if a component names it."""
         return self.is_component and self.label == path
+
+
+class Body(Struct, array_like=True):
+    lines: bytes  # as `Lines` packs them
+    scripts: list[Script]
 
 
 class Lines:

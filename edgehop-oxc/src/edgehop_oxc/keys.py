@@ -17,7 +17,7 @@ def stem(path_without_suffix: str) -> str:
 
 
 def folder(path: str) -> str:
-    """The config nearest to a folder, the one whose options it gets, and the folder of the nearest package.json."""
+    """A folder's `Place`."""
     return f"folder:{path}"
 
 
@@ -46,7 +46,12 @@ def dependency(name: str) -> str:
     return f"dependency:{name}"
 
 
-# Published by files. Each value is a table of rows whose root is row 1, unless it says otherwise.
+# Published by files. Each value is a `rows.Entry`.
+
+OF_FILES = (
+    *("module", "ambient", "augment", "global", "declares-globals", "template"),
+    *("exporter", "symbol", "exports", "static", "members"),
+)
 
 
 def module(path: str) -> str:
@@ -58,7 +63,7 @@ def ambient_module(specifier: str) -> str:
 
 
 def augmentations(name: str) -> str:
-    """A LIST of an IMPORT and the symbol that `declare module` adds to it."""
+    """An Augmentation for each `declare module` that adds to an export of this name."""
     return f"augment:{name}"
 
 
@@ -87,7 +92,7 @@ def is_selected(global_name: str) -> bool:
 
 
 def template_owner(path: str) -> str:
-    """An INSTANCE of each component that names the file as its template."""
+    """An instance of each component that names the file as its template."""
     return f"template:{path}"
 
 
@@ -98,7 +103,7 @@ def exporters(name: str) -> str:
 
 def symbol(path: str, name: str) -> str:
     """A name in a file's outermost scope."""
-    return f"{path}#{name}"
+    return f"symbol:{path}#{name}"
 
 
 def exports(path: str) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from importlib import resources
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from edgehop import Summary
 from edgehop_oxc import keys
-from edgehop_oxc.body import Lines
+from edgehop_oxc import rows as r
+from edgehop_oxc.body import Body, Lines, Script
 from edgehop_oxc.project.paths import COMPONENTS, PAGES, RAZOR
 
 if TYPE_CHECKING:
@@ -34,15 +35,19 @@ def summarize(path: str, text: str) -> Summary:
     summary = Summary()
     for cx in scripts:
         strings |= cx.strings
-        summary.unparsed += [(lines.at(start), lines.at(max(start, end - 1))) for start, end in cx.unparsed]
-        for key, value in publish(cx, path) if not cx.script.is_page else ():
+        summary.unparsed += [
+            (lines.at(start), lines.at(max(start, end - 1))) for start, end in cx.unparsed + cx.too_deep
+        ]
+        if cx.too_deep:
+            summary.problem = f"the code at line {lines.at(cx.too_deep[0][0])} is nested too deeply to read"
+        for key, value in publish(cx, path) if not cx.code.is_page else ():
             summary.entries.setdefault(key, []).append(value)
     summary.literals = _literals(strings, lines)
     if error is not None:
         line = source.count(b"\n", 0, error) + 1
         summary.problem = f"syntax error at line {line}"
-    if bodies := [_body(cx) for cx in scripts if not cx.is_typings]:
-        summary.body = (packed, bodies)
+    if bodies := [_script(cx) for cx in scripts if not cx.is_typings]:
+        summary.body = Body(packed, bodies)
     return summary
 
 
@@ -52,17 +57,18 @@ def _literals(strings: dict[int, str], lines: Lines) -> list[tuple[int, str]]:
 
 def lower(path: str, source: bytes, *, every_name: bool = False) -> tuple[list[Lowering], int | None]:
     """The file's scripts, and the offset of the first syntax error."""
-    from edgehop_oxc.lowering import angular, classes, markup, recovery, statements, templates  # noqa: F401 (registers rules)
-    from edgehop_oxc.lowering.outline import Outline
+    from edgehop_oxc.lowering import angular, hoisting, markup, recovery, templates
+    from edgehop_oxc.lowering.nodes import Nodes
     from edgehop_oxc.lowering.parsing import broken_parts, first_error, parse
+    from edgehop_oxc.lowering.rules import RULES
     from edgehop_oxc.lowering.scripts import find_scripts
     from edgehop_oxc.lowering.state import Lowering
 
     lowered, error = [], None
     for script in find_scripts(path, source):
         parsed = parse(script.source, script.dialect)
-        cx = Lowering(script, Outline(script.label, source), path, every_name=every_name)
-        statements.function_body(cx, recovery.statements(*parsed))
+        cx = Lowering(script, Nodes(script.label, source), path, RULES, every_name=every_name)
+        hoisting.function_body(cx, recovery.statements(*parsed))
         if script.is_page:
             markup.lower_elements(cx, source, 0, len(source), {})
         elif script.is_component and script.label == path:
@@ -77,37 +83,30 @@ def lower(path: str, source: bytes, *, every_name: bool = False) -> tuple[list[L
     return lowered, error
 
 
-def standard_library() -> dict[str, Any]:
+def standard_library() -> dict[str, r.Entry]:
     """The entries of the built-in types, and of the packages whose shapes we know."""
     texts = {name: resources.files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _LIBRARIES}
     return {key: value for name, text in texts.items() for key, value in summarize(name, text).entries.items()}
 
 
-def shape_entries(framework: str, text: str) -> dict[str, Any]:
+def shape_entries(framework: str, text: str) -> dict[str, r.Entry]:
     return summarize(f"{framework}/{keys.PACKAGES}", text).entries
 
 
-def _body(cx: Lowering) -> tuple[Any, ...]:
-    """The fields of `Body`."""
-    nodes = [
-        (d.id, d.name, d.flavor, d.container, d.offset, d.end, d.signature, d.doc, d.is_abstract, d.has_markup)
-        for d in cx.outline.nodes.values()
-    ]
-    script = cx.script
+def _script(cx: Lowering) -> Script:
     shared = list((cx.global_object.members or {}).values()) + ([] if cx.is_module else list(cx.file_scope.values()))
-    global_names = [(name.text, name.row) for name in shared if name.declarations]
-    extent = (script.start, script.end)
-    return (
-        script.label,
-        extent,
-        script.is_component,
-        nodes,
-        cx.rows,
-        cx.sites,
-        cx.lambdas,
-        cx.decorators,
-        global_names,
-        list(dict.fromkeys(cx.conversions)),
-        cx.hooks,
-        script.is_page,
+    return Script(
+        label=cx.code.label,
+        start=cx.code.start,
+        end=cx.code.end,
+        is_component=cx.code.is_component,
+        is_page=cx.code.is_page,
+        nodes=list(cx.nodes.declared.values()),
+        rows=cx.rows,
+        sites=cx.sites,
+        lambdas=cx.lambdas,
+        decorators=cx.decorators,
+        globals=[(name.text, name.row) for name in shared if name.declarations],
+        conversions=list(dict.fromkeys(cx.conversions)),
+        hooks=cx.hooks,
     )

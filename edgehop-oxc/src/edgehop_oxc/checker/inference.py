@@ -1,25 +1,29 @@
-"""Finds what type parameters stand for, by matching the types that mention them against actual ones."""
+"""Finds what type parameters stand for, by matching the types that mention them against actual ones.
+
+Matching `Map<K, V[]>` against `Map<string, Toy[]>` goes down both at once, and finds K = string and V = Toy. The first
+evidence for a parameter stands. A callback's own parameters, and `any`, are only hints, which later evidence replaces.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import calls, generics, hierarchy, members
+from edgehop_oxc.checker import generics, hierarchy, members, signatures
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import (
     ANY,
     NEVER,
     UNDEFINED,
+    Anonymous,
     ArrayOf,
     Instance,
     Intersection,
     Literal,
     Primitive,
-    Shape,
     Type,
+    TypeVariable,
     Union,
-    Variable,
     alternatives,
     is_unknown,
     union,
@@ -49,7 +53,7 @@ class Inference:
         """The first evidence for a parameter stands."""
         if actual is NEVER or actual is UNDEFINED or not self.is_open(pattern):
             return
-        if isinstance(pattern, Variable):
+        if isinstance(pattern, TypeVariable):
             if weak or is_unknown(actual):
                 self._hinted.setdefault(pattern.key, actual)
             else:
@@ -70,12 +74,12 @@ class Inference:
         for part in alternatives(actual):
             matches = self._matches
             for alternative in pattern.parts:
-                if not isinstance(alternative, Variable):
+                if not isinstance(alternative, TypeVariable):
                     self.match(alternative, part, depth, weak=weak)
             if matches == self._matches and part not in pattern.parts:
                 left.append(part)
         for alternative in pattern.parts:
-            if isinstance(alternative, Variable):
+            if isinstance(alternative, TypeVariable):
                 self.match(alternative, union(left), depth, weak=weak)
 
     def _match_structure(self, pattern: Type, actual: Type, depth: int, weak: bool) -> None:
@@ -84,47 +88,49 @@ class Inference:
             for item, given in zip(pattern.items, actual.items if isinstance(actual, ArrayOf) else (), strict=False):
                 self.match(item, given, depth, weak=weak)
             arrays = [part for part in alternatives(actual) if hierarchy.as_base(ch, part, hierarchy.ARRAY)]
-            self.match(pattern.element, hierarchy.element(ch, union(arrays)) if arrays else NEVER, depth, weak=weak)
+            self.match(pattern.element, signatures.element(ch, union(arrays)) if arrays else NEVER, depth, weak=weak)
         elif isinstance(pattern, Instance) and (same := self._as_instances(pattern, actual)):
             for position, argument in enumerate(pattern.arguments):
                 self.match(argument, union(each.arguments[position] for each in same), depth, weak=weak)
         elif depth >= _DEPTH or hierarchy.is_class(pattern):
             return
-        elif isinstance(pattern, Shape) and pattern.table.rows[pattern.row][0] == r.FUNCTION:
-            for signature in calls.signatures(ch, actual)[-1:]:
+        elif isinstance(pattern, Anonymous) and isinstance(pattern.row, r.Function):
+            for signature in signatures.of(ch, actual)[-1:]:
                 self._match_signature(pattern, signature, depth + 1, weak)
-        elif isinstance(pattern, Shape) and pattern.table.rows[pattern.row][0] == r.MAPPED:
+        elif isinstance(pattern, Anonymous) and isinstance(pattern.row, r.Mapped):
             self._match_mapped(pattern, actual, depth + 1, weak)
-        elif isinstance(pattern, (Shape, Instance)):
+        elif isinstance(pattern, (Anonymous, Instance)):
             for name in members.names(ch, pattern)[:_MEMBERS]:
                 self._match_member(pattern, actual, name, depth + 1, weak)
 
     def _as_instances(self, pattern: Instance, actual: Type) -> list[Instance]:
-        found = (hierarchy.as_base(self._ch, part, hierarchy.identity(pattern)) for part in alternatives(actual))
+        found = (hierarchy.as_base(self._ch, part, pattern.main.identity) for part in alternatives(actual))
         return [each for each in found if each and len(each.arguments) == len(pattern.arguments)]
 
-    def _match_signature(self, pattern: Shape, actual: Shape, depth: int, weak: bool) -> None:
-        ch, rows = self._ch, actual.table.rows
-        for position, parameter in enumerate(rows[rows[actual.row][4]][2:]):
-            if rows[parameter][2]:  # one with no annotation gets its type from the pattern
-                given = calls.parameter(ch, actual, position)
-                self.match(calls.parameter(ch, pattern, position), given, depth, weak=True)
-        if isinstance(rest := calls.rest_parameter(ch, pattern), Variable):
-            given_all = tuple(calls.parameter(ch, actual, at) for at, _ in enumerate(rows[rows[actual.row][4]][2:]))
+    def _match_signature(self, pattern: Anonymous, actual: Anonymous, depth: int, weak: bool) -> None:
+        ch, parameters = self._ch, actual.function.parameters
+        for position, parameter in enumerate(parameters):
+            if actual.table.at(
+                parameter, r.Variable
+            ).annotation:  # one with no annotation gets its type from the pattern
+                given = signatures.parameter(ch, actual, position)
+                self.match(signatures.parameter(ch, pattern, position), given, depth, weak=True)
+        if isinstance(rest := signatures.rest_parameter(ch, pattern), TypeVariable):
+            given_all = tuple(signatures.parameter(ch, actual, at) for at in range(len(parameters)))
             self.match(rest, ArrayOf(union(given_all), given_all), depth, weak=True)
-        if self.is_open(wanted := calls.result(ch, pattern)):
-            self.match(wanted, calls.result(ch, actual), depth, weak=weak)
-        guard, given_guard = calls.predicate(ch, pattern), calls.predicate(ch, actual)
+        if self.is_open(wanted := signatures.result(ch, pattern)):
+            self.match(wanted, signatures.result(ch, actual), depth, weak=weak)
+        guard, given_guard = signatures.guard(ch, pattern), signatures.guard(ch, actual)
         if guard and given_guard:
-            self.match(guard[1], given_guard[1], depth, weak=weak)
+            self.match(guard.type, given_guard.type, depth, weak=weak)
 
-    def _match_mapped(self, pattern: Shape, actual: Type, depth: int, weak: bool) -> None:
+    def _match_mapped(self, pattern: Anonymous, actual: Type, depth: int, weak: bool) -> None:
         ch, table, bindings = self._ch, pattern.table, generics.closure(pattern)
-        _, _, _, _, written_keys, _, value = table.rows[pattern.row]
-        if table.rows[written_keys][0] == r.KEYOF:
-            self.match(generics.instantiate(ch, table, table.rows[written_keys][2], bindings), actual, depth, weak=True)
+        row = table.at(pattern.index, r.Mapped)
+        if isinstance(keys := table.rows[row.keys], r.Keyof):
+            self.match(generics.instantiate(ch, table, keys.type, bindings), actual, depth, weak=True)
         else:
-            self.match(generics.instantiate(ch, table, value, bindings), self._values(actual), depth, weak=weak)
+            self.match(generics.instantiate(ch, table, row.value, bindings), self._values(actual), depth, weak=weak)
 
     def _values(self, type: Type) -> Type:
         names = members.names(self._ch, type)[:_VALUES]
@@ -136,8 +142,8 @@ class Inference:
         if not self.is_open(wanted):
             return
         if name == r.CONSTRUCTOR:
-            for signature in calls.signatures(ch, wanted)[:1]:
-                self.match(calls.result(ch, signature), hierarchy.made_by(ch, actual), depth, weak=weak)
+            for signature in signatures.of(ch, wanted)[:1]:
+                self.match(signatures.result(ch, signature), ch.made_by(actual), depth, weak=weak)
         elif name == r.INDEX_SIGNATURE:
             self.match(wanted, self._values(actual), depth, weak=weak)
         elif given := (actual if name == r.CALL_SIGNATURE else members.property_type(ch, actual, name)):

@@ -1,13 +1,15 @@
-"""The members of a type: which declarations a name reaches, and what type it has there."""
+"""The members of a type: which declarations a name reaches, and what type it has there.
+
+Both come from the type's *slots*. For `class Crate extends Box<Toy> {}`, `get` has one slot: the declaration in Box,
+with the bindings `{T: Toy}`. On `Pick<Crate, "get">` the slot is the mapped type's value, and its origin is that first
+slot.
+"""
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from edgehop_oxc import keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.checker import generics, hierarchy, symbols
-from edgehop_oxc.checker.context import Checker
+from edgehop_oxc.checker.context import Checker, Slot
 from edgehop_oxc.checker.types import (
     ANY,
     GLOBAL_OBJECT,
@@ -15,49 +17,22 @@ from edgehop_oxc.checker.types import (
     NUMBER,
     PACKAGE,
     STRING,
+    Anonymous,
     ArrayOf,
-    Bindings,
     Instance,
     Intersection,
     Literal,
     Pending,
     Primitive,
     Ref,
-    Shape,
-    Table,
     Type,
+    TypeVariable,
     Union,
-    Variable,
     alternatives,
     intersection,
     union,
     widened,
 )
-
-
-class Slot(NamedTuple):
-    """A member as one type has it."""
-
-    table: Table
-    row: int  # gives its type
-    bindings: Bindings
-    origin: tuple[Slot, ...] | None = None  # if the row is no declaration: the members that it was made from
-
-
-def entry(ch: Checker, table: Table, index: int, name: str) -> tuple[Ref, ...]:
-    """Look a name up in a MEMBERS row."""
-    row = table.rows[index]
-    if row[0] == r.EXTERN_MEMBERS:
-        return tuple((found, 1) for found in ch.tables(keys.member(row[1], name)))
-    position = row[1].get(name)
-    return () if position is None else ((table, row[2 + position]),)
-
-
-def entry_names(ch: Checker, table: Table, index: int) -> list[str]:
-    row = table.rows[index]
-    if row[0] == r.EXTERN_MEMBERS:
-        return [name for found in ch.index.get(row[1]) for names in found.value for name in names]
-    return list(row[1])
 
 
 def declarations_of(ch: Checker, type: Type, name: str) -> tuple[Ref, ...]:
@@ -71,13 +46,10 @@ def _declarations_of(ch: Checker, type: Type, name: str) -> tuple[Ref, ...]:
 
 
 def _declared(ch: Checker, found: tuple[Slot, ...]) -> list[Ref]:
-    return [
-        ref
-        for slot in found
-        for ref in (
-            symbols.declarations(ch, slot.table, slot.row) if slot.origin is None else _declared(ch, slot.origin)
-        )
-    ]
+    declared: list[Ref] = []
+    for ref, _, origin in found:
+        declared += symbols.declarations(ch, ref.table, ref.index) if origin is None else _declared(ch, origin)
+    return declared
 
 
 def property_type(ch: Checker, type: Type, name: str) -> Type | None:
@@ -92,28 +64,27 @@ def _property_type(ch: Checker, type: Type, name: str) -> Type | None:
     if isinstance(apparent, Union):
         types = [each for part in apparent.parts if (each := property_type(ch, part, name)) is not None]
         return union(types) if types else None
-    found = slots(ch, apparent, name) or (slots(ch, apparent, r.INDEX_SIGNATURE) if _may_index(apparent, name) else ())
+    found = slots(ch, apparent, name)
+    if not found and name not in r.SIGNATURES and not isinstance(apparent, ArrayOf):
+        found = slots(ch, apparent, r.INDEX_SIGNATURE)
     if not found:
         return None
     return intersection(
-        generics.substitute(ch, ch.type_at(slot.table, slot.row), {r.THIS: type} | slot.bindings) for slot in found
+        generics.substitute(ch, ch.type_at(ref.table, ref.index), {r.THIS: type} | bindings)
+        for ref, bindings, _ in found
     )
 
 
-def _may_index(type: Type, name: str) -> bool:
-    return name not in r.SIGNATURES and not isinstance(type, ArrayOf)
-
-
 def slots(ch: Checker, type: Type, name: str) -> tuple[Slot, ...]:
-    if isinstance(type, Shape):
-        return _shape_slots(ch, type, name)
+    if isinstance(type, Anonymous):
+        return _anonymous_slots(ch, type, name)
     if isinstance(type, Instance):
         return ch.once(("slots", type, name), (), _instance_slots, type, name)
     if isinstance(type, Union):
         return tuple(slot for part in type.parts for slot in slots(ch, part, name))
     if isinstance(type, Intersection):
         return ch.once(("slots", type, name), (), _intersection_slots, type, name)
-    if isinstance(type, (Variable, Pending)):
+    if isinstance(type, (TypeVariable, Pending)):
         return slots(ch, generics.apparent(ch, type), name)
     if isinstance(type, ArrayOf):
         return slots(ch, hierarchy.built_in(ch, "Array", type.element), name)
@@ -124,7 +95,7 @@ def slots(ch: Checker, type: Type, name: str) -> tuple[Slot, ...]:
 
 def _is_assigned(type: Type) -> bool:
     """Whether it holds the properties that are assigned to some object, which yield to those that it declares."""
-    return isinstance(type, Shape) and type.table.rows[type.row][:2] == (r.NAMESPACE, (None, True))
+    return isinstance(type, Anonymous) and isinstance(row := type.row, r.Namespace) and row.is_assigned
 
 
 def _intersection_slots(ch: Checker, type: Intersection, name: str) -> tuple[Slot, ...]:
@@ -137,23 +108,24 @@ def _intersection_slots(ch: Checker, type: Intersection, name: str) -> tuple[Slo
 def _only_inherits(ch: Checker, type: Intersection, name: str) -> bool:
     """Whether it is a class with no static member of its own by that name, so that `A.name = value` overrides."""
     found = hierarchy.class_of(type)
-    return found is not None and not entry(ch, found[0].table, found[0].table.rows[found[0].row][-1], name)
+    return found is not None and not symbols.own_member(ch, found.type.table, found.row.statics, name)
 
 
 def _only_adds(slot: Slot) -> bool:
     """Whether a member is never assigned itself, but only given members of its own."""
-    return all(slot.table.rows[child][0] == r.NAMESPACE for child in slot.table.rows[slot.row][2:])
+    table = slot.ref.table
+    return all(isinstance(table.rows[each], r.Namespace) for each in table.at(slot.ref.index, r.Symbol).declarations)
 
 
 def _instance_slots(ch: Checker, type: Instance, name: str) -> tuple[Slot, ...]:
     own: list[Slot] = []
-    for table, index in type.declarations:
-        row = table.rows[index]
-        if row[0] != r.NAMESPACE:
-            own += [Slot(*ref, hierarchy.bindings_of(type, table, row)) for ref in entry(ch, table, row[5], name)]
+    for ref in type.declarations:
+        if isinstance(row := ref.row, r.Structure):
+            listed = symbols.own_member(ch, ref.table, row.members, name)
+            own += [Slot(each, hierarchy.bindings_of(type, ref.table, row)) for each in listed]
     if own and not all(map(_is_only_assigned, own)):
         return tuple(own)
-    merged = (Shape(*ref) for ref in type.declarations if ref[0].rows[ref[1]][0] == r.NAMESPACE)
+    merged = (Anonymous(ref.table, ref.index) for ref in type.declarations if isinstance(ref.row, r.Namespace))
     patched = slots(ch, property_type(ch, intersection(merged), "prototype") or ANY, name)
     if not all(map(_is_only_assigned, patched)):  # a method on the prototype overrides
         return patched
@@ -165,68 +137,78 @@ def _instance_slots(ch: Checker, type: Instance, name: str) -> tuple[Slot, ...]:
 
 def _is_only_assigned(slot: Slot) -> bool:
     """`this.x = value` declares x only if no base class does, or if a comment gives its type."""
-    rows = slot.table.rows
-    return rows[slot.row][0] == r.SYMBOL and all(
-        rows[child][0] == r.NAMESPACE
-        or (rows[child][0] == r.VARIABLE and rows[child][1][::2] == (None, r.ASSIGNED) and not rows[child][2])
-        for child in rows[slot.row][2:]
-    )
+    symbol = slot.ref.row
+    if not isinstance(symbol, r.Symbol):
+        return False
+    for index in symbol.declarations:
+        row = slot.ref.table.rows[index]
+        is_plain = isinstance(row, r.Variable) and row.sort == "assigned" and not row.node and not row.annotation
+        if not is_plain and not isinstance(row, r.Namespace):
+            return False
+    return True
 
 
-def _shape_slots(ch: Checker, type: Shape, name: str) -> tuple[Slot, ...]:
-    table = type.table
-    row = table.rows[type.row]
-    op = row[0]
-    if op == r.OBJECT:
-        return ch.once(("slots", type, name), (), _object_slots, type, name) if None in row[1] or name in row[1] else ()
-    if op == r.MAPPED:
-        return ch.once(("slots", type, name), (), _mapped_slots, type, name)
-    if op == r.MODULE:
-        return tuple(Slot(*ref, {}) for ref in symbols.exported(ch, (table, type.row), name))
-    if op == r.FUNCTION:
+def _anonymous_slots(ch: Checker, type: Anonymous, name: str) -> tuple[Slot, ...]:
+    table, row = type.table, type.row
+    if isinstance(row, r.Object):
+        may_have = None in row.names or name in row.names
+        return ch.once(("slots", type, name), (), _object_slots, type, row, name) if may_have else ()
+    if isinstance(row, r.Mapped):
+        return ch.once(("slots", type, name), (), _mapped_slots, type, row, name)
+    if isinstance(row, r.Module):
+        return tuple(Slot(ref, {}) for ref in symbols.exported(ch, table, name))
+    if isinstance(row, r.Function):
         return ()
-    found = entry(ch, table, row[-1], name)
-    if op == r.CLASS and not found:
+    found = symbols.own_member(ch, table, _listing(row), name)
+    if not found and isinstance(row, r.Class):
         return ch.once(("slots", type, name), (), _inherited_statics, type, name)
-    return tuple(Slot(*ref, generics.closure(type)) for ref in found)
+    return tuple([Slot(ref, generics.closure(type)) for ref in found])
 
 
-def _inherited_statics(ch: Checker, type: Shape, name: str) -> tuple[Slot, ...]:
+def _listing(row: r.Row) -> int:
+    """The Members that a row has as a value."""
+    if isinstance(row, r.Class):
+        return row.statics
+    assert isinstance(row, (r.TypeLiteral, r.Enum, r.Namespace))
+    return row.members
+
+
+def _inherited_statics(ch: Checker, type: Anonymous, name: str) -> tuple[Slot, ...]:
     return slots(ch, hierarchy.base_class(ch, type), name)
 
 
-def _object_slots(ch: Checker, type: Shape, name: str) -> tuple[Slot, ...]:
+def _object_slots(ch: Checker, type: Anonymous, row: r.Object, name: str) -> tuple[Slot, ...]:
     """The last key or spread that has the name wins."""
     table, bindings = type.table, generics.closure(type)
-    row = table.rows[type.row]
-    keyed = zip(reversed(row[1]), reversed(row), strict=False)
-    for key, value in keyed if None in row[1] else [(name, row[3 + row[1].index(name)])]:
+    for position in reversed(range(len(row.names))) if None in row.names else [row.names.index(name)]:
+        key, value = row.names[position], row.values[position]
         if key == name:
-            is_declaration = table.rows[value][0] in (r.VARIABLE, r.FUNCTION)
-            return (Slot(table, value, bindings, None if is_declaration else ()),)
+            is_declaration = isinstance(table.rows[value], (r.Variable, r.Function))
+            return (Slot(Ref(table, value), bindings, None if is_declaration else ()),)
         if key is None and (found := slots(ch, generics.instantiate(ch, table, value, bindings), name)):
             return found
     return ()
 
 
-def _mapped_slots(ch: Checker, type: Shape, name: str) -> tuple[Slot, ...]:
+def _mapped_slots(ch: Checker, type: Anonymous, row: r.Mapped, name: str) -> tuple[Slot, ...]:
     table, bindings = type.table, generics.closure(type)
-    _, _, _, parameter, written_keys, renamed, value = table.rows[type.row]
     key: Type = STRING if name == r.INDEX_SIGNATURE else Literal(name)
-    model = table.rows[written_keys]
-    if model[0] == r.TYPE_PARAMETER:  # `K extends keyof T`, as in Pick
-        model = table.rows[model[2]]
-    origin = slots(ch, generics.instantiate(ch, table, model[2], bindings), name) if model[0] == r.KEYOF else ()
-    if table.rows[written_keys][0] == r.KEYOF:
+    model = keys = table.rows[row.keys]
+    if isinstance(keys, r.TypeParameter):  # `K extends keyof T`, as in Pick
+        model = table.rows[keys.constraint]
+    origin: tuple[Slot, ...] = ()
+    if isinstance(model, r.Keyof):
+        origin = slots(ch, generics.instantiate(ch, table, model.type, bindings), name)
+    if isinstance(keys, r.Keyof):
         is_key = bool(origin)
     else:
-        allowed = generics.apparent(ch, generics.instantiate(ch, table, written_keys, bindings))
+        allowed = generics.apparent(ch, generics.instantiate(ch, table, row.keys, bindings))
         is_open = not all(isinstance(part, Literal) for part in alternatives(allowed))
         is_key = is_open if name == r.INDEX_SIGNATURE else key in alternatives(allowed)
-    bindings = bindings | {table.rows[parameter][1][1]: key}
-    if not is_key or (renamed and generics.instantiate(ch, table, renamed, bindings) is NEVER):
+    bindings = bindings | {table.at(row.parameter, r.TypeParameter).key: key}
+    if not is_key or (row.renamed and generics.instantiate(ch, table, row.renamed, bindings) is NEVER):
         return ()
-    return (Slot(table, value, bindings, origin),)
+    return (Slot(Ref(table, row.value), bindings, origin),)
 
 
 def names(ch: Checker, type: Type) -> tuple[str, ...]:
@@ -236,7 +218,7 @@ def names(ch: Checker, type: Type) -> tuple[str, ...]:
 
 def _names(ch: Checker, type: Type) -> tuple[str, ...]:
     found: list[str] = []
-    if isinstance(type, (Variable, Pending)):
+    if isinstance(type, (TypeVariable, Pending)):
         return names(ch, generics.apparent(ch, type))
     if isinstance(type, Union):
         others = [set(names(ch, part)) for part in type.parts[1:]]
@@ -244,35 +226,35 @@ def _names(ch: Checker, type: Type) -> tuple[str, ...]:
     elif isinstance(type, Intersection):
         found = [name for part in type.parts for name in names(ch, part)]
     elif isinstance(type, Instance):
-        for table, index in type.declarations:
-            found += entry_names(ch, table, table.rows[index][5]) if table.rows[index][0] != r.NAMESPACE else ()
+        for ref in type.declarations:
+            if isinstance(row := ref.row, r.Structure):
+                found += symbols.own_names(ch, ref.table, row.members)
         found += [name for base in hierarchy.bases(ch, type) for name in names(ch, base)]
-    elif isinstance(type, Shape):
-        found = _shape_names(ch, type)
+    elif isinstance(type, Anonymous):
+        found = _anonymous_names(ch, type)
     return tuple(dict.fromkeys(found))
 
 
-def _shape_names(ch: Checker, type: Shape) -> list[str]:
-    table, bindings = type.table, generics.closure(type)
-    row = table.rows[type.row]
-    if row[0] == r.OBJECT:
-        spread = (value for name, value in zip(row[1], row[3:], strict=True) if name is None)
+def _anonymous_names(ch: Checker, type: Anonymous) -> list[str]:
+    table, row, bindings = type.table, type.row, generics.closure(type)
+    if isinstance(row, r.Object):
+        spread = (value for name, value in zip(row.names, row.values, strict=True) if name is None)
         spread_names = (name for at in spread for name in names(ch, generics.instantiate(ch, table, at, bindings)))
-        return [*filter(None, row[1]), *spread_names]
-    if row[0] == r.MAPPED:
-        allowed = alternatives(generics.instantiate(ch, table, row[4], bindings))
+        return [*filter(None, row.names), *spread_names]
+    if isinstance(row, r.Mapped):
+        allowed = alternatives(generics.instantiate(ch, table, row.keys, bindings))
         spelled = (str(key.value) if isinstance(key, Literal) else r.INDEX_SIGNATURE for key in allowed)
         return [name for name in spelled if slots(ch, type, name)]
-    if row[0] == r.MODULE:
-        modules = ((table, type.row), *symbols.re_exported(ch, (table, type.row)))
-        return [name for source, at in modules for name in entry_names(ch, source, source.rows[at][2])]
-    return [] if row[0] == r.FUNCTION else entry_names(ch, table, row[-1])
+    if isinstance(row, r.Module):
+        modules = (table, *symbols.re_exported(ch, table))
+        return [name for each in modules for name in symbols.own_names(ch, each, each.at(1, r.Module).exports)]
+    return [] if isinstance(row, r.Function) else symbols.own_names(ch, table, _listing(row))
 
 
 def key_type(ch: Checker, type: Type) -> Type:
     """`keyof T`."""
-    if isinstance(type, (Variable, Pending)):
-        return Pending(r.KEYOF, (type,))
+    if isinstance(type, (TypeVariable, Pending)):
+        return Pending((type,), "keyof")
     if isinstance(type, (ArrayOf, Primitive)):
         return NUMBER if isinstance(type, ArrayOf) else STRING
     return union(
@@ -282,8 +264,8 @@ def key_type(ch: Checker, type: Type) -> Type:
 
 def indexed(ch: Checker, type: Type, key: Type) -> Type:
     """`T[K]`."""
-    if isinstance(type, (Variable, Pending)) or isinstance(key, (Variable, Pending)):
-        return Pending(r.INDEX, (type, key))
+    if isinstance(type, (TypeVariable, Pending)) or isinstance(key, (TypeVariable, Pending)):
+        return Pending((type, key), "index")
     if isinstance(type, Union):
         return union(indexed(ch, part, key) for part in type.parts)
     if isinstance(key, Union):

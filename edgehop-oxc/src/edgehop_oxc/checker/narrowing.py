@@ -1,15 +1,20 @@
-"""The type of a reference where a test of it has held or failed."""
+"""The type of a reference where a test of it has held or failed.
+
+Under `if (shape.kind === "ring")`, the test is of the tag `kind` against the literal "ring". Of the alternatives of the
+type that shape had before, those are kept whose `kind` may be that; in the `else`, those whose `kind` may be another.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import calls, generics, hierarchy, members, relations
-from edgehop_oxc.checker.context import Checker, evaluates
+from edgehop_oxc.checker import generics, hierarchy, members, relations, signatures
+from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import (
     ANY,
     UNDEFINED,
+    Assumed,
     Instance,
     Literal,
     Primitive,
@@ -22,42 +27,39 @@ from edgehop_oxc.checker.types import (
     union,
     widened,
 )
-from edgehop_oxc.rows import Row
 
 
-@evaluates(r.NARROWED)
-def _narrowed(ch: Checker, table: Table, index: int, row: Row) -> Type:
-    type = ch.type_at(table, row[2])
-    assumptions, narrowed = ch.assumptions, _narrow(ch, table, row, type)
-    if narrowed == type:  # a test that taught nothing is not relied on
-        ch.assumptions = assumptions
-    return narrowed
+def narrowed_type(ch: Checker, table: Table, index: int, row: r.Narrowed) -> Type:
+    type = ch.type_at(table, row.reference)
+    narrowed = ch.weigh(_narrow, ch, table, row, type)
+    if isinstance(narrowed, Assumed) and narrowed.value == type:  # a test that taught nothing is not relied on
+        return type
+    return ch.accept(narrowed)
 
 
-def _narrow(ch: Checker, table: Table, row: Row, type: Type) -> Type:
-    test, holds, detail = row[1]
-    if test in (r.IS_INSTANCE, r.IS_GUARDED):
-        if not holds and not isinstance(generics.apparent(ch, type), Union):
+def _narrow(ch: Checker, table: Table, row: r.Narrowed, type: Type) -> Type:
+    if row.test in ("instanceof", "guard"):
+        if not row.holds and not isinstance(generics.apparent(ch, type), Union):
             return type
-        against = ch.type_at(table, row[3])
-        candidate = hierarchy.made_by(ch, against) if test == r.IS_INSTANCE else _guarded(ch, against, detail, type)
+        against = ch.type_at(table, row.against)
+        candidate = ch.made_by(against) if row.test == "instanceof" else _guarded(ch, against, row.position)
         if candidate is None or is_unknown(candidate):
             return type
-        return ch.once(("is", type, candidate, holds), type, _by_candidate, type, candidate, holds)
+        return ch.once(("is", type, candidate, row.holds), type, _by_candidate, type, candidate, row.holds)
     apparent = generics.apparent(ch, type)
     if not isinstance(apparent, Union):
         return type
-    against = ch.type_at(table, row[3])
-    return ch.once((row[1], apparent, against), type, _by_test, apparent, test, holds, detail, against)
+    against = ch.type_at(table, row.against)
+    return ch.once((row.test, row.holds, row.tag, apparent, against), type, _by_test, apparent, row, against)
 
 
-def _guarded(ch: Checker, function: Type, position: int, subject: Type) -> Type | None:
+def _guarded(ch: Checker, function: Type, position: int) -> Type | None:
     """The T of a function's `x is T`."""
-    for signature in calls.signatures(ch, function):
-        guard = calls.predicate(ch, signature)
-        if guard and guard[0] == position:
-            unknowns = generics.keys_of(signature.table, signature.table.rows[signature.row][3])
-            return generics.substitute(ch, guard[1], dict.fromkeys(unknowns, ANY))
+    for signature in signatures.of(ch, function):
+        guard = signatures.guard(ch, signature)
+        if guard and guard.position == position:
+            unknowns = generics.keys_of(signature.table, signature.function.own_generics)
+            return generics.substitute(ch, guard.type, dict.fromkeys(unknowns, ANY))
     return None
 
 
@@ -77,12 +79,12 @@ def _by_candidate(ch: Checker, type: Type, candidate: Type, holds: bool) -> Type
 def _is_subclass(ch: Checker, type: Type, parts: list[Type], fitting: list[Type]) -> bool:
     """Whether one of the alternatives that did not fit may still turn out to be of this type."""
     others = (part for part in parts if isinstance(part, Instance) and part not in fitting)
-    return any(hierarchy.as_base(ch, type, hierarchy.identity(part)) for part in others)
+    return any(hierarchy.as_base(ch, type, part.main.identity) for part in others)
 
 
-def _by_test(ch: Checker, type: Union, test: int, holds: bool, detail: str, against: Type) -> Type:
-    values = alternatives(against)
-    if test == r.WAS_ASSIGNED:
+def _by_test(ch: Checker, type: Union, row: r.Narrowed, against: Type) -> Type:
+    values, test, holds = alternatives(against), row.test, row.holds
+    if test == "assignment":
         if against is UNDEFINED or any(map(is_unknown, values)):
             return type
         return _kept(type, type.parts, lambda part: any(relations.is_assignable(ch, v, part) for v in values))
@@ -93,11 +95,11 @@ def _by_test(ch: Checker, type: Union, test: int, holds: bool, detail: str, agai
     def may_pass(part: Type) -> bool:
         if is_unknown(part):
             return True
-        if test == r.IS_TYPEOF:
+        if test == "typeof":
             return (_typeof(ch, part) in spelled) == holds
-        if test == r.HAS_KEY:
+        if test == "in":
             return any(members.slots(ch, part, str(name)) for name in spelled) == holds
-        tags = alternatives(members.property_type(ch, part, detail) or ANY)
+        tags = alternatives(members.property_type(ch, part, row.tag) or ANY)
         return any(not isinstance(tag, Literal) or (tag.value in spelled) == holds for tag in tags)
 
     return _kept(type, type.parts, may_pass)

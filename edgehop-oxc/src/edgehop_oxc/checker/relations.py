@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import calls, generics, hierarchy, members
+from edgehop_oxc.checker import generics, hierarchy, members, signatures
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import (
     ANY,
     NEVER,
     OBJECT,
+    Anonymous,
     ArrayOf,
     Instance,
     Intersection,
     Literal,
     Pending,
     Primitive,
-    Shape,
     Type,
+    TypeVariable,
     Union,
-    Variable,
     alternatives,
     is_unknown,
     widened,
@@ -29,7 +29,7 @@ def is_assignable(ch: Checker, source: Type, target: Type, depth: int = 0) -> bo
     """Members are compared one level deep, and functions not at all."""
     if source is NEVER or is_unknown(source) or is_unknown(target) or source == target:
         return True
-    if isinstance(source, (Variable, Pending)) or isinstance(target, (Variable, Pending)):
+    if isinstance(source, (TypeVariable, Pending)) or isinstance(target, (TypeVariable, Pending)):
         return is_assignable(ch, generics.apparent(ch, source), generics.apparent(ch, target), depth)
     if isinstance(source, Union):
         return all(is_assignable(ch, part, target, depth) for part in source.parts)
@@ -49,18 +49,18 @@ def _fits_structure(ch: Checker, source: Type, target: Type, depth: int) -> bool
         array = hierarchy.as_base(ch, source, hierarchy.ARRAY)
         return array is not None and (depth > 1 or is_assignable(ch, array.arguments[0], target.element, depth + 1))
     if isinstance(target, Instance):
-        if hierarchy.as_base(ch, source, hierarchy.identity(target)):
+        if hierarchy.as_base(ch, source, target.main.identity):
             return True
-        if hierarchy.identity(target) == hierarchy.FUNCTION:
+        if target.main.identity == hierarchy.FUNCTION:
             return is_callable(ch, source)
-        if hierarchy.is_class(target) or not target.declarations[0][0].path:
+        if hierarchy.is_class(target) or not target.table.path:
             return False
-    elif isinstance(target, Shape) and target.table.rows[target.row][0] == r.FUNCTION:
-        return bool(calls.signatures(ch, source))
+    elif isinstance(target, Anonymous) and isinstance(target.row, r.Function):
+        return bool(signatures.of(ch, source))
     wanted = [name for name in members.names(ch, target) if name != r.INDEX_SIGNATURE]
     if isinstance(source, (Primitive, Literal)):
         return not wanted and not members.names(ch, target)
-    if depth == 0 and wanted and calls.signatures(ch, source) and not is_callable(ch, target):
+    if depth == 0 and wanted and signatures.of(ch, source) and not is_callable(ch, target):
         return all(members.slots(ch, source, name) for name in wanted)  # a function is no bag of options
     return depth > 0 or all(_fits_member(ch, source, target, name) for name in wanted)
 
@@ -76,8 +76,8 @@ def _fits_member(ch: Checker, source: Type, target: Type, name: str) -> bool:
     if name in r.SIGNATURES:
         return is_callable(ch, source)
     if not members.slots(ch, source, name):
-        rows = (table.rows[index] for table, index in members.declarations_of(ch, target, name))
-        return all(row[0] == r.VARIABLE and row[1][2] == r.OPTIONAL for row in rows)
+        rows = (ref.row for ref in members.declarations_of(ch, target, name))
+        return all(isinstance(row, r.Variable) and row.sort == "optional" for row in rows)
     wanted = members.property_type(ch, target, name) or ANY
     is_tag = all(isinstance(part, Literal) for part in alternatives(wanted))
     given = (members.property_type(ch, source, name) or ANY) if is_tag else ANY
@@ -86,5 +86,5 @@ def _fits_member(ch: Checker, source: Type, target: Type, name: str) -> bool:
 
 def is_callable(ch: Checker, type: Type) -> bool:
     """With `new` or without."""
-    is_function = hierarchy.as_base(ch, type, hierarchy.FUNCTION) or calls.signatures(ch, type)
+    is_function = hierarchy.as_base(ch, type, hierarchy.FUNCTION) or signatures.of(ch, type)
     return bool(is_function or hierarchy.class_of(type) or members.slots(ch, type, r.CONSTRUCTOR))

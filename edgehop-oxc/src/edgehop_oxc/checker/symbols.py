@@ -1,4 +1,9 @@
-"""From a name to its declarations: through scopes, imports, re-exports and the globals of classic scripts."""
+"""From a name to its declarations: through scopes, imports, re-exports and the globals of classic scripts.
+
+For `import { run } from "./index"`, the Symbol leads to an Import, and that to the entry of the module index.ts. If its
+own exports lack `run`, the modules that its `export *` reach are asked, but only those that are known to export the
+name.
+"""
 
 from __future__ import annotations
 
@@ -6,9 +11,8 @@ from collections.abc import Iterable
 
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import members
 from edgehop_oxc.checker.context import Checker
-from edgehop_oxc.checker.types import GLOBAL_OBJECT, Literal, Ref, Shape, Table
+from edgehop_oxc.checker.types import GLOBAL_OBJECT, Literal, Ref, Table, is_written_as
 from edgehop_oxc.project.paths import is_typings
 from edgehop_oxc.project.resolution import (
     described_by,
@@ -19,49 +23,51 @@ from edgehop_oxc.project.resolution import (
     resolve_module,
 )
 
-NAMES = frozenset((r.SYMBOL, r.EXTERN, r.GLOBAL, r.IMPORT, r.GET))
-TYPES_ONLY = frozenset((r.INTERFACE, r.ALIAS, r.TYPE_PARAMETER))
+NAMES = (r.Symbol, r.Get, r.Global, r.Import, r.Extern)
+TYPES_ONLY = (r.Interface, r.Alias, r.TypeParameter)
 
 
 def declarations(ch: Checker, table: Table, index: int) -> tuple[Ref, ...]:
     """The declarations of a name or a member, in every meaning. Any other row stands for itself."""
     row = table.rows[index]
-    op = row[0]
-    if op == r.SYMBOL:
-        if len(row) == 3:
-            return declarations(ch, table, row[2])
-        return tuple(ref for child in row[2:] for ref in declarations(ch, table, child))
-    if op == r.IMPORT:
-        return ch.once(("import", table.path, row[1]), (), imported, table.path, *row[1])
-    if op == r.VARIABLE:
-        if row[1][2] == r.FORWARD and row[1][0] is None and table.rows[row[3]][0] in NAMES:
-            return ch.once(("forward", table, index), (), declarations, table, row[3])
-    elif op == r.EXTERN:
-        return ch.once(row[1], (), _published, row[1])
-    elif op == r.GLOBAL:
-        return globals_named(ch, table.path, row[1])
-    elif op == r.GET:
-        owner = ch.type_at(table, row[2])
-        found = members.declarations_of(ch, owner, row[1])
-        return globals_named(ch, table.path, row[1]) if not found and owner is GLOBAL_OBJECT else found
-    elif op == r.NARROWED:
-        return declarations(ch, table, row[2])
-    elif op == r.INDEX and (name := constant_key(ch, table, row)):
-        return members.declarations_of(ch, ch.type_at(table, row[2]), name)
-    return ((table, index),)
+    while True:
+        if type(row) is r.Symbol:
+            if len(row.declarations) != 1:
+                return tuple([ref for child in row.declarations for ref in declarations(ch, table, child)])
+            index = row.declarations[0]
+        elif type(row) is r.Narrowed:
+            index = row.reference
+        else:
+            break
+        row = table.rows[index]
+    if type(row) is r.Variable:
+        if row.sort == "forward" and row.node is None and isinstance(table.rows[row.value], NAMES):
+            return ch.once(("forward", table, index), (), declarations, table, row.value)
+    elif type(row) is r.Get:
+        owner = ch.type_at(table, row.owner)
+        found = ch.declarations_of(owner, row.name)
+        return globals_named(ch, table.path, row.name) if not found and owner is GLOBAL_OBJECT else found
+    elif type(row) is r.Import:
+        return ch.once((table.path, row), (), imported, table.path, row.specifier, row.name)
+    elif type(row) is r.Extern:
+        return ch.once(row.key, (), _published, row.key)
+    elif type(row) is r.Global:
+        return globals_named(ch, table.path, row.name)
+    elif type(row) is r.Index and (name := constant_key(ch, table, row)):
+        return ch.declarations_of(ch.type_at(table, row.owner), name)
+    return (Ref(table, index),)
 
 
-def constant_key(ch: Checker, table: Table, access: r.Row) -> str | None:
+def constant_key(ch: Checker, table: Table, access: r.Index) -> str | None:
     """The member that `a[key]` means if key is a constant: the one declared as `[key]`, or the one that it spells."""
-    _, written, owner, key = access
-    if written is None:
+    if access.written is None:
         return None
-    declared = [each.rows[at] for each, at in with_originals(ch, declarations(ch, table, key))]
-    if not any(row[0] == r.VARIABLE and row[1][2] in (r.CONST, r.FORWARD) for row in declared):
+    declared = [ref.row for ref in with_originals(ch, declarations(ch, table, access.key))]
+    if not any(isinstance(row, r.Variable) and row.sort in ("const", "forward") for row in declared):
         return None
-    if members.slots(ch, ch.type_at(table, owner), written):
-        return str(written)
-    value = ch.type_at(table, key)
+    if ch.slots(ch.type_at(table, access.owner), access.written):
+        return access.written
+    value = ch.type_at(table, access.key)
     return value.value if isinstance(value, Literal) and isinstance(value.value, str) else None
 
 
@@ -69,33 +75,49 @@ def _published(ch: Checker, key: str) -> tuple[Ref, ...]:
     return tuple(ref for table in ch.tables(key) for ref in declarations(ch, table, 1))
 
 
+def own_member(ch: Checker, table: Table, members: int, name: str) -> tuple[Ref, ...]:
+    """Look a name up in a row of Members."""
+    row = table.rows[members]
+    if isinstance(row, r.Members):
+        return (Ref(table, row.symbols[name]),) if name in row.symbols else ()
+    assert isinstance(row, r.ExternMembers)
+    return tuple([Ref(found, 1) for found in ch.tables(keys.member(row.key, name))])
+
+
+def own_names(ch: Checker, table: Table, members: int) -> list[str]:
+    row = table.rows[members]
+    if isinstance(row, r.Members):
+        return list(row.symbols)
+    assert isinstance(row, r.ExternMembers)
+    return [name for found in ch.tables(row.key) for name in found.at(1, r.MemberNames).names]
+
+
 def with_originals(ch: Checker, found: tuple[Ref, ...]) -> tuple[Ref, ...]:
     """Adds f's declarations to those of the f in `{ f }` and in `const { f } = module`."""
     position = 0
     while position < len(found):
-        table, index = found[position]
-        row = table.rows[index]
-        if row[0] == r.VARIABLE and row[1][2] in (r.HELD, r.PICKED) and (original := _original(ch, table, row)):
-            found += tuple(ref for ref in declarations(ch, table, original) if ref not in found)
+        ref = found[position]
+        table, row = ref.table, ref.table.rows[ref.index]
+        if type(row) is r.Variable and row.sort in ("held", "picked") and (original := _original(ch, table, row)):
+            found += tuple([each for each in declarations(ch, table, original) if each not in found])
         position += 1
     return found
 
 
-def _original(ch: Checker, table: Table, variable: r.Row) -> int:
-    _, (node_id, _, sort), _, value = variable
-    if sort == r.HELD:
-        while table.rows[value][0] in (r.CAST, r.CONSTANT):
-            value = table.rows[value][-1]
-        return int(value)
-    if table.rows[value][0] == r.DEFAULTED:
-        value = table.rows[value][2]
-    if node_id or table.rows[value][0] != r.GET:
+def _original(ch: Checker, table: Table, variable: r.Variable) -> int:
+    value = variable.value
+    if variable.sort == "held":
+        while isinstance(row := table.rows[value], (r.Cast, r.AsConst)):
+            value = row.value
+        return value
+    if isinstance(row := table.rows[value], r.Defaulted):
+        value = row.value
+    access = table.rows[value]
+    if variable.node or not isinstance(access, r.Get):
         return 0
-    source = table.rows[value][2]
-    if table.rows[source][0] == r.IMPORT:
-        return int(value)
-    type = ch.type_at(table, source)
-    return value if isinstance(type, Shape) and type.table.rows[type.row][0] == r.MODULE else 0
+    if isinstance(table.rows[access.owner], r.Import) or is_written_as(ch.type_at(table, access.owner), r.Module):
+        return value
+    return 0
 
 
 def globals_named(ch: Checker, path: str, name: str) -> tuple[Ref, ...]:
@@ -121,7 +143,7 @@ def _globals(ch: Checker, tables: tuple[Table, ...], place: tuple[str | None, st
     visible = _visible(ch, written, *place) if place else written
     typings = [table for table in written if is_typings(table.path) and table not in visible]
     if built_in:  # only an interface can add to these
-        return (*built_in, *(ref for ref in declared(visible + typings) if ref[0].rows[ref[1]][0] == r.INTERFACE))
+        return (*built_in, *(ref for ref in declared(visible + typings) if isinstance(ref.row, r.Interface)))
     return tuple(declared(visible or typings))
 
 
@@ -139,19 +161,19 @@ def built_in(ch: Checker, name: str) -> tuple[Ref, ...]:
     return globals_named(ch, "", name)
 
 
-def module_of(ch: Checker, importer: str, specifier: str, name: str = r.WHOLE_MODULE) -> Ref | None:
-    """The MODULE that an IMPORT means. The empty specifier means the importer itself."""
+def module_of(ch: Checker, importer: str, specifier: str, name: str = r.WHOLE_MODULE) -> Table | None:
+    """The entry of the module that an import means. The empty specifier means the importer itself."""
     path = resolve_module(ch.index, importer, specifier, required=name == r.REQUIRED) if specifier else importer
     tables = ch.tables(keys.ambient_module(specifier)) if path is None or is_typings(path) else ()
     tables = tables or (ch.tables(keys.module(path)) if path else ())
-    return (tables[-1], 1) if tables else None
+    return tables[-1] if tables else None
 
 
-def implementation(ch: Checker, module: Ref) -> Ref:
+def implementation(ch: Checker, module: Table) -> Table:
     """The JavaScript module that typings describe, since that is what runs. Any other module is its own."""
-    path = described_by(ch.index, module[0].path) if is_typings(module[0].path) else None
+    path = described_by(ch.index, module.path) if is_typings(module.path) else None
     tables = ch.tables(keys.module(path)) if path else ()
-    return (tables[-1], 1) if tables else module
+    return tables[-1] if tables else module
 
 
 def imported(ch: Checker, importer: str, specifier: str, name: str) -> tuple[Ref, ...]:
@@ -159,59 +181,56 @@ def imported(ch: Checker, importer: str, specifier: str, name: str) -> tuple[Ref
     if module is None:
         return ()
     found = () if name in (r.WHOLE_MODULE, r.REQUIRED) else exported(ch, module, name)
-    for shape in ch.tables(keys.ambient_module(specifier)) if module[0].is_shape else ():  # each may describe a part
-        found = found or exported(ch, (shape, 1), name)
+    for shape in ch.tables(keys.ambient_module(specifier)) if module.is_shape else ():  # each may describe a part
+        found = found or exported(ch, shape, name)
     if found or name not in (r.WHOLE_MODULE, r.REQUIRED, "default"):
         return found
-    for table, index in (implementation(ch, module), module):
-        if assigned := table.rows[index][3]:
-            return (*declarations(ch, table, assigned), module)
-    return (module,)
+    for table in (implementation(ch, module), module):
+        if assigned := table.at(1, r.Module).assigned:
+            return (*declarations(ch, table, assigned), Ref(module, 1))
+    return (Ref(module, 1),)
 
 
-def exported(ch: Checker, module: Ref, name: str) -> tuple[Ref, ...]:
+def exported(ch: Checker, module: Table, name: str) -> tuple[Ref, ...]:
     return ch.once(("export", module, name), (), _exported, module, name)
 
 
-def _exported(ch: Checker, module: Ref, name: str) -> tuple[Ref, ...]:
-    if (running := implementation(ch, module)) != module and (own := exported(ch, running, name)):
+def _exported(ch: Checker, module: Table, name: str) -> tuple[Ref, ...]:
+    if (running := implementation(ch, module)) is not module and (own := exported(ch, running, name)):
         return own
-    table, index = module
-    _, _, exports, assigned, *sources = table.rows[index]
-    found = tuple(ref for symbol in members.entry(ch, table, exports, name) for ref in declarations(ch, *symbol))
-    if not found and sources and name != "default":
+    row = module.at(1, r.Module)
+    listed = own_member(ch, module, row.exports, name)
+    found = tuple(ref for symbol in listed for ref in declarations(ch, symbol.table, symbol.index))
+    if not found and row.sources and name != "default":
         # Asking who exports the name costs one lookup, where asking each `export *` source would cost many.
         exporters = {entry.path for entry in ch.index.get(keys.exporters(name))}
-        reached = (source for source in re_exported(ch, module) if source[0].path in exporters)
+        reached = (source for source in re_exported(ch, module) if source.path in exporters)
         found = next(filter(None, (exported(ch, source, name) for source in reached)), ())
-    elif not found and assigned:
-        found = members.declarations_of(ch, ch.type_at(table, assigned), name)
-    return found + _augmentations(ch, module, name) if _is_extensible(found) else found
+    elif not found and row.assigned:
+        found = ch.declarations_of(ch.type_at(module, row.assigned), name)
+    is_extensible = any(isinstance(ref.row, r.Structure) for ref in found)
+    return found + _augmentations(ch, module, name) if is_extensible else found
 
 
-def _is_extensible(found: tuple[Ref, ...]) -> bool:
-    return any(table.rows[index][0] in (r.INTERFACE, r.CLASS) for table, index in found)
-
-
-def _augmentations(ch: Checker, module: Ref, name: str) -> tuple[Ref, ...]:
+def _augmentations(ch: Checker, module: Table, name: str) -> tuple[Ref, ...]:
     found: list[Ref] = []
     for table in ch.tables(keys.augmentations(name)):
-        _, _, target, symbol = table.rows[1]
-        if module_of(ch, table.path, table.rows[target][1][0]) == module:
-            found += declarations(ch, table, symbol)
+        added = table.at(1, r.Augmentation)
+        if module_of(ch, table.path, added.specifier) is module:
+            found += declarations(ch, table, added.symbol)
     return tuple(found)
 
 
-def re_exported(ch: Checker, module: Ref) -> tuple[Ref, ...]:
+def re_exported(ch: Checker, module: Table) -> tuple[Table, ...]:
     """Every module that `export *` reaches from this one, the nearest first."""
     return ch.once(("stars", module), (), _re_exported, module)
 
 
-def _re_exported(ch: Checker, module: Ref) -> tuple[Ref, ...]:
+def _re_exported(ch: Checker, module: Table) -> tuple[Table, ...]:
     reached, seen = [module], {module}
-    for table, index in reached:
-        for source in table.rows[index][4:]:
-            found = module_of(ch, table.path, table.rows[source][1][0])
+    for table in reached:
+        for specifier in table.at(1, r.Module).sources:
+            found = module_of(ch, table.path, specifier)
             if found and found not in seen:
                 seen.add(found)
                 reached.append(found)

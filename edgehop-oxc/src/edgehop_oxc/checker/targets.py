@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import calls, evaluation, members, symbols  # noqa: F401 (registers the rules)
+from edgehop_oxc.checker import members, signatures, symbols
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import Primitive, Ref, Table, Type
 
-_WITH_NODES = frozenset((r.VARIABLE, r.FUNCTION, r.CLASS, r.INTERFACE, r.ALIAS, r.ENUM))
-_VARIABLES = frozenset((r.CONST, r.LET, r.PICKED))
+_NAMING = frozenset((*symbols.NAMES, r.Narrowed, r.Index))
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True, gc=False):
     id: str
-    op: int  # of its declaration
-    is_variable: bool  # of a module, as against a field
     path: str
-    is_computed: bool = False  # reading it calls it
-    is_enum_member: bool = False
+    declaration: r.Declaration
 
     def is_named(self, name: str) -> bool:
         return self.id.partition(" @")[0].endswith((f"#{name}", f".{name}"))
+
+    @property
+    def sort(self) -> r.Sort | None:
+        return self.declaration.sort if isinstance(self.declaration, r.Variable) else None
 
     @property
     def is_method(self) -> bool:
@@ -34,35 +34,38 @@ class Target(NamedTuple):
 
     @property
     def is_value(self) -> bool:
-        return self.op not in symbols.TYPES_ONLY
+        return not isinstance(self.declaration, symbols.TYPES_ONLY)
+
+    @property
+    def is_variable(self) -> bool:
+        """Of a module, as against a field."""
+        return self.sort in ("const", "let", "picked") or (self.sort == "forward" and self.id.startswith("Field:"))
 
 
 def targets(ch: Checker, declarations: tuple[Ref, ...], *, through_objects: bool = True) -> list[Target]:
     """The nodes among declarations, and with `through_objects` among all that they are other names for."""
     found: dict[str, Target] = {}
-    for table, index in symbols.with_originals(ch, declarations) if through_objects else declarations:
-        row = table.rows[index]
-        if row[0] in _WITH_NODES and (node_id := row[1][0]):
-            sort = row[1][2] if row[0] == r.VARIABLE else None
-            is_variable = sort in _VARIABLES or (sort == r.FORWARD and node_id.startswith("Field:"))
-            target = Target(node_id, row[0], is_variable, table.path, sort == r.COMPUTED, sort == r.ENUM_MEMBER)
-            found.setdefault(node_id, target)
+    for ref in symbols.with_originals(ch, declarations) if through_objects else declarations:
+        row = ref.table.rows[ref.index]
+        if isinstance(row, r.Declaration) and row.node and row.node not in found:
+            found[row.node] = Target(row.node, ref.table.path, row)
     return list(found.values())
 
 
 def named(ch: Checker, table: Table, index: int) -> list[Target]:
-    if table.rows[index][0] not in symbols.NAMES and table.rows[index][0] not in (r.NARROWED, r.INDEX):
+    if type(table.rows[index]) not in _NAMING:
         return []
     declarations = symbols.declarations(ch, table, index)
     return targets(ch, declarations) if declarations else []
 
 
 def member(ch: Checker, type: Type, name: str) -> list[Target]:
-    return targets(ch, members.declarations_of(ch, type, name), through_objects=False)
+    declarations = members.declarations_of(ch, type, name)
+    return targets(ch, declarations, through_objects=False) if declarations else []
 
 
 def by_signature(ch: Checker, type: Type) -> list[Target]:
     """The functions whose own type this is, as for `typeof f`, `App["run"]` or a variable that was given f."""
     if isinstance(type, Primitive):
         return []
-    return targets(ch, tuple((signature.table, signature.row) for signature in calls.signatures(ch, type)))
+    return targets(ch, tuple(Ref(signature.table, signature.index) for signature in signatures.of(ch, type)))

@@ -2,32 +2,56 @@
 
 from __future__ import annotations
 
+import builtins
+import typing
 from collections.abc import Iterable, Sequence
-from typing import Final
+from typing import Final, Generic, TypeVar
 
 from msgspec import Struct
 
-from edgehop_oxc.rows import Row
+from edgehop_oxc import rows as r
+
+T = TypeVar("T")
+R = TypeVar("R", bound=r.Row)
 
 
 class Table:
-    """The rows of an entry, or of the script that is being bound."""
+    """The rows of an entry, or of a script's body."""
 
-    __slots__ = ("assumed", "is_shape", "known", "path", "rows")
+    __slots__ = ("is_shape", "known", "path", "rows")
 
-    def __init__(self, path: str, rows: Sequence[Row], *, is_body: bool = False, is_shape: bool = False) -> None:
+    def __init__(self, path: str, rows: Sequence[r.Row], *, is_body: bool = False, is_shape: bool = False) -> None:
         self.path, self.rows = path, rows
         self.is_shape = is_shape  # it is our own account of a package
         # The types of a body's rows. Those of an entry are shared between files, and so are kept by the index.
-        self.known: list[Type | None] | None = [None] * len(rows) if is_body else None
-        self.assumed: set[int] = set()  # the rows of a body whose types rest on a package's shape
+        self.known: list[Type | Assumed[Type] | None] | None = [None] * len(rows) if is_body else None
+
+    def at(self, index: int, kind: type[R]) -> R:
+        """A row that can only be of one kind."""
+        row = self.rows[index]
+        assert isinstance(row, kind)
+        return row
 
     def release(self) -> None:
         """Let go of a body: the index keeps the types that mention it, though nothing asks for them again."""
         self.rows, self.known = (), None
 
 
-Ref = tuple[Table, int]
+class Assumed(Struct, Generic[T], frozen=True):
+    """A result that rests on a package's shape, and so is less certain than the source."""
+
+    value: T
+
+
+class Ref(Struct, frozen=True, gc=False):
+    """A row of some table."""
+
+    table: Table
+    index: int
+
+    @property
+    def row(self) -> r.Row:
+        return self.table.rows[self.index]
 
 
 class Type(Struct, frozen=True, cache_hash=True, gc=False):
@@ -43,18 +67,36 @@ class Literal(Type, frozen=True):
 
 
 class Instance(Type, frozen=True):
-    """Of a class or an interface, whose declarations may be several."""
+    """Of a class or an interface."""
 
-    declarations: tuple[Ref, ...]
+    declarations: tuple[Ref, ...]  # the main one, and then the interfaces and namespaces that are merged with it
     arguments: tuple[Type, ...]
 
+    @property
+    def main(self) -> r.Structure:
+        first = self.declarations[0]
+        return first.table.at(first.index, r.Structure)
 
-class Shape(Type, frozen=True):
+    @property
+    def table(self) -> Table:
+        return self.declarations[0].table
+
+
+class Anonymous(Type, frozen=True):
     """A function, an object, a type literal, a mapped type, or the value of a class, enum, namespace or module."""
 
     table: Table
-    row: int
+    index: int
     arguments: tuple[Type, ...] = ()  # for the type parameters that are in scope where it is written
+
+    @property
+    def row(self) -> r.Row:
+        return self.table.rows[self.index]
+
+    @property
+    def function(self) -> r.Function:
+        """The row of a signature."""
+        return self.table.at(self.index, r.Function)
 
 
 class ArrayOf(Type, frozen=True):
@@ -70,20 +112,17 @@ class Intersection(Type, frozen=True):
     parts: tuple[Type, ...]
 
 
-class Variable(Type, frozen=True):
-    """A type parameter."""
-
+class TypeVariable(Type, frozen=True):
     table: Table
-    row: int
+    index: int
     key: str
 
 
 class Pending(Type, frozen=True):
-    """`T[K]`, `keyof T` or a conditional type, waiting for its type parameters."""
+    """A type that waits for its type parameters."""
 
-    op: int
     arguments: tuple[Type, ...]
-    conditional: Ref | None = None
+    operation: Ref | typing.Literal["index", "keyof"]  # the row of a conditional type, `T[K]` or `keyof T`
 
 
 Bindings = dict[str, Type]  # by a type parameter's key
@@ -110,6 +149,14 @@ def is_unknown(type: Type) -> bool:
 
 def alternatives(type: Type) -> tuple[Type, ...]:
     return type.parts if isinstance(type, Union) else () if type is NEVER else (type,)
+
+
+def conjuncts(type: Type) -> tuple[Type, ...]:
+    return type.parts if isinstance(type, Intersection) else (type,)
+
+
+def is_written_as(type: Type, kind: builtins.type[r.Row]) -> bool:
+    return isinstance(type, Anonymous) and isinstance(type.table.rows[type.index], kind)
 
 
 def union(types: Iterable[Type]) -> Type:
@@ -144,7 +191,7 @@ def widened(type: Type) -> Type:
 
 def components(type: Type) -> tuple[Type, ...]:
     """The types that a type is built from."""
-    if isinstance(type, (Instance, Shape, Pending)):
+    if isinstance(type, (Instance, Anonymous, Pending)):
         return type.arguments
     if isinstance(type, (Union, Intersection)):
         return type.parts

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import Protocol
+from typing import Final, Protocol
 
 from edgehop import BoundDeclaration, BoundParameter, BoundProject, BoundType, External, Symbol, terms
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import generics, hierarchy, members, symbols
+from edgehop_oxc.checker import generics, hierarchy, symbols
 from edgehop_oxc.checker.context import Checker
-from edgehop_oxc.checker.types import NUMBER, Instance, Ref, Table, Type, Variable
+from edgehop_oxc.checker.types import NUMBER, Instance, Ref, Table, Type, TypeVariable
 from edgehop_oxc.hosting.imports import foreign
 from edgehop_oxc.hosting.script import BoundScript
 
-_KINDS = {r.CLASS: "class", r.INTERFACE: "interface", r.ENUM: "enum", r.MODULE: "module"}
+UNKNOWN: Final = BoundType(External("any", "unknown"))
+_KINDS: dict[type[r.Row], str] = {r.Class: "class", r.Interface: "interface", r.Enum: "enum", r.Function: "method"}
 _DEPTH = 3  # of type arguments
+_ANCESTORS = 32
 
 
 class Translation(Protocol):
@@ -44,16 +46,18 @@ class Declaration(Symbol):
 
     def __init__(self, program: Program, ref: Ref, owner: Declaration | None = None) -> None:
         self._program, self._ref, self._owner = program, ref, owner
-        row = ref[0].rows[ref[1]]
-        self.key, self.path = row[1][0], ref[0].path or None
-        identity = self.key or (row[1][1] if row[0] in (r.CLASS, r.INTERFACE, r.VARIABLE) else "")
-        self._qualified_name = identity.rpartition("#")[2].partition(" @")[0]
-        self.name = self._qualified_name.rpartition(".")[2]
-        self.kind = _KINDS.get(row[0], "field")
-        if row[0] == r.FUNCTION or identity.startswith("Method:"):
-            self.kind = "constructor" if self.name == "constructor" else "method"
+        row = self._row = ref.table.at(ref.index, r.Declaration)
+        self.key, self.path = row.node, ref.table.path or None
+        identity = row.identity if isinstance(row, r.Structure) else row.node or ""
+        if not identity and isinstance(row, r.Variable):
+            identity = row.name
+        self._qualified_name = identity.rpartition("#")[-1].partition(" @")[0]
+        self.name = self._qualified_name.rpartition(".")[-1]
+        self.kind = _KINDS.get(type(row), "field")
         if identity.startswith("Property:"):
             self.kind = "property"
+        elif identity.startswith("Method:") and not isinstance(row, r.Structure):
+            self.kind = "constructor" if self.name == "constructor" else "method"
 
     @cached_property
     def _script(self) -> BoundScript | None:
@@ -64,7 +68,9 @@ class Declaration(Symbol):
         """Its row in the body."""
         script = self._script
         return (
-            (script.table, script.declarations[self.key]) if script and self.key in script.declarations else self._ref
+            Ref(script.table, script.declarations[self.key])
+            if script and self.key in script.declarations
+            else self._ref
         )
 
     @property
@@ -83,7 +89,8 @@ class Declaration(Symbol):
     def modifiers(self) -> Collection[str]:
         """Any member may be overridden, but one that is not protected seldom is, and asking has its cost."""
         node = self._script.nodes.get(self.key or "") if self._script else None
-        words = (node.signature or "").partition(node.name)[0].split() if node else []
+        words = node.signature.split() if node else []
+        words = words[: next((at for at, word in enumerate(words) if not word.isalpha()), len(words))]
         found = {word for word in words if word in ("static", "abstract", "override")}
         if "protected" in words:
             found.add("virtual")
@@ -93,70 +100,59 @@ class Declaration(Symbol):
 
     @property
     def owner(self) -> BoundDeclaration | None:
-        if self._owner or not self._program.script_at(self._ref[0]):
+        if self._owner or not self._program.script_at(self._ref.table):
             return self._owner
         script = self._script
         node = script.nodes.get(self.key or "") if script else None
         if script and node and node.container.startswith("NamedType:") and node.container in script.declarations:
-            return Declaration(self._program, (script.table, script.declarations[node.container]))
+            return Declaration(self._program, Ref(script.table, script.declarations[node.container]))
         return None
 
     @property
     def type(self) -> BoundType | None:
-        table, index = self._ref
-        row = table.rows[index]
-        if row[0] == r.VARIABLE and table.rows[row[3]][:1] == (r.VARIABLE,) and not row[2]:  # a parameter property
-            row = table.rows[row[3]]
-        return written_type(
-            self._program, table, row[5] if row[0] == r.FUNCTION else row[2] if row[0] == r.VARIABLE else 0
-        )
+        table, row = self._ref.table, self._row
+        if isinstance(row, r.Variable) and not row.annotation and isinstance(held := table.rows[row.value], r.Variable):
+            row = held  # a parameter property
+        return written_type(self._program, table, row.annotation) if isinstance(row, (r.Function, r.Variable)) else None
 
     @property
     def parameters(self) -> Sequence[BoundParameter]:
-        table, index = self._ref
-        row = table.rows[index]
-        row = table.rows[row[3]] if row[0] == r.VARIABLE else row
-        listed = [table.rows[each] for each in table.rows[row[4]][2:]] if row[0] == r.FUNCTION else []
-        return [BoundParameter(each[1][1], written_type(self._program, table, each[2])) for each in listed]
+        table = self._ref.table
+        row = table.rows[self._row.value] if isinstance(self._row, r.Variable) else self._row
+        listed = [table.at(each, r.Variable) for each in row.parameters] if isinstance(row, r.Function) else []
+        return [BoundParameter(each.name, written_type(self._program, table, each.annotation)) for each in listed]
 
     @property
     def type_parameters(self) -> Sequence[BoundType]:
-        table, index = self._ref
-        row = table.rows[index]
-        own = generics.keys_of(table, row[3]) if row[0] in (r.CLASS, r.INTERFACE, r.FUNCTION) else []
-        return [BoundType(External(key.partition(" ")[0], "type parameter")) for key in own]
+        own = self._row.own_generics if isinstance(self._row, (r.Structure, r.Function)) else ()
+        return [_type_parameter(key) for key in generics.keys_of(self._ref.table, own)]
 
     @cached_property
     def bases(self) -> Sequence[BoundType]:
-        table, index = self._ref
-        row = table.rows[index]
-        if row[0] not in (r.CLASS, r.INTERFACE):
-            return ()
-        program, written = self._program, table.rows[row[4]][2:]
+        program, ch, table, row = self._program, self._program.checker, self._ref.table, self._row
         found = []
-        if row[0] == r.CLASS and written:
-            made = hierarchy.made_by(
-                program.checker,
-                program.checker.type_at(table, written[0]),
-                [program.checker.type_at(table, each) for each in written[1:]],
-            )
-            found.append(bound_type(program, made) or written_type(program, table, written[0]))
-        interfaces = table.rows[row[7]][2:] if row[0] == r.CLASS else written
-        found += [written_type(program, table, each) for each in interfaces]
+        if isinstance(row, r.Interface):
+            found = [written_type(program, table, each) for each in row.bases]
+        elif isinstance(row, r.Class):
+            if row.heritage:
+                base, *arguments = [ch.type_at(table, each) for each in row.heritage]
+                found.append(
+                    bound_type(program, ch.made_by(base, arguments)) or written_type(program, table, row.heritage[0])
+                )
+            found += [written_type(program, table, each) for each in row.implemented]
         return [each for each in found if each]
 
     def members(self, name: str | None = None) -> Sequence[BoundDeclaration]:
-        ch, (table, index) = self._program.checker, self._ref
-        row = table.rows[index]
-        sides = {r.CLASS: (5, -1), r.INTERFACE: (5,), r.ENUM: (2,)}.get(row[0], ())
+        ch, table, row = self._program.checker, self._ref.table, self._row
+        listings = [row.members] if isinstance(row, (r.Structure, r.Enum)) else []
+        listings += [row.statics] if isinstance(row, r.Class) else []
+        wanted = r.CONSTRUCTOR if name == "constructor" else name
         found: dict[str, BoundDeclaration] = {}
-        for listing in (row[side] for side in sides):
-            names = (
-                [r.CONSTRUCTOR if name == "constructor" else name] if name else members.entry_names(ch, table, listing)
-            )
-            for symbol in (symbol for each in names for symbol in members.entry(ch, table, listing, each)):
-                for ref in symbols.declarations(ch, *symbol):
-                    if ref[0].rows[ref[1]][0] in (r.VARIABLE, r.FUNCTION):
+        for listing in listings:
+            names = [wanted] if wanted else symbols.own_names(ch, table, listing)
+            for symbol in (symbol for each in names for symbol in symbols.own_member(ch, table, listing, each)):
+                for ref in symbols.declarations(ch, symbol.table, symbol.index):
+                    if isinstance(ref.row, (r.Variable, r.Function)):
                         member = Declaration(self._program, ref, self)
                         found[member.key or member.name] = member
         return list(found.values())
@@ -170,41 +166,38 @@ class Declaration(Symbol):
         return [each for base in owner.ancestors()[1:] for each in base.declaration.members(self.name)] if owner else ()
 
     def written_attributes(self) -> Sequence[terms.Invoke]:
-        script = self._script
-        if script is None:
+        bound = self._script
+        if bound is None:
             return ()
-        calls = (row for node_id, row, _ in script.body.decorators if node_id == self.key and row in script.places)
-        return [self._program.translation(script.table).invoke(row) for row in calls]
+        calls = (each.row for each in bound.script.decorators if each.node == self.key and each.row in bound.places)
+        return [self._program.translation(bound.table).invoke(row) for row in calls]
 
     def code(self) -> terms.Code | None:
-        table, index = self._written
-        has_code = self.path and table.rows[index][0] == r.FUNCTION
-        return self._program.translation(table).code(index) if has_code else None
+        written = self._written
+        has_code = self.path and isinstance(written.row, r.Function)
+        return self._program.translation(written.table).code(written.index) if has_code else None
 
     def held(self) -> Sequence[terms.Term]:
         """A class's field also holds whatever the class assigns to it."""
-        table, index = self._written
         if not self.path:
             return ()
-        translation, op = self._program.translation(table), table.rows[index][0]
-        if op == r.FUNCTION:  # a getter
-            return translation.code(index).results
-        if op != r.VARIABLE:
+        written = self._written
+        translation = self._program.translation(written.table)
+        if isinstance(written.row, r.Function):  # a getter
+            return translation.code(written.index).results
+        if not isinstance(written.row, r.Variable):
             return [terms.Named(self.as_type())]
         owner = self.owner
         stored = owner._stored(self.name) if isinstance(owner, Declaration) and owner.kind == "class" else []
-        return stored if stored and self.key is None else [translation.held(index), *stored]
+        return stored if stored and self.key is None else [translation.held(written.index), *stored]
 
     def _stored(self, name: str) -> list[terms.Term]:
         """The values of each `this.name = value` in a class."""
-        script, (table, index) = self._script, self._written
-        if script is None:
-            return []
+        table, own = self._written.table, r.InstanceOf(self._written.index)
         found = []
-        for owner, stores in script.stores.items():
-            row = table.rows[owner]
-            if row[0] == r.TYPE_PARAMETER and table.rows[row[2]][2] == index:
-                found += [self._program.translation(table).term(value) for each, value in stores if each == name]
+        for owner, stores in self._script.stores.items() if self._script else ():
+            if isinstance(this := table.rows[owner], r.TypeParameter) and table.rows[this.constraint] == own:
+                found += [self._program.translation(table).term(each.value) for each in stores if each.name == name]
         return found
 
 
@@ -215,18 +208,18 @@ class Module(Symbol):
 
     def __init__(self, program: Program, path: str, key: str) -> None:
         self._program, self.path, self.key = program, path, key
-        self.name = key.rpartition("/")[2].rpartition("|")[2]
+        self.name = key.rpartition("/")[-1].rpartition("|")[-1]
 
     @property
     def project(self) -> BoundProject | None:
         return self._program.project(self.path or "")
 
 
-def node_symbol(program: Program, script: BoundScript, node_id: str) -> Symbol:
-    if node_id not in script.declarations or node_id == script.body.id:
-        return Module(program, script.table.path, node_id)
-    symbol = Declaration(program, (script.table, script.declarations[node_id]))
-    symbol.line = script.lines.at(script.nodes[node_id].offset)
+def node_symbol(program: Program, bound: BoundScript, node_id: str) -> Symbol:
+    if node_id not in bound.nodes or node_id not in bound.declarations:
+        return Module(program, bound.table.path, node_id)
+    symbol = Declaration(program, Ref(bound.table, bound.declarations[node_id]))
+    symbol.line = bound.lines.at(bound.nodes[node_id].offset)
     return symbol
 
 
@@ -234,27 +227,29 @@ def member_symbol(program: Program, holder: Type, name: str, ref: Ref) -> Declar
     """A member, with the class or interface among the holder's that declares it."""
     ch, pending = program.checker, [generics.apparent(program.checker, holder)]
     if found := hierarchy.class_of(pending[0]):
-        return Declaration(program, ref, Declaration(program, (found[0].table, found[0].row)))
+        return Declaration(program, ref, Declaration(program, Ref(found.type.table, found.type.index)))
     for type in pending:
-        if isinstance(type, Instance) and len(pending) < 32:
-            table, index = type.declarations[0]
-            if members.entry(ch, table, table.rows[index][5], name):
-                return Declaration(program, ref, Declaration(program, (table, index)))
+        if isinstance(type, Instance) and len(pending) < _ANCESTORS:
+            if symbols.own_member(ch, type.table, type.main.members, name):
+                return Declaration(program, ref, Declaration(program, type.declarations[0]))
             pending += hierarchy.bases(ch, type)
     return Declaration(program, ref)
+
+
+def _type_parameter(key: str) -> BoundType:
+    return BoundType(External(key.partition(" ")[0], "type parameter"))
 
 
 def bound_type(program: Program, type: Type, depth: int = 0) -> BoundType | None:
     if type is NUMBER:
         return BoundType(External("number", "struct"))
-    if isinstance(type, Variable) and type.key != r.THIS:
-        return BoundType(External(type.key.partition(" ")[0], "type parameter"))
+    if isinstance(type, TypeVariable) and type.key != r.THIS:
+        return _type_parameter(type.key)
     type = generics.apparent(program.checker, type)
     if not isinstance(type, Instance) or depth > _DEPTH:
         return None
-    arguments = [bound_type(program, each, depth + 1) for each in hierarchy.own_arguments(type)]
-    unknown = BoundType(External("any", "unknown"))
-    return BoundType(Declaration(program, type.declarations[0]), tuple(each or unknown for each in arguments))
+    arguments = (bound_type(program, each, depth + 1) or UNKNOWN for each in hierarchy.own_arguments(type))
+    return BoundType(Declaration(program, type.declarations[0]), tuple(arguments))
 
 
 def written_type(program: Program, table: Table, index: int) -> BoundType | None:
@@ -262,14 +257,13 @@ def written_type(program: Program, table: Table, index: int) -> BoundType | None
     row = table.rows[index]
     if not index:
         return None
-    if row[0] == r.UNION:
-        return next(filter(None, (written_type(program, table, part) for part in row[2:])), None)
+    if isinstance(row, r.Union):
+        return next(filter(None, (written_type(program, table, part) for part in row.parts)), None)
     if found := bound_type(program, program.checker.type_at(table, index)):
         return found
     imported = foreign(program.checker, table, index)
     if imported is None or (not imported.package and symbols.built_in(program.checker, imported.name)):
         return None
-    arguments = [written_type(program, table, each) for each in row[3:]] if row[0] == r.TYPE_NAME else []
-    unknown = BoundType(External("any", "unknown"))
+    written = row.arguments if isinstance(row, r.TypeName) else ()
     name = imported.dotted if imported.names else f"{imported.package}.default"
-    return BoundType(External(name, "class"), tuple(each or unknown for each in arguments))
+    return BoundType(External(name, "class"), tuple(written_type(program, table, each) or UNKNOWN for each in written))

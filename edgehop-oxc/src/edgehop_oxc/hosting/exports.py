@@ -8,8 +8,8 @@ from functools import cached_property
 from edgehop import BoundDeclaration, Symbol, terms
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import calls, evaluation, hierarchy, members, symbols, targets
-from edgehop_oxc.checker.types import ANY, ArrayOf, Instance, Ref, Shape, Type, alternatives
+from edgehop_oxc.checker import evaluation, hierarchy, members, signatures, symbols, targets
+from edgehop_oxc.checker.types import ANY, Anonymous, ArrayOf, Instance, Ref, Type, alternatives
 from edgehop_oxc.hosting.declarations import Program
 from edgehop_oxc.hosting.script import BoundScript
 
@@ -26,7 +26,7 @@ class Offered(Symbol):
         running = [target for target in named if target.is_method] or targets.by_signature(ch, type)
         if hierarchy.class_of(type):
             running = targets.member(ch, type, r.CONSTRUCTOR)
-        elif not running and (type is ANY or calls.signatures(ch, type)):  # `export const save = debounce(...)`
+        elif not running and (type is ANY or signatures.of(ch, type)):  # `export const save = debounce(...)`
             running = [target for target in named if target.is_variable]
         self.name, self.kind = name, "method" if running else "field"
         for target in (running or named)[:1]:
@@ -43,7 +43,7 @@ class Offered(Symbol):
         return found
 
     def held(self) -> Sequence[terms.Term]:
-        return [self._program.translation(table).term(index) for table, index in self._declarations]
+        return [self._program.translation(ref.table).term(ref.index) for ref in self._declarations]
 
 
 class _Globals(Symbol):
@@ -56,7 +56,7 @@ class _Globals(Symbol):
         ch, table = self._program.checker, self._script.table
         return [
             Offered(self._program, each, symbols.declarations(ch, table, row), ch.type_at(table, row))
-            for each, row in self._script.body.globals
+            for each, row in self._script.script.globals
             if name in (None, each)
         ]
 
@@ -70,10 +70,10 @@ class Exports(Mapping[str, BoundDeclaration]):
     @cached_property
     def _found(self) -> dict[str, BoundDeclaration]:
         program, script, ch = self._program, self._script, self._program.checker
-        found: dict[str, BoundDeclaration] = {"globalThis": _Globals(program, script)} if script.body.globals else {}
+        found: dict[str, BoundDeclaration] = {"globalThis": _Globals(program, script)} if script.script.globals else {}
         for table in ch.tables(keys.module(script.table.path)):
-            for name in members.names(ch, Shape(table, 1)):
-                declarations = symbols.exported(ch, (table, 1), name)
+            for name in members.names(ch, Anonymous(table, 1)):
+                declarations = symbols.exported(ch, table, name)
                 found[name] = Offered(program, name, declarations, evaluation.value_type(ch, declarations))
                 if (node := script.nodes.get(found[name].key or "")) is not None:
                     found[name].line = script.lines.at(node.offset)
@@ -90,4 +90,4 @@ class Exports(Mapping[str, BoundDeclaration]):
 
 
 def _is_ours(type: Type) -> bool:
-    return bool(type.declarations[0][0].path) if isinstance(type, Instance) else not isinstance(type, ArrayOf)
+    return bool(type.table.path) if isinstance(type, Instance) else not isinstance(type, ArrayOf)

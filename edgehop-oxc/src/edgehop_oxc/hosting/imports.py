@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import members, symbols
+from edgehop_oxc.checker import symbols
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import Table
 from edgehop_oxc.project.paths import is_typings
 
 _STEPS = 24  # through aliases and re-exports
-_ALIASES = (r.CONST, r.FORWARD, r.PICKED, r.HELD)
+_ALIASES = ("const", "forward", "picked", "held")
 _ENVIRONMENT = ("process",)  # what it holds is a setting, and no part of a library
 
 
@@ -38,31 +38,42 @@ def foreign(ch: Checker, table: Table, index: int) -> Foreign | None:
     names: tuple[str, ...] = ()
     for _ in range(_STEPS):
         row = table.rows[index]
-        if row[0] == r.GET:
-            names, index = (row[1], *names), row[2]
-        elif row[0] in (r.SYMBOL, r.NARROWED, r.TYPE_NAME, r.DYNAMIC_IMPORT, r.AWAIT) and len(row) > 2:
-            index = row[2]
-        elif row[0] == r.CAST or (row[0] == r.VARIABLE and row[1][2] in _ALIASES and row[3]):
-            index = row[3]
-        elif row[0] == r.VARIABLE and row[1][2] == r.CONST and not row[3]:  # `declare const $: any`
-            return Foreign("", (row[1][1], *names))
-        elif row[0] == r.EXTERN and (tables := ch.tables(row[1])):
+        if isinstance(row, r.Get):
+            names, index = (row.name, *names), row.owner
+        elif same := _aliased(row):
+            index = same
+        elif isinstance(row, r.Variable) and row.sort == "const":  # `declare const $: any`
+            return Foreign("", (row.name, *names))
+        elif isinstance(row, r.Extern) and (tables := ch.tables(row.key)):
             table, index = tables[0], 1
-        elif row[0] == r.GLOBAL:
-            return _global(ch, table, (row[1], *names))
-        elif row[0] == r.IMPORT:
-            specifier, name = row[1]
-            names = names if name in (r.WHOLE_MODULE, r.REQUIRED) else (name, *names)
-            module = symbols.module_of(ch, table.path, specifier, name)
-            if module is None or not module[0].path or is_typings(symbols.implementation(ch, module)[0].path):
-                return Foreign(specifier.removeprefix("node:"), names[1:] if names[:1] == ("default",) else names)
-            found = members.entry(ch, module[0], module[0].rows[module[1]][2], names[0]) if names else ()
+        elif isinstance(row, r.Global):
+            return _global(ch, table, (row.name, *names))
+        elif isinstance(row, r.Import):
+            names = names if row.name in (r.WHOLE_MODULE, r.REQUIRED) else (row.name, *names)
+            module = symbols.module_of(ch, table.path, row.specifier, row.name)
+            if module is None or not module.path or is_typings(symbols.implementation(ch, module).path):
+                return Foreign(row.specifier.removeprefix("node:"), names[1:] if names[:1] == ("default",) else names)
+            found = symbols.own_member(ch, module, module.at(1, r.Module).exports, names[0]) if names else ()
             if not found:
                 return None
-            (table, index), names = found[0], names[1:]
+            table, index, names = found[0].table, found[0].index, names[1:]
         else:
             return None
     return None
+
+
+def _aliased(row: r.Row) -> int:
+    """The row that this one is only another way to write."""
+    match row:
+        case r.Symbol(declarations=(first, *_)):
+            return first
+        case r.Variable(value=value) if row.sort in _ALIASES:
+            return value
+        case r.Cast(value=same) | r.Await(value=same) | r.Narrowed(reference=same):
+            return same
+        case r.TypeName(name=same) | r.DynamicImport(module=same):
+            return same
+    return 0
 
 
 def _global(ch: Checker, table: Table, names: tuple[str, ...]) -> Foreign | None:
@@ -70,8 +81,8 @@ def _global(ch: Checker, table: Table, names: tuple[str, ...]) -> Foreign | None
         names = names[1:]
     if names[0] in _ENVIRONMENT:
         return None
-    for owner, index in symbols.globals_named(ch, table.path, names[0]):
+    for ref in symbols.globals_named(ch, table.path, names[0]):
         # Giving members to `$` does not make it ours.
-        if owner.path and not is_typings(owner.path) and owner.rows[index][0] not in (r.NAMESPACE, r.INTERFACE):
+        if ref.table.path and not is_typings(ref.table.path) and not isinstance(ref.row, (r.Namespace, r.Interface)):
             return None
     return Foreign("", names)

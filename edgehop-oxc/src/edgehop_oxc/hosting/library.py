@@ -27,7 +27,7 @@ def function_result(name: str, arguments: Sequence[terms.Term]) -> terms.Term | 
     return None
 
 
-def method_result(name: str, receiver: terms.Term, arguments: Sequence[terms.Term]) -> terms.Term | None:
+def method_result(name: str, receiver: terms.Term) -> terms.Term | None:
     if name in ("toString", "bind"):
         return receiver
     return terms.Edit(receiver, _EDITS[name]) if name in _EDITS else None

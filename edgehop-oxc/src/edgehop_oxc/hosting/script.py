@@ -5,11 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.body import Body, Declared, Lines
+from edgehop_oxc.body import Body, Declared, Lines, Role, Script
 from edgehop_oxc.checker.types import Table
 
-CALL_LIKE = frozenset((r.INVOKED, r.CONSTRUCTED, r.STORED, r.SHOWN))
-_DECLARING = {r.FUNCTION: 0, r.CLASS: 0, r.INTERFACE: 0, r.ENUM: 0, r.VARIABLE: 1}  # the lower says more
+CALL_LIKE: frozenset[Role] = frozenset(("invoked", "constructed", "stored", "shown"))
 
 
 class Place(NamedTuple):
@@ -21,38 +20,38 @@ class Place(NamedTuple):
 
 
 class BoundScript:
-    def __init__(self, table: Table, body: Body, lines: Lines) -> None:
-        self.table, self.body, self.lines = table, body, lines
+    def __init__(self, path: str, script: Script, lines: Lines) -> None:
+        self.table, self.script, self.lines = Table(path, script.rows, is_body=True), script, lines
 
     @cached_property
     def nodes(self) -> dict[str, Declared]:
-        return {node.id: node for node in map(Declared._make, self.body.nodes)}
+        return {node.id: node for node in self.script.nodes}
 
     @cached_property
     def declarations(self) -> dict[str, int]:
-        """The row of each node. Of overloads, the last is the implementation."""
-        rows, found = self.table.rows, dict[str, int]()
-        for index, row in enumerate(rows):
-            node_id = row[1][0] if row[0] in _DECLARING else None
-            if node_id and (node_id not in found or _DECLARING[row[0]] <= _DECLARING[rows[found[node_id]][0]]):
-                found[node_id] = index
-        return found
+        """The row of each node: what a variable holds before the variable, and the last of several overloads."""
+        variables, others = dict[str, int](), dict[str, int]()
+        for index, row in enumerate(self.table.rows):
+            if isinstance(row, r.Declaration) and row.node and not isinstance(row, r.Alias):
+                (variables if isinstance(row, r.Variable) else others)[row.node] = index
+        return variables | others
 
     @cached_property
     def formals(self) -> dict[int, tuple[int, int]]:
         """For each parameter, its function and its position."""
-        rows = self.table.rows
-        functions = ((index, row) for index, row in enumerate(rows) if row[0] == r.FUNCTION and row[1][1] & r.HAS_BODY)
-        return {each: (index, position) for index, row in functions for position, each in enumerate(rows[row[4]][2:])}
+        functions = ((index, row) for index, row in enumerate(self.table.rows) if isinstance(row, r.Function))
+        return {each: (index, at) for index, row in functions if row.has_body for at, each in enumerate(row.parameters)}
 
     @cached_property
     def places(self) -> dict[int, Place]:
         """By row, each after those inside it."""
-        rows, found, counts = self.table.rows, {}, Counter[tuple[str, int]]()
-        for role, owner, index, offset in self.body.sites:
-            if role in CALL_LIKE:
-                counts[owner, rows[index][2]] += 1
-                found[index] = Place(owner, offset, counts[owner, rows[index][2]])
+        found, counts = {}, Counter[tuple[str, int]]()
+        for site in self.script.sites:
+            if site.role in CALL_LIKE:
+                row = self.table.rows[site.row]
+                alike = site.owner, row.callee if isinstance(row, r.Invocation) else 0
+                counts[alike] += 1
+                found[site.row] = Place(site.owner, site.offset, counts[alike])
         return found
 
     @cached_property
@@ -69,49 +68,48 @@ class BoundScript:
         rows, found = self.table.rows, {}
         for index in self.places:
             row = rows[index]
-            if row[0] in (r.CALL, r.NEW):
-                found.update({each: index for each in row[4:] if rows[each][0] == r.FUNCTION})
-            elif row[0] == r.MARKUP:
-                found.update({each: index for each in rows[row[4]][2:] if rows[each][0] == r.MARKUP})
+            if isinstance(row, r.Invocation):
+                found.update({each: index for each in row.arguments if isinstance(rows[each], r.Function)})
+            elif isinstance(row, r.Markup):
+                found.update({each: index for each in row.children if isinstance(rows[each], r.Markup)})
         return found
 
     @cached_property
-    def stores(self) -> dict[int, list[tuple[str, int]]]:
-        """For each row that has properties assigned to it, their names and values."""
-        rows, found = self.table.rows, dict[int, list[tuple[str, int]]]()
+    def stores(self) -> dict[int, list[r.Store]]:
+        """For each row, the assignments to its properties."""
+        rows, found = self.table.rows, dict[int, list[r.Store]]()
         for index in self.places:
-            if rows[index][0] == r.STORE:
-                _, name, owner, value = rows[index]
-                while rows[owner][0] == r.NARROWED:
-                    owner = rows[owner][2]
-                found.setdefault(owner, []).append((name, value))
+            if isinstance(store := rows[index], r.Store):
+                owner = store.owner
+                while isinstance(narrowed := rows[owner], r.Narrowed):
+                    owner = narrowed.reference
+                found.setdefault(owner, []).append(store)
         return found
 
     @cached_property
-    def stored_on_results(self) -> dict[int, list[tuple[str, int]]]:
+    def stored_on_results(self) -> dict[int, list[r.Store]]:
         """The same, for the value that a variable starts with."""
-        rows = self.table.rows
-        variables = (
-            (rows[at], stores)
-            for owner, stores in self.stores.items()
-            if rows[owner][0] == r.SYMBOL
-            for at in rows[owner][2:]
-        )
-        return {row[3]: stores for row, stores in variables if row[0] == r.VARIABLE}
+        rows, found = self.table.rows, {}
+        for owner, stores in self.stores.items():
+            symbol = rows[owner]
+            for index in symbol.declarations if isinstance(symbol, r.Symbol) else ():
+                if isinstance(variable := rows[index], r.Variable):
+                    found[variable.value] = stores
+        return found
 
     def lambda_around(self, place: Place) -> int | None:
-        """The innermost."""
-        around = [
-            (start, index)
-            for index, (owner, start, end) in self.body.lambdas.items()
-            if owner == place.owner and start <= place.offset < end
-        ]
-        return max(around)[1] if around else None
+        """The innermost. A function's row comes after those of the functions inside it."""
+        for index, each in self.script.lambdas.items():
+            if each.start <= place.offset < each.end and each.owner == place.owner:
+                return index
+        return None
 
     def exports_named(self, name: str) -> list[int]:
         """The rows of `export default value` and `exports.name = value`."""
-        return [
-            index
-            for index, row in enumerate(self.table.rows)
-            if row[:2] in ((r.VARIABLE, (None, name, r.FORWARD)), (r.VARIABLE, [None, name, r.FORWARD]))
-        ]
+        variables = ((index, row) for index, row in enumerate(self.table.rows) if isinstance(row, r.Variable))
+        return [index for index, row in variables if row.sort == "forward" and row.name == name and not row.node]
+
+
+def bound_scripts(path: str, body: Body) -> list[BoundScript]:
+    lines = Lines(body.lines)
+    return [BoundScript(path, script, lines) for script in body.scripts]

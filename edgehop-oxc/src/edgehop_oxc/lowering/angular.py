@@ -1,5 +1,7 @@
 """Angular's components and templates. A template's free names are members of the class that shows it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from posixpath import dirname
@@ -8,10 +10,20 @@ from tree_sitter import Node
 
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
+from edgehop_oxc.body import Site
 from edgehop_oxc.lowering import templates
 from edgehop_oxc.lowering.markup import lower_elements
-from edgehop_oxc.lowering.parsing import blank, closing_bracket, first_part, parts, property_name, text
-from edgehop_oxc.lowering.state import Lowering
+from edgehop_oxc.lowering.parsing import (
+    blank,
+    closing_bracket,
+    first_part,
+    parts,
+    property_name,
+    text,
+)
+from edgehop_oxc.lowering.state import (
+    Lowering,
+)
 from edgehop_oxc.project.paths import join
 
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -41,33 +53,33 @@ def describe_class(cx: Lowering, decorator: Node, declaration: int) -> None:
     call = first_part(decorator)
     if call is None or call.type != "call_expression" or text(call.children[0]) not in _DECORATORS:
         return
-    instance = cx.add((r.INSTANCE, None, declaration))
+    instance = cx.add(r.InstanceOf(declaration))
     for name, value in _properties(first_part(call.children[-1])):
         written = text(value)[1:-1] if value.type in _TEXTS else ""
-        if name in ("template", "templateUrl") and (declared := cx.outline.nodes.get(cx.owner)):
+        if name in ("template", "templateUrl") and (declared := cx.nodes.declared.get(cx.owner)):
             declared.has_markup = True
         if name == "template" and written:
-            _lower(cx, cx.script.source, value.start_byte + 1, value.end_byte - 1, instance)
+            _lower(cx, cx.code.source, value.start_byte + 1, value.end_byte - 1, instance)
         elif name == "templateUrl" and written:
-            path = join(dirname(cx.script.label), written)
+            path = join(dirname(cx.code.label), written)
             cx.roots.append((keys.template_owner(path), instance))
-            cx.site(r.RENDERED, cx.intern((r.EXTERN, keys.member(keys.exports(path), "default"))), value)
+            cx.site("rendered", cx.intern(r.Extern(keys.member(keys.exports(path), "default"))), value)
         elif name == "selector":
             for tag in filter(_ELEMENT_NAME.fullmatch, map(str.strip, written.split(","))):
                 _offer(cx, keys.element(tag), declaration)
         elif name == "name" and written:
-            method = cx.add((r.GET, "transform", instance))
-            _offer(cx, keys.pipe(written), cx.add((r.VARIABLE, (None, written, r.FORWARD), 0, method)))
+            method = cx.add(r.Get("transform", instance))
+            _offer(cx, keys.pipe(written), cx.add(r.Variable(None, written, "forward", 0, method)))
         elif name == "host":
             bound = (code for key, code in _properties(value) if key.startswith(("(", "[")) and code.type in _TEXTS)
             extents = [(code.start_byte + 1, code.end_byte - 1) for code in bound]
-            statements = [each.span() for at in extents for each in _STATEMENT.finditer(cx.script.source, *at)]
-            templates.lower_expressions(cx, cx.script.source, statements, (), instance)
+            statements = [each.span() for at in extents for each in _STATEMENT.finditer(cx.code.source, *at)]
+            templates.lower_expressions(cx, cx.code.source, statements, (), instance)
 
 
 def lower_file(cx: Lowering, source: bytes) -> None:
     """Lower a file that some component may name as its `templateUrl`."""
-    _lower(cx, source, 0, len(source), cx.intern((r.EXTERN, keys.template_owner(cx.script.label))))
+    _lower(cx, source, 0, len(source), cx.intern(r.Extern(keys.template_owner(cx.code.label))))
 
 
 def _offer(cx: Lowering, name: str, row: int) -> None:
@@ -85,8 +97,8 @@ def _properties(literal: Node | None) -> list[tuple[str, Node]]:
 def _lower(cx: Lowering, source: bytes, start: int, end: int, instance: int) -> None:
     markup = source[:start] + _COMMENT.sub(lambda found: blank(found[0]), source[start:end])
     for tag in _TAG.finditer(markup, start):
-        element = cx.intern((r.GLOBAL, keys.element(tag[1].decode())))
-        cx.sites.append((r.RENDERED, cx.owner, element, tag.start(1)))
+        element = cx.intern(r.Global(keys.element(tag[1].decode())))
+        cx.sites.append(Site("rendered", cx.owner, element, tag.start(1)))
     names: list[bytes] = []
     extents = list(_expressions(markup, start, names))
     code = bytearray(markup)
@@ -94,7 +106,7 @@ def _lower(cx: Lowering, source: bytes, start: int, end: int, instance: int) -> 
         for pipe in (found for found in _PIPE.finditer(markup, first, last) if found[1]):
             # Its name is no member, but its arguments are expressions.
             code[pipe.start() : pipe.end()] = (b"," if pipe[0].endswith(b":") else b" ") + blank(pipe[0][1:])
-            cx.sites.append((r.PASSED, cx.owner, cx.intern((r.GLOBAL, keys.pipe(pipe[1].decode()))), pipe.start()))
+            cx.sites.append(Site("passed", cx.owner, cx.intern(r.Global(keys.pipe(pipe[1].decode()))), pipe.start()))
     rows = templates.lower_expressions(cx, bytes(code), extents, [name.decode() for name in names], instance)
     lower_elements(cx, source, start, end, rows)
 

@@ -1,12 +1,29 @@
 """Classes, interfaces, enums and type aliases."""
 
+from __future__ import annotations
+
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering import angular, expressions, functions, jsdoc, kinds, literals, type_syntax, variables
-from edgehop_oxc.lowering.parsing import parts, property_name, text, unwrap
-from edgehop_oxc.lowering.state import TYPE, VALUE, Lowering, Name, Receiver, lowers_expression, lowers_statement
+from edgehop_oxc.body import Role
+from edgehop_oxc.lowering import angular, functions, holders, jsdoc, kinds, references, scopes, type_syntax
+from edgehop_oxc.lowering.parsing import (
+    parts,
+    property_name,
+    text,
+    unwrap,
+)
+from edgehop_oxc.lowering.state import (
+    TYPE,
+    VALUE,
+    ExpressionRule,
+    Lowering,
+    Name,
+    StatementRule,
+    This,
+)
 
 _METHODS = frozenset(("method_definition", "method_signature", "abstract_method_signature"))
 _FIELDS = frozenset(("public_field_definition", "field_definition"))
@@ -20,7 +37,7 @@ class _Declaring:
 
     def __enter__(self) -> None:
         cx = self._cx
-        self._outer = cx.owner, cx.prefix, cx.generics, cx.receiver, cx.narrowed, cx.at_top
+        self._outer = cx.owner, cx.prefix, cx.generics, cx.this, cx.narrowed, cx.at_top
         self._scope = cx.open_scope()
         cx.owner, cx.narrowed, cx.at_top = self._id, {}, False
         if self._name:
@@ -29,7 +46,7 @@ class _Declaring:
     def __exit__(self, *failure: object) -> None:
         cx = self._cx
         cx.close_scope(self._scope)
-        cx.owner, cx.prefix, cx.generics, cx.receiver, cx.narrowed, cx.at_top = self._outer
+        cx.owner, cx.prefix, cx.generics, cx.this, cx.narrowed, cx.at_top = self._outer
 
 
 def _declare(cx: Lowering, node: Node, flavor: str, meanings: int) -> tuple[Name, str]:
@@ -39,15 +56,13 @@ def _declare(cx: Lowering, node: Node, flavor: str, meanings: int) -> tuple[Name
     return name, cx.declare_node("NamedType", flavor, key, node, spelling)
 
 
-@lowers_statement(*kinds.CLASS_DECLARATIONS)
 def class_declaration(cx: Lowering, node: Node) -> None:
     name, node_id = _declare(cx, node, "class", VALUE | TYPE)
-    cx.outline.nodes[node_id].is_abstract = node.type == "abstract_class_declaration"
+    cx.nodes.declared[node_id].is_abstract = node.type == "abstract_class_declaration"
     with _Declaring(cx, node_id, name.text):
         name.declarations.append(_class(cx, node, node_id, node_id))
 
 
-@lowers_expression("class")
 def _class_expression(cx: Lowering, node: Node, expected: int) -> int:
     key, node_id, spelling = node.child_by_field_name("name"), None, None
     if cx.held == node.id:
@@ -70,16 +85,16 @@ def _class(cx: Lowering, node: Node, node_id: str | None, identity: str) -> int:
             cx.decorate(decorator)
             angular.describe_class(cx, decorator, row)
     generics = cx.generics
-    own_generics = type_syntax.type_parameters(cx, node, r.SIGNATURE_TYPE, tags)
+    own_generics = functions.type_parameters(cx, node, "signature type", tags)
     base, interfaces = _heritage(cx, node, node_id, tags)
-    this = type_syntax.declare_this(cx, row)
+    this = scopes.declare_this(cx, row)
 
     instance, static = Name("", this), Name("", row)
     instance.is_container = static.is_container = cx.is_javascript
     declarable = (instance, static) if cx.is_javascript else (None, None)
     sides = (
-        _Side(instance, Receiver(this, declarable[0], cx.intern((r.BASE, False, row)))),
-        _Side(static, Receiver(row, declarable[1], cx.intern((r.BASE, True, row)))),
+        _Side(instance, This(this, declarable[0], cx.intern(r.Super(row, is_static=False)))),
+        _Side(static, This(row, declarable[1], cx.intern(r.Super(row, is_static=True)))),
     )
     _class_body(cx, node.child_by_field_name("body") or node, sides)
 
@@ -88,44 +103,36 @@ def _class(cx: Lowering, node: Node, node_id: str | None, identity: str) -> int:
         tables.append(cx.members({name: member.row for name, member in (side.name.members or {}).items()}))
         if node_id:
             cx.published[tables[-1]] = keys.class_members(identity, static=side.name is static)
-    payload = (cx.linked(node_id), identity)
-    cx.rows[row] = (
-        r.CLASS,
-        payload,
-        generics,
-        own_generics,
-        cx.listing(base),
-        tables[0],
-        0,
-        cx.listing(interfaces),
-        tables[1],
+    members, statics = tables
+    cx.rows[row] = r.Class(
+        cx.linked(node_id), identity, generics, own_generics, members, statics, tuple(base), tuple(interfaces)
     )
-    cx.site(r.SUBCLASSED, cx.listing([row, *interfaces]), node.child_by_field_name("name") or node)
+    cx.site("derived", row, node.child_by_field_name("name") or node)
     return row
 
 
-def _heritage(cx: Lowering, node: Node, node_id: str | None, tags: "jsdoc.Tags | None") -> tuple[list[int], list[int]]:
+def _heritage(cx: Lowering, node: Node, node_id: str | None, tags: jsdoc.Tags | None) -> tuple[list[int], list[int]]:
     """The base class followed by its type arguments, and the interfaces."""
     base: list[int] = []
     interfaces: list[int] = []
     for clause in (part for child in node.children if child.type == "class_heritage" for part in parts(child)):
         if clause.type == "implements_clause":
-            role = r.IMPLEMENTED if node_id else r.SPELLED
+            role: Role = "implemented" if node_id else "spelled"
             interfaces += [type_syntax.supertype(cx, written, role) for written in parts(clause)]
         else:
             value = clause.child_by_field_name("value") if clause.type == "extends_clause" else clause
-            base = [expressions.reference(cx, value and unwrap(value), r.EXTENDED if node_id else r.SPELLED)]
-            if arguments := expressions.type_arguments(cx, clause, r.SIGNATURE_TYPE):
-                base += cx.rows[arguments][2:]
-            elif tags and cx.rows[documented := tags.type("extends")][0] == r.TYPE_NAME:
-                base += cx.rows[documented][3:]
+            base = [references.reference(cx, value and unwrap(value), "extended" if node_id else "spelled")]
+            if arguments := references.type_arguments(cx, clause, "signature type"):
+                base += arguments
+            elif tags and isinstance(documented := cx.rows[tags.type("extends")], r.TypeName):
+                base += documented.arguments
     return base, interfaces
 
 
 class _Side:
     """The instance members of a class, or its static ones."""
 
-    def __init__(self, name: Name, receiver: Receiver) -> None:
+    def __init__(self, name: Name, receiver: This) -> None:
         self.name, self.receiver = name, receiver
         self.siblings: dict[str, str] = {}
 
@@ -143,7 +150,7 @@ def _class_body(cx: Lowering, body: Node, sides: tuple[_Side, _Side]) -> None:
         decorators += member.children_by_field_name("decorator")
         key = member.child_by_field_name("name") or member.child_by_field_name("property")
         side = sides[any(child.type.startswith("static") for child in member.children)]
-        cx.receiver = side.receiver
+        cx.this = side.receiver
         if key and kind in _METHODS and key.text == b"constructor":
             _constructor(cx, member, key, sides, decorators)
         elif key and kind in _METHODS:
@@ -152,7 +159,7 @@ def _class_body(cx: Lowering, body: Node, sides: tuple[_Side, _Side]) -> None:
         elif key and kind in _FIELDS:
             cx.member_of(side.name, property_name(key)).declarations.append(_field(cx, member, key, decorators))
         elif kind == "index_signature":
-            row = type_syntax.index_signature(cx, member, r.SIGNATURE_TYPE)
+            row = type_syntax.index_signature(cx, member, "signature type")
             cx.member_of(side.name, r.INDEX_SIGNATURE).declarations.append(row)
         else:
             cx.expression(member)
@@ -169,8 +176,8 @@ def _constructor(cx: Lowering, node: Node, key: Node, sides: tuple[_Side, _Side]
             continue
         cx.statement_start = field.parameter.start_byte
         node_id = cx.declare_node("Field", "field", field.key, field.parameter, field.name.text)
-        cx.sites += [(role, node_id, named, at) for role, _, named, at in field.type_sites if role == r.SIGNATURE_TYPE]
-        declaration = cx.add((r.VARIABLE, (node_id, field.name.text, r.FIELD), 0, field.name.declarations[0]))
+        cx.sites += [replace(site, owner=node_id) for site in field.type_sites if site.role == "signature type"]
+        declaration = cx.add(r.Variable(node_id, field.name.text, "field", 0, field.name.declarations[0]))
         cx.member_of(instance.name, field.name.text).declarations.append(declaration)
         if cx.every_name:  # the parameter shares the field's name
             field.name.declarations.append(declaration)
@@ -178,9 +185,9 @@ def _constructor(cx: Lowering, node: Node, key: Node, sides: tuple[_Side, _Side]
 
 def _field(cx: Lowering, node: Node, key: Node, decorators: list[Node]) -> int:
     name, value, start = property_name(key), node.child_by_field_name("value"), cx.statement_start
-    node_id = variables.declare_holder(cx, node, key, name, value and unwrap(value))
+    node_id = holders.declare_holder(cx, node, key, name, value and unwrap(value))
     node_id = node_id or cx.declare_node("Field", "field", key, node, name)
-    declared = cx.outline.nodes[node_id]
+    declared = cx.nodes.declared[node_id]
     declared.is_abstract = value is None and any(child.type == "abstract" for child in node.children)
     if declared.flavor == "function":
         declared.flavor = "method"
@@ -188,37 +195,34 @@ def _field(cx: Lowering, node: Node, key: Node, decorators: list[Node]) -> int:
     for decorator in decorators:
         cx.decorate(decorator)
     cx.owner, cx.statement_start = outer, start
-    literals.computed_key(cx, key, node_id)
-    annotation = variables.annotation_of(cx, node.child_by_field_name("type"), node_id)
-    row = variables.held_value(cx, value, name, node_id, annotation, binds=False, receiver=cx.receiver) if value else 0
-    return cx.add((r.VARIABLE, (cx.linked(node_id), name, r.FIELD), annotation, row))
+    references.computed_key(cx, key, node_id)
+    annotation = holders.annotation_of(cx, node.child_by_field_name("type"), node_id)
+    row = holders.held_value(cx, value, name, node_id, annotation, binds=False, receiver=cx.this) if value else 0
+    return cx.add(r.Variable(cx.linked(node_id), name, "field", annotation, row))
 
 
-@lowers_statement("interface_declaration")
 def _interface(cx: Lowering, node: Node) -> None:
     name, node_id = _declare(cx, node, "interface", TYPE)
     with _Declaring(cx, node_id, name.text):
         row, generics = cx.reserve(), cx.generics
-        own_generics = type_syntax.type_parameters(cx, node, r.SIGNATURE_TYPE)
+        own_generics = functions.type_parameters(cx, node, "signature type")
         clauses = [child for child in node.children if child.type == "extends_type_clause"]
-        bases = [type_syntax.supertype(cx, written, r.EXTENDED) for clause in clauses for written in parts(clause)]
-        type_syntax.declare_this(cx, row)
-        members = type_syntax.type_members(cx, node.child_by_field_name("body") or node, r.SIGNATURE_TYPE)
-        cx.rows[row] = (r.INTERFACE, (cx.linked(node_id), node_id), generics, own_generics, cx.listing(bases), members)
-        cx.site(r.SUBCLASSED, cx.listing([row]), node)
+        bases = [type_syntax.supertype(cx, written, "extended") for clause in clauses for written in parts(clause)]
+        scopes.declare_this(cx, row)
+        members = type_syntax.type_members(cx, node.child_by_field_name("body") or node, "signature type")
+        cx.rows[row] = r.Interface(cx.linked(node_id), node_id, generics, own_generics, members, tuple(bases))
+        cx.site("derived", row, node)
     name.declarations.append(row)
 
 
-@lowers_statement("type_alias_declaration")
 def _alias(cx: Lowering, node: Node) -> None:
     name, node_id = _declare(cx, node, "type", TYPE)
     with _Declaring(cx, node_id, name.text):
-        own_generics = type_syntax.type_parameters(cx, node, r.SIGNATURE_TYPE)
-        value = cx.type(node.child_by_field_name("value"), r.SIGNATURE_TYPE)
-    name.declarations.append(cx.add((r.ALIAS, (cx.linked(node_id),), own_generics, value)))
+        own_generics = functions.type_parameters(cx, node, "signature type")
+        value = cx.type(node.child_by_field_name("value"), "signature type")
+    name.declarations.append(cx.add(r.Alias(cx.linked(node_id), own_generics, value)))
 
 
-@lowers_statement("enum_declaration")
 def _enum(cx: Lowering, node: Node) -> None:
     name, node_id = _declare(cx, node, "enum", VALUE | TYPE)
     members: dict[str, int] = {}
@@ -228,8 +232,21 @@ def _enum(cx: Lowering, node: Node) -> None:
             spelling, cx.statement_start, cx.owner = property_name(key), member.start_byte, node_id
             cx.owner = cx.declare_node("Field", "enum member", key, member, spelling)
             value = cx.expression(member.child_by_field_name("value"))
-            if cx.rows[value][0] != r.LITERAL or not isinstance(cx.rows[value][1], str):
-                value = cx.intern((r.LITERAL, 1000 + len(members)))  # all that matters is that it is distinct
-            members[spelling] = cx.add((r.VARIABLE, (cx.linked(cx.owner), spelling, r.ENUM_MEMBER), 0, value))
+            if not (isinstance(given := cx.rows[value], r.Literal) and isinstance(given.value, str)):
+                value = cx.intern(r.Literal(1000 + len(members)))  # all that matters is that it is distinct
+            members[spelling] = cx.add(r.Variable(cx.linked(cx.owner), spelling, "enum member", 0, value))
             cx.declare(spelling, linked=True).declarations.append(members[spelling])
-    name.declarations.append(cx.add((r.ENUM, (cx.linked(node_id),), cx.members(members))))
+    name.declarations.append(cx.add(r.Enum(cx.linked(node_id), cx.members(members))))
+
+
+STATEMENTS: dict[str, StatementRule] = {
+    **dict.fromkeys(kinds.CLASS_DECLARATIONS, class_declaration),
+    "interface_declaration": _interface,
+    "type_alias_declaration": _alias,
+    "enum_declaration": _enum,
+}
+
+
+EXPRESSIONS: dict[str, ExpressionRule] = {
+    "class": _class_expression,
+}

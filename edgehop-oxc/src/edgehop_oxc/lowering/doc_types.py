@@ -1,11 +1,24 @@
 """A type in a doc comment. Closure's forms are masked in place or lowered here; the rest is TypeScript."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering.parsing import TYPESCRIPT, UNREADABLE_IMPORT, blank, first_part, parse_plainly
-from edgehop_oxc.lowering.state import TYPE, Lowering
+from edgehop_oxc.lowering.parsing import (
+    TYPESCRIPT,
+    UNREADABLE_IMPORT,
+    blank,
+    first_part,
+    parse_plainly,
+)
+from edgehop_oxc.lowering.state import (
+    TYPE,
+    Lowering,
+)
 
 _ANYTHING = re.compile(rb"(?:^|(?<==>)|(?<=[<(|,:\[.]))(\s*+)[?*](?=\s*+(?:[>)|,=}\]\[]|$))")
 _MODIFIERS = re.compile(rb"^\s*(?:\.\.\.)?[?!]?|[=?!]\s*$|\.(?=<)|(?<=[<(|,:])\s*[?!]")
@@ -29,32 +42,32 @@ def lower(cx: Lowering, written: bytes, offset: int, depth: int = 0) -> int:
     source = _MODIFIERS.sub(lambda found: blank(found[0]), _ANYTHING.sub(rb"\1_", source))
     source = UNREADABLE_IMPORT.sub(lambda found: _import(cx, found[0]), _DICTIONARY.sub(b"Record", source))
     alias = first_part(parse_plainly(_PREAMBLE + source, TYPESCRIPT))
-    mark, start, declared = len(cx.sites), cx.statement_start, len(cx.outline.nodes)
+    mark, start, declared = len(cx.sites), cx.statement_start, len(cx.nodes.declared)
     strings, cx.strings = cx.strings, {}
-    row = cx.type(alias and alias.child_by_field_name("value"), r.BODY_TYPE)
+    row = cx.type(alias and alias.child_by_field_name("value"), "body type")
     relocate(cx, mark, offset - len(_PREAMBLE))
     cx.strings = strings
-    while len(cx.outline.nodes) > declared:
-        cx.outline.nodes.popitem()
+    while len(cx.nodes.declared) > declared:
+        cx.nodes.declared.popitem()
     cx.close_scope(scope)
     cx.statement_start = start
-    return cx.intern((r.ARRAY_TYPE, None, row)) if written.lstrip().startswith(b"...") else row
+    return cx.intern(r.ArrayType(row)) if written.lstrip().startswith(b"...") else row
 
 
 def relocate(cx: Lowering, mark: int, shift: int) -> None:
     """A name in a comment makes no edge, but a rename must find it."""
     kept = cx.sites[mark:] if cx.every_name else []
-    cx.sites[mark:] = [(role, owner, row, offset + shift) for role, owner, row, offset in kept]
+    cx.sites[mark:] = [replace(site, offset=site.offset + shift) for site in kept]
 
 
-def signature(cx: Lowering, parameters: list[int], flags: int, result: int) -> int:
-    formal = cx.listing([cx.add((r.VARIABLE, (None, "", r.FORMAL), each, 0)) for each in parameters])
-    return cx.add((r.FUNCTION, (None, flags, 0), cx.generics, 0, formal, result, 0, 0))
+def signature(cx: Lowering, parameters: list[int], result: int, *, is_variadic: bool) -> int:
+    formal = tuple(cx.add(r.Variable(None, "", "parameter", each, 0)) for each in parameters)
+    return cx.add(r.Function(None, cx.generics, (), formal, result, is_variadic=is_variadic))
 
 
 def _function(cx: Lowering, source: bytes, start: int, offset: int, depth: int) -> tuple[int, int]:
     """`function(A, ...B): C`, from after its bracket; and where it ends."""
-    parameters, flags, made, end = [], 0, 0, start
+    parameters, is_variadic, made, end = [], False, 0, start
     for end in _separators(source, start):
         written = source[start:end]
         if receiver := _RECEIVER.match(written):
@@ -62,14 +75,14 @@ def _function(cx: Lowering, source: bytes, start: int, offset: int, depth: int) 
             made = row if receiver[1] == b"new" else made
         elif written.strip():
             parameters.append(lower(cx, written, offset + start, depth + 1))
-            flags = r.VARIADIC if written.lstrip().startswith(b"...") else 0
+            is_variadic = written.lstrip().startswith(b"...")
         start = end + 1
     result, end = made, min(end + 1, len(source))
     if colon := _RESULT.match(source, end):
         end = next(_separators(source, colon.end()))
         result = made or lower(cx, source[colon.end() : end], offset + colon.end(), depth + 1)
-    row = signature(cx, parameters, flags, result)
-    return cx.add((r.TYPE_LITERAL, None, cx.generics, cx.members({r.CONSTRUCTOR: row}))) if made else row, end
+    row = signature(cx, parameters, result, is_variadic=is_variadic)
+    return cx.add(r.TypeLiteral(cx.generics, cx.members({r.CONSTRUCTOR: row}))) if made else row, end
 
 
 def _separators(source: bytes, start: int) -> Iterator[int]:
@@ -91,7 +104,7 @@ def _separators(source: bytes, start: int) -> Iterator[int]:
 def _import(cx: Lowering, written: bytes) -> bytes:
     """The grammar cannot read `import("m").T[]`."""
     specifier = written[8:-2].decode(errors="replace")
-    return _stand_in(cx, cx.intern((r.IMPORT, (specifier or ".", r.WHOLE_MODULE))), len(written))
+    return _stand_in(cx, cx.intern(r.Import(specifier or ".", r.WHOLE_MODULE)), len(written))
 
 
 def _stand_in(cx: Lowering, row: int, length: int) -> bytes:

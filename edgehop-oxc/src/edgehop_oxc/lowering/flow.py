@@ -1,45 +1,55 @@
-"""Control flow: what conditions and assignments say about a reference, as NARROWED rows."""
+"""Control flow: what conditions and assignments say about a reference, as Narrowed rows.
+
+    if (pet instanceof Cat) pet.purr();
+
+While the branch is lowered, `cx.narrowed` maps the row of `pet` to `Narrowed(pet, "instanceof", True, Cat)`, and each
+mention of pet gives that row instead. No type is known yet: the checker works it out if some site needs it.
+"""
+
+from msgspec.structs import replace
 
 from edgehop_oxc import rows as r
 from edgehop_oxc.lowering.state import Lowering
 
 Known = dict[int, int]
 
-_REFERENCES = frozenset((r.NONE, r.GET, r.NARROWED, r.TYPE_PARAMETER))  # a symbol's row is NONE until the end
-_TESTS = frozenset((r.NOT, r.AND, r.OR, r.INSTANCEOF, r.HAS, r.EQUALS, r.CALL))
+_REFERENCES = (r.Nothing, r.Get, r.Narrowed, r.TypeParameter)  # a symbol's row is Nothing until the end
 _REMEMBERED = 48  # references at once, which keeps a long function linear
 
 
 def assume(cx: Lowering, known: Known, condition: int, holds: bool) -> Known:
     """What is known where a condition holds, or fails."""
-    if cx.rows[condition][0] not in _TESTS:
-        return known
-    op, _, *operands = cx.rows[condition]
-    if op == r.NOT:
-        return assume(cx, known, operands[0], not holds)
-    if op in (r.AND, r.OR):
-        if (op == r.AND) == holds:
-            for operand in operands:
-                known = assume(cx, known, operand, holds)
-            return known
-        return _common(cx, known, [assume(cx, known, operand, holds) for operand in operands])
-    if op == r.INSTANCEOF:
-        return _narrow(cx, known, operands[0], (r.IS_INSTANCE, holds, None), operands[1])
-    if op == r.HAS:
-        return _narrow(cx, known, operands[1], (r.HAS_KEY, holds, None), operands[0])
-    if op == r.EQUALS:
-        tested, value = operands if cx.rows[operands[0]][0] != r.LITERAL else operands[::-1]
-        row = cx.rows[cx.origins.get(tested) or tested]
-        if row[0] == r.TYPEOF:
-            return _narrow(cx, known, row[2], (r.IS_TYPEOF, holds, None), value)
-        if row[0] == r.GET and cx.rows[value][0] in (r.LITERAL, r.GET, r.EITHER):
-            return _narrow(cx, known, row[2], (r.IS_TAGGED, holds, row[1]), value)
-    elif op == r.CALL:
-        callee, _, *arguments = operands
-        for position, argument in enumerate(arguments[:2]):
-            known = _narrow(cx, known, argument, (r.IS_GUARDED, holds, position), callee)
-        if not arguments and cx.rows[callee][0] == r.GET:
-            return _narrow(cx, known, cx.rows[callee][2], (r.IS_GUARDED, holds, -1), callee)
+    row = cx.rows[condition]
+    if isinstance(row, r.Not):
+        return assume(cx, known, row.operand, not holds)
+    if isinstance(row, (r.And, r.Or)):
+        if isinstance(row, r.And) != holds:
+            return _common(cx, known, [assume(cx, known, operand, holds) for operand in row.operands])
+        for operand in row.operands:
+            known = assume(cx, known, operand, holds)
+    elif isinstance(row, r.Comparison):
+        return _compared(cx, known, row, holds)
+    elif isinstance(row, r.Call):
+        for position, argument in enumerate(row.arguments[:2]):
+            known = _narrow(cx, known, r.Narrowed(argument, "guard", holds, row.callee, position))
+        if not row.arguments and isinstance(callee := cx.rows[row.callee], r.Get):
+            return _narrow(cx, known, r.Narrowed(callee.owner, "guard", holds, row.callee, -1))
+    return known
+
+
+def _compared(cx: Lowering, known: Known, comparison: r.Comparison, holds: bool) -> Known:
+    tested, value = comparison.left, comparison.right
+    if comparison.operator == "instanceof":
+        return _narrow(cx, known, r.Narrowed(tested, "instanceof", holds, value))
+    if comparison.operator == "in":
+        return _narrow(cx, known, r.Narrowed(comparison.right, "in", holds, comparison.left))
+    if isinstance(cx.rows[tested], r.Literal):
+        tested, value = value, tested
+    row = cx.rows[cx.origins.get(tested) or tested]
+    if isinstance(row, r.Typeof):
+        return _narrow(cx, known, r.Narrowed(row.operand, "typeof", holds, value))
+    if isinstance(row, r.Get) and isinstance(cx.rows[value], (r.Literal, r.Get, r.Either)):
+        return _narrow(cx, known, r.Narrowed(row.owner, "tag", holds, value, tag=row.name))
     return known
 
 
@@ -48,22 +58,21 @@ def assign(cx: Lowering, target: int, value: int) -> None:
     name = cx.names.get(reference)
     if name and name.values is not None:
         name.values.append(value)
-        cx.origins[now := cx.add((r.EITHER, None, value))] = reference
+        now = cx.add(r.Either((value,)))
     elif name or reference in cx.narrowed:
-        cx.origins[now := cx.add((r.NARROWED, (r.WAS_ASSIGNED, True, None), reference, value))] = reference
+        now = cx.add(r.Narrowed(reference, "assignment", True, value))
     else:
         return
+    cx.origins[now] = reference
     cx.assigned.append(reference)
     cx.narrowed = _with(cx.narrowed, reference, now)
 
 
-def push(cx: Lowering, call: int) -> None:
+def push(cx: Lowering, array: int, items: list[int]) -> None:
     """An array that is declared empty and with no type holds whatever is pushed on to it."""
-    _, _, callee, _, *arguments = cx.rows[call]
-    array = cx.rows[callee][-1]
     name = cx.names.get(cx.origins.get(array) or array)
     if name and name.values is not None:
-        name.values.append(cx.add((r.ARRAY, None, *arguments)))
+        name.values.append(cx.add(r.Array(tuple(items))))
         cx.narrowed = {reference: row for reference, row in cx.narrowed.items() if reference != name.row}
 
 
@@ -77,11 +86,11 @@ def merge(cx: Lowering, before: Known, mark: int, ends: list[Known]) -> None:
     cx.narrowed = before
 
 
-def _narrow(cx: Lowering, known: Known, row: int, test: tuple[int, bool, object], against: int) -> Known:
-    reference = cx.origins.get(row, row)
-    if not reference or cx.rows[reference][0] not in _REFERENCES:
+def _narrow(cx: Lowering, known: Known, test: r.Narrowed) -> Known:
+    reference = cx.origins.get(test.reference, test.reference)
+    if not reference or not isinstance(cx.rows[reference], _REFERENCES):
         return known
-    now = cx.intern((r.NARROWED, test, known.get(reference, row), against))
+    now = cx.intern(replace(test, reference=known[reference]) if reference in known else test)
     cx.origins[now] = reference
     return _with(known, reference, now)
 

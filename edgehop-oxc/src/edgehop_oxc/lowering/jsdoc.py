@@ -8,9 +8,18 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering import doc_types, modules, type_syntax
-from edgehop_oxc.lowering.parsing import TYPESCRIPT, blank, closing_bracket, first_part, parse_plainly
-from edgehop_oxc.lowering.state import TYPE, Lowering
+from edgehop_oxc.lowering import doc_types, imports, scopes
+from edgehop_oxc.lowering.parsing import (
+    TYPESCRIPT,
+    blank,
+    closing_bracket,
+    first_part,
+    parse_plainly,
+)
+from edgehop_oxc.lowering.state import (
+    TYPE,
+    Lowering,
+)
 
 _TAG = re.compile(rb"(?<![\w{])@(\w+)[ \t]*")
 _NAME = re.compile(rb"\s*(?:const\s+(?=[A-Z]))?(\[)?((?:[\w$.]|\[\])+(?:\s*,\s*[\w$]+)*)(?:\s*=([^\n]*)\])?")
@@ -53,7 +62,7 @@ class Tags:
                 if guard := _GUARD.match(tag.type):
                     subject = guard[1].decode()
                     type = doc_types.lower(self._cx, tag.type[guard.end() :], tag.offset + guard.end())
-                    return self._cx.add((r.PREDICATE, parameters.index(subject) if subject in parameters else -1, type))
+                    return self._cx.add(r.Predicate(parameters.index(subject) if subject in parameters else -1, type))
                 return self.lower(tag)
         return 0
 
@@ -61,17 +70,17 @@ class Tags:
         """The parameters that a call may leave out."""
         return {tag.name for tag in self._tags if tag.is_optional}
 
-    def templates(self) -> int:
+    def templates(self) -> tuple[int, ...]:
         cx = self._cx
         declared = [
-            (tag, type_syntax.declare_parameter(cx, name.strip()))
+            (tag, scopes.declare_parameter(cx, name.strip()))
             for tag in self._tags
             if tag.kind == "template"
             for name in tag.name.split(",")
         ]
         for tag, row in declared:
-            cx.rows[row] = (*cx.rows[row][:2], self.lower(tag), doc_types.lower(cx, *tag.default))
-        return cx.listing([row for _, row in declared]) if declared else 0
+            scopes.bound(cx, row, self.lower(tag), doc_types.lower(cx, *tag.default))
+        return tuple(row for _, row in declared)
 
     def definition(self, tag: Tag) -> int:
         """The type that a `@typedef` or a `@callback` defines."""
@@ -79,8 +88,10 @@ class Tags:
             return self._described(tag, "property", "")
         written = [each for each in self._tags if each.kind == "param" and "." not in each.name]
         parameters = [self._described(each, "param", f"{each.name}.") for each in written]
-        flags = r.VARIADIC if written and written[-1].type.startswith(b"...") else 0
-        return doc_types.signature(self._cx, parameters, flags, self.result([each.name for each in written]))
+        is_variadic = bool(written) and written[-1].type.startswith(b"...")
+        return doc_types.signature(
+            self._cx, parameters, self.result([each.name for each in written]), is_variadic=is_variadic
+        )
 
     def _described(self, tag: Tag, kind: str, prefix: str) -> int:
         """A tag's type. For a plain object, or an array of them, the tags of the properties spell it out."""
@@ -92,18 +103,18 @@ class Tags:
             name = each.name.removeprefix(prefix)
             if each.kind == kind and each.name.startswith(prefix) and name and "." not in name and name not in members:
                 type = self._described(each, kind, f"{each.name}.")
-                members[name] = cx.add((r.VARIABLE, (None, name, r.OPTIONAL if each.is_optional else r.FIELD), type, 0))
+                members[name] = cx.add(r.Variable(None, name, "optional" if each.is_optional else "field", type, 0))
         if not members:
             return self.lower(tag)
-        row = cx.add((r.TYPE_LITERAL, None, cx.generics, cx.members(members)))
-        return cx.intern((r.ARRAY_TYPE, None, row)) if plain[1] else row
+        row = cx.add(r.TypeLiteral(cx.generics, cx.members(members)))
+        return cx.intern(r.ArrayType(row)) if plain[1] else row
 
     def lower(self, tag: Tag) -> int:
         return doc_types.lower(self._cx, tag.type, tag.offset)
 
 
 def tags_before(cx: Lowering, offset: int) -> Tags:
-    comment = cx.outline.comment_before(offset)
+    comment = cx.nodes.comment_before(offset)
     return Tags(cx, comment if comment and b"@typedef" not in comment[1] and b"@callback" not in comment[1] else None)
 
 
@@ -142,7 +153,7 @@ def hoist(cx: Lowering, comment: Node) -> None:
             cx.declare(tag.name, TYPE, linked=True)
         elif tag.kind == "import" and (statement := first_part(parse_plainly(tag.type, TYPESCRIPT))):
             mark, is_module = len(cx.sites), cx.is_module
-            modules.declare_imports(cx, statement)
+            imports.declare_imports(cx, statement)
             doc_types.relocate(cx, mark, tag.offset)
             cx.is_module = is_module
 
@@ -156,7 +167,7 @@ def declare_types(cx: Lowering, comment: Node) -> None:
         name = cx.scope.get(tags[start].name) or cx.declare(tags[start].name, TYPE, linked=True)
         own = Tags(cx, None, templates + [tag for tag in tags[start:end] if tag.kind != "template"])
         generics, scope = cx.generics, cx.open_scope()
-        name.declarations.append(cx.add((r.ALIAS, (None,), own.templates(), own.definition(tags[start]))))
+        name.declarations.append(cx.add(r.Alias(None, own.templates(), own.definition(tags[start]))))
         cx.close_scope(scope)
         cx.generics = generics
         if cx.at_top:

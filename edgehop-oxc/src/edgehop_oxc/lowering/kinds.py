@@ -13,3 +13,4 @@ CONTEXTUAL = FUNCTION_VALUES | {
     "as_expression",
     "binary_expression",
 }
+ACCESSES = ("member_expression", "subscript_expression")

@@ -1,10 +1,15 @@
 """The elements of a page or a template, with their attributes, for frameworks to read."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering.state import Lowering
+from edgehop_oxc.body import Site
+from edgehop_oxc.lowering.state import (
+    Lowering,
+)
 
 _ELEMENT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)"""
@@ -29,16 +34,16 @@ def lower_elements(cx: Lowering, source: bytes, start: int, end: int, expression
                 quoted = source[first] in b"\"'"
                 attributes[name] = _text(cx, source, first + quoted, last - quoted, expressions)
         if attributes:
-            given = cx.add((r.OBJECT, tuple(attributes), cx.generics, *attributes.values()))
-            row = cx.add((r.MARKUP, element["tag"].decode(), 0, given, cx.listing([])))
-            cx.sites.append((r.SHOWN, cx.owner, row, element.start("tag")))
+            given = cx.add(r.Object(cx.generics, tuple(attributes), tuple(attributes.values())))
+            row = cx.add(r.Markup(element["tag"].decode(), 0, given, ()))
+            cx.sites.append(Site("shown", cx.owner, row, element.start("tag")))
 
 
 def _text(cx: Lowering, source: bytes, start: int, end: int, expressions: Mapping[int, int]) -> int:
     parts = []
     for found in _INTERPOLATION.finditer(source, start, end):
         if (inside := found.start(found.lastindex or 0)) in expressions:
-            parts += [cx.intern((r.LITERAL, source[start : found.start()].decode())), expressions[inside]]
+            parts += [cx.intern(r.Literal(source[start : found.start()].decode())), expressions[inside]]
             start = found.end()
-    last = cx.intern((r.LITERAL, source[start:end].decode()))
-    return cx.intern((r.CONCAT, True, *parts, last)) if parts else last
+    last = cx.intern(r.Literal(source[start:end].decode()))
+    return cx.intern(r.Concat((*parts, last), is_template=True)) if parts else last

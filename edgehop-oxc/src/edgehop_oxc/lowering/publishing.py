@@ -1,104 +1,146 @@
-"""Cuts out of a file's rows the entries that other files may look up.
+"""Cuts out of a script's rows the entries that other files may look up.
 
-An entry holds one name's declarations and all that their types depend on, down to the next published name. So it
-changes only when that name's type may have.
+An entry holds one name's declarations and all that their types depend on, down to the next published name:
+
+    export const cart = makeCart(TAX);
+
+gives `cart` the rows of its Variable and of the Call, with an Extern each for `makeCart` and `TAX`, which become
+entries in turn. So it changes only when that name's type may have.
 """
 
-from typing import Any
+from functools import cache
+from typing import get_args, get_type_hints
+
+from msgspec.structs import astuple, replace
 
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.lowering.state import Lowering
-from edgehop_oxc.rows import Row
+
+Cut = list[r.Stored]  # empty where the key itself says all
 
 
-def publish(cx: Lowering, path: str) -> list[tuple[str, Any]]:
+def publish(cx: Lowering, path: str) -> list[tuple[str, Cut]]:
     """The entries of a script that has been lowered whole. A key may come twice."""
-    label, roots = cx.script.label, list(cx.roots)
+    label, roots = cx.code.label, list(cx.roots)
     cx.published |= {name.row: keys.symbol(label, text) for text, name in cx.file_scope.items()}
-    entries: list[tuple[str, Any]] = [(keys.declares_globals(path), None)] if cx.declares_globals else []
+    entries: list[tuple[str, Cut]] = [(keys.declares_globals(path), [])] if cx.declares_globals else []
     for text, name in (cx.global_object.members or {}).items():
         if name.declarations:
             roots.append((keys.global_name(text), name.row))
     if not cx.is_module:
         roots += [(keys.global_name(text), name.row) for text, name in cx.file_scope.items()]
-    if label == path or cx.script.is_component:
+    if label == path or cx.code.is_component:
         roots.append((keys.module(path), _module(cx, label, entries)))
 
     cutter = _Cutter(cx.rows, cx.published)
-    entries += [(key, cutter.cut(row, key)) for key, row in roots]
+    entries += [(key, cutter.cut(index, key)) for key, index in roots]
     while cutter.wanted:
-        row = cutter.wanted.pop()
-        key, (op, positions, *children) = cx.published[row], cx.rows[row]
-        if op == r.MEMBERS:
-            entries.append((key, tuple(positions)))
-            entries += [(keys.member(key, name), cutter.cut(children[at], "")) for name, at in positions.items()]
+        index = cutter.wanted.pop()
+        key, row = cx.published[index], cx.rows[index]
+        if isinstance(row, r.Members):
+            entries.append((key, [r.NOTHING, r.MemberNames(tuple(row.symbols))]))
+            entries += [(keys.member(key, name), cutter.cut(symbol, "")) for name, symbol in row.symbols.items()]
         else:
-            entries.append((key, cutter.cut(row, key)))
+            entries.append((key, cutter.cut(index, key)))
     return entries
 
 
-def _module(cx: Lowering, label: str, entries: list[tuple[str, Any]]) -> int:
+def _module(cx: Lowering, label: str, entries: list[tuple[str, Cut]]) -> int:
     exports = {text: name.row for text, name in (cx.module_object.members or {}).items()} | cx.exports
     if cx.is_typings and cx.is_module:  # typings export all that they declare
-        exports = {text: name.row for text, name in cx.file_scope.items() if not _is_import(cx, name.row)} | exports
-    if cx.script.is_component:
-        component = cx.add((r.VARIABLE, (cx.outline.module_id, "default", r.CONST), 0, exports.get("default", 0)))
-        exports["default"] = component
-    entries += [(keys.exporters(name), None) for name in exports]
-    table, assigned = cx.members(exports), 0
-    cx.published[table] = keys.exports(label)
+        exports = {
+            text: name.row for text, name in cx.file_scope.items() if not _is_import(cx, name.declarations)
+        } | exports
+    if cx.code.is_component:
+        exports["default"] = cx.add(r.Variable(cx.nodes.module_id, "default", "const", 0, exports.get("default", 0)))
+    entries += [(keys.exporters(name), []) for name in exports]
+    members, assigned = cx.members(exports), 0
+    cx.published[members] = keys.exports(label)
     if cx.module_object.declarations:
-        assigned = cx.add((r.SYMBOL, "exports", *cx.module_object.declarations))
+        assigned = cx.add(r.Symbol("exports", tuple(cx.module_object.declarations)))
         cx.published[assigned] = keys.symbol(label, "module.exports")
-    return cx.add((r.MODULE, (cx.linked(cx.outline.module_id),), table, assigned, *cx.export_sources))
+    return cx.add(r.Module(cx.linked(cx.nodes.module_id), members, assigned, tuple(cx.export_sources)))
 
 
-def _is_import(cx: Lowering, symbol: int) -> bool:
-    return any(cx.rows[declaration][0] == r.IMPORT for declaration in cx.rows[symbol][2:])
+def _is_import(cx: Lowering, declarations: list[int]) -> bool:
+    return any(isinstance(cx.rows[each], r.Import) for each in declarations)
 
 
-def _for_types(row: Row) -> Row:
+def _for_types(row: r.Stored) -> r.Stored:
     """Less the values that no type depends on, so that editing them changes no entry."""
-    if row[0] == r.MARKUP:
-        return (r.PRIMITIVE, "object")
-    if row[0] == r.FUNCTION and row[5]:
-        return (*row[:6], 0, *row[7:])
-    if row[0] == r.VARIABLE and row[2] and row[1][2] == r.FORMAL:
-        return (*row[:3], 0)
-    return row
+    if isinstance(row, r.Variable):
+        return replace(row, value=0) if row.value and row.annotation and row.sort == "parameter" else row
+    if isinstance(row, r.Function):
+        return replace(row, result=0) if row.annotation else row
+    return r.Primitive("object") if isinstance(row, r.Markup) else row
+
+
+@cache
+def _child_fields(kind: type[r.Row]) -> list[int]:
+    """The positions of the fields that hold children."""
+    hints = get_type_hints(kind, include_extras=True)
+    marks = (get_args(each)[1:] for each in (r.Child, r.Children, r.ChildrenByName))
+    wanted = set(marks)
+    return [at for at, name in enumerate(kind.__struct_fields__) if get_args(hints[name])[1:] in wanted]
+
+
+class _Numbers(dict[int, int]):
+    """Gives each row that is asked for the next place in a new table."""
+
+    def __init__(self, root: int) -> None:
+        super().__init__({0: 0, root: 1})
+        self.order = [root]
+
+    def __missing__(self, index: int) -> int:
+        self.order.append(index)
+        number = self[index] = len(self.order)
+        return number
 
 
 class _Cutter:
-    def __init__(self, rows: list[Row], published: dict[int, str]) -> None:
+    def __init__(self, rows: list[r.Stored], published: dict[int, str]) -> None:
         self.wanted: list[int] = []  # published rows that some entry refers to
         self._rows, self._published = rows, published
         self._asked: set[int] = set()
 
-    def cut(self, root: int, key: str) -> tuple[Row, ...]:
+    def cut(self, root: int, key: str) -> Cut:
         """The rows that a root depends on, renumbered so that it is row 1."""
-        rows, published = self._rows, self._published
-        order, numbers, table = [root], {0: 0, root: 1}, [rows[0]]
-        for index in order:
-            row = _for_types(rows[index])
+        published, numbers = self._published, _Numbers(root)
+        table: Cut = [r.NOTHING]
+        for index in numbers.order:
+            row = self._rows[index]
             if index in published and published[index] != key and not self._is_import(row):
-                table.append((r.EXTERN_MEMBERS if row[0] == r.MEMBERS else r.EXTERN, published[index]))
+                table.append(
+                    r.ExternMembers(published[index]) if isinstance(row, r.Members) else r.Extern(published[index])
+                )
                 if index not in self._asked:
                     self._asked.add(index)
                     self.wanted.append(index)
-            elif len(row) == 2:
-                table.append(row)
             else:
-                renumbered = [row[0], row[1]]
-                for child in row[2:]:
-                    number = numbers.get(child)
-                    if number is None:
-                        number = numbers[child] = len(numbers)
-                        order.append(child)
-                    renumbered.append(number)
-                table.append(tuple(renumbered))
-        return tuple(table)
+                table.append(_renumbered(_for_types(row), numbers))
+        return table
 
-    def _is_import(self, row: Row) -> bool:
+    def _is_import(self, row: r.Row) -> bool:
         """An imported name is cheaper to copy than to look up."""
-        return len(row) == 3 and row[0] == r.SYMBOL and self._rows[row[2]][0] == r.IMPORT
+        is_single = isinstance(row, r.Symbol) and len(row.declarations) == 1
+        return is_single and isinstance(row, r.Symbol) and isinstance(self._rows[row.declarations[0]], r.Import)
+
+
+def _renumbered(row: r.Stored, numbers: _Numbers) -> r.Stored:
+    kind: type[r.Stored] = type(row)
+    positions = _child_fields(kind)
+    if not positions:
+        return row
+    fields = list(astuple(row))
+    for position in positions:
+        held = fields[position]
+        if not held:
+            continue
+        if isinstance(held, int):
+            fields[position] = numbers[held]
+        elif isinstance(held, tuple):
+            fields[position] = tuple(map(numbers.__getitem__, held))
+        else:
+            fields[position] = {name: numbers[child] for name, child in held.items()}
+    return kind(*fields)

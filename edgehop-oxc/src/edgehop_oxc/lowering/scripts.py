@@ -13,7 +13,9 @@ _ATTRIBUTE = re.compile(rb"""(?<![\w-])(type|lang)\s*=\s*["']?([^"'\s>]*)""", re
 _SCRIPT_TYPE = re.compile(rb"|module|(text|application)/((java|ecma|type)script|babel|jsx)")
 
 
-class Script(NamedTuple):
+class Code(NamedTuple):
+    """The source of one script."""
+
     label: str  # the path, with `#0`, `#1` for inline scripts
     source: bytes  # offsets are those of the whole file
     dialect: str
@@ -24,26 +26,26 @@ class Script(NamedTuple):
     is_page: bool = False  # it is a page's markup, and holds no code
 
 
-def find_scripts(path: str, source: bytes) -> list[Script]:
+def find_scripts(path: str, source: bytes) -> list[Code]:
     name = path.lower()
     if not name.endswith(PAGES + COMPONENTS):
         dialect = TSX if name.endswith(".tsx") else TYPESCRIPT if name.endswith("ts") else JAVASCRIPT
-        return [Script(path, source, dialect, 0, len(source), name.endswith((".mjs", ".mts", ".cjs", ".cts")))]
+        return [Code(path, source, dialect, 0, len(source), name.endswith((".mjs", ".mts", ".cjs", ".cts")))]
     is_razor = name.endswith(RAZOR)
     elements = _script_elements(source, is_razor)
     if name.endswith(COMPONENTS):
         return [_component(path, source, elements)]
     if not elements and may_be_template(path, source):
-        return [Script(path, b"", TYPESCRIPT, 0, len(source), is_module=True, is_component=True)]
+        return [Code(path, b"", TYPESCRIPT, 0, len(source), is_module=True, is_component=True)]
     scripts = []
     for number, (start, end, attributes) in enumerate(elements):
         code = source[start:end]
         if is_razor:
             code = razor.mask(code)
         is_module = attributes.get(b"type") == b"module"
-        scripts.append(Script(f"{path}#{number}", b" " * start + code, _dialect(attributes), start, end, is_module))
+        scripts.append(Code(f"{path}#{number}", b" " * start + code, _dialect(attributes), start, end, is_module))
     if not is_razor:
-        scripts.append(Script(path, b"", JAVASCRIPT, 0, len(source), is_module=True, is_page=True))
+        scripts.append(Code(path, b"", JAVASCRIPT, 0, len(source), is_module=True, is_page=True))
     return scripts
 
 
@@ -71,13 +73,13 @@ def _script_elements(source: bytes, is_razor: bool) -> list[_Element]:
     return elements
 
 
-def _component(path: str, source: bytes, elements: list[_Element]) -> Script:
+def _component(path: str, source: bytes, elements: list[_Element]) -> Code:
     """A component's scripts share one scope, and so are one module."""
     code = bytearray(blank(source))
     for start, end, _ in elements:
         code[start - 1 : end] = b";" + source[start:end]
     dialect = max((_dialect(attributes) for _, _, attributes in elements), default=JAVASCRIPT)
-    return Script(f"{path}#0", bytes(code), dialect, 0, len(source), is_module=True, is_component=True)
+    return Code(f"{path}#0", bytes(code), dialect, 0, len(source), is_module=True, is_component=True)
 
 
 def _dialect(attributes: dict[bytes, bytes]) -> str:

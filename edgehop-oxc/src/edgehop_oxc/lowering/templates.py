@@ -1,12 +1,21 @@
 """The components that a Vue or Svelte template shows, and the expressions in it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 
-from edgehop_oxc import rows as r
+from edgehop_oxc.body import Site
 from edgehop_oxc.lowering.markup import lower_elements
-from edgehop_oxc.lowering.parsing import TYPESCRIPT, first_part, parse_plainly
-from edgehop_oxc.lowering.state import Lowering, Receiver
+from edgehop_oxc.lowering.parsing import (
+    TYPESCRIPT,
+    first_part,
+    parse_plainly,
+)
+from edgehop_oxc.lowering.state import (
+    Lowering,
+    This,
+)
 
 _SKIPPED = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
 _TAG = re.compile(rb"<(/?)([A-Z]\w*+|\w++(?:-\w++)++)(?![\w.])")
@@ -25,7 +34,7 @@ def lower_template(cx: Lowering, source: bytes, *, is_vue: bool) -> None:
     for start, end, is_closing in template.tags:
         name = "".join(word[:1].upper() + word[1:] for word in source[start:end].decode().split("-"))
         if name not in template.locals and (component := cx.values.get(name)):
-            cx.sites.append((r.SPELLED if is_closing else r.RENDERED, cx.owner, component.row, start))
+            cx.sites.append(Site("spelled" if is_closing else "rendered", cx.owner, component.row, start))
     instance = cx.component if is_vue and not _SCRIPT_SETUP.search(source) else 0
     rows = lower_expressions(cx, source, template.expressions, template.locals, instance)
     lower_elements(cx, source, 0, len(source), rows)
@@ -39,10 +48,10 @@ def lower_expressions(
     The names that a template declares hide their namesakes throughout. With an instance, the rest are members.
     """
     rows = {}
-    outer, scope = (cx.values, cx.receiver, cx.at_top), cx.open_scope()
+    outer, scope = (cx.values, cx.this, cx.at_top), cx.open_scope()
     cx.at_top = False
     if instance:
-        cx.values, cx.receiver, cx.implicit = {}, Receiver(instance), instance
+        cx.values, cx.this, cx.implicit = {}, This(instance), instance
     for name in sorted(declared):
         cx.declare(name)
     for batch in (extents[::2], extents[1::2]):  # two in a row may have just one byte between them
@@ -55,7 +64,7 @@ def lower_expressions(
             statement = program.children[0] if program.child_count == 1 and not program.has_error else None
             rows[start] = cx.expression(first_part(statement) if statement else program)
     cx.close_scope(scope)
-    (cx.values, cx.receiver, cx.at_top), cx.implicit = outer, 0
+    (cx.values, cx.this, cx.at_top), cx.implicit = outer, 0
     return rows
 
 

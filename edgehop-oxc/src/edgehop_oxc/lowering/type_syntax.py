@@ -2,143 +2,122 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering import expressions, functions, jsdoc, literals, modules
-from edgehop_oxc.lowering.parsing import first_part, parts, property_name, text
-from edgehop_oxc.lowering.state import TYPE, Lowering, Name, Receiver, lowers_type
+from edgehop_oxc.body import Role, Site
+from edgehop_oxc.lowering import functions, imports, references, scopes
+from edgehop_oxc.lowering.parsing import (
+    first_part,
+    parts,
+    property_name,
+    text,
+)
+from edgehop_oxc.lowering.state import (
+    Lowering,
+    Name,
+    This,
+    TypeRule,
+)
 
 _PRIMITIVES = {"void": "undefined", "null": "undefined", "true": "boolean", "false": "boolean", "bigint": "number"}
+_OPERATORS: dict[str, Callable[[int], r.Stored]] = {
+    "array_type": r.ArrayType,
+    "index_type_query": r.Keyof,
+    "rest_type": r.Spread,
+}
 _KEYED_BY_NAME = (b"Pick", b"Omit")
-_TYPES_THEMSELVES = (r.TYPE_PARAMETER, r.FUNCTION, r.TYPE_LITERAL)  # the last two stand in for a comment's syntax
+_NAMING = ("signature type", "body type", "read")
+_TYPES_THEMSELVES = (r.TypeParameter, r.Function, r.TypeLiteral)  # the last two stand in for a comment's syntax
 
 
-def type_parameters(cx: Lowering, node: Node, role: int, tags: jsdoc.Tags | None = None) -> int:
-    """Bring a declaration's type parameters into scope, and give their LIST."""
-    written = node.child_by_field_name("type_parameters")
-    if written is None:
-        return tags.templates() if tags and tags.comment else 0
-    declared = [(p, declare_parameter(cx, text(p.child_by_field_name("name") or p))) for p in parts(written)]
-    for parameter, row in declared:
-        bounds = (cx.type(parameter.child_by_field_name(field), role) for field in ("constraint", "value"))
-        cx.rows[row] = (*cx.rows[row][:2], *bounds)
-    return cx.listing([row for _, row in declared])
-
-
-def declare_parameter(cx: Lowering, spelling: str) -> int:
-    row = cx.add((r.TYPE_PARAMETER, (None, f"{spelling} of {cx.owner}"), 0, 0))
-    cx.declare(spelling, TYPE).declarations.append(row)
-    cx.generics = cx.listing([*cx.rows[cx.generics][2:], row])
-    return row
-
-
-def declare_this(cx: Lowering, declaration: int) -> int:
-    """Within a class or an interface, `this` is a type parameter that each receiver fills in."""
-    row = cx.add((r.TYPE_PARAMETER, (None, r.THIS), cx.add((r.INSTANCE, None, declaration)), 0))
-    cx.declare(r.THIS, TYPE).declarations.append(row)
-    cx.generics = cx.listing([*(p for p in cx.rows[cx.generics][2:] if cx.rows[p][1][1] != r.THIS), row])
-    return row
-
-
-def supertype(cx: Lowering, node: Node, role: int) -> int:
+def supertype(cx: Lowering, node: Node, role: Role) -> int:
     """A type in an `extends` or `implements` clause."""
-    return _named(cx, node, role, r.SIGNATURE_TYPE)
+    return _named(cx, node, role, "signature type")
 
 
-@lowers_type("call_expression")
-def _module_type(cx: Lowering, node: Node, role: int) -> int:
+def _module_type(cx: Lowering, node: Node, role: Role) -> int:
     """`import("m")` is the class that the module is."""
-    return cx.intern((r.TYPE_NAME, None, modules.import_call(cx, node, dynamic=False)))
+    return cx.intern(r.TypeName(imports.import_call(cx, node, dynamic=False)))
 
 
-@lowers_type("type_identifier", "identifier", "nested_type_identifier", "generic_type", "member_expression")
-def _type_name(cx: Lowering, node: Node, role: int) -> int:
+def _type_name(cx: Lowering, node: Node, role: Role) -> int:
     return _named(cx, node, role, role)
 
 
-def _named(cx: Lowering, node: Node, role: int, argument_role: int) -> int:
+def _named(cx: Lowering, node: Node, role: Role, argument_role: Role) -> int:
     if node.type != "generic_type":
         name = _qualified_name(cx, node, role)
-        return name if cx.rows[name][0] in _TYPES_THEMSELVES else cx.intern((r.TYPE_NAME, None, name))
+        return name if isinstance(cx.rows[name], _TYPES_THEMSELVES) else cx.intern(r.TypeName(name))
     generic = node.child_by_field_name("name") or node
     name, written = _qualified_name(cx, generic, role), parts(node.child_by_field_name("type_arguments") or generic)
     arguments = [cx.type(argument, argument_role) for argument in written]
     if generic.text in _KEYED_BY_NAME and len(written) == 2:
         _spell_keys(cx, arguments[0], written[1])
-    return cx.intern((r.TYPE_NAME, None, name, *arguments))
+    return cx.intern(r.TypeName(name, tuple(arguments)))
 
 
-def _qualified_name(cx: Lowering, node: Node, role: int) -> int:
+def _qualified_name(cx: Lowering, node: Node, role: Role) -> int:
     kind = node.type
     if kind in ("type_identifier", "identifier"):
         spelling = text(node)
         name: Name | None = cx.types.get(spelling)
         if name is None and spelling.startswith("____"):
-            return modules.masked_import(cx, node)
+            return imports.masked_import(cx, node)
         if name and not name.is_linked and name.declarations:
             return name.declarations[0]
         is_merged = name is not None and cx.global_scope.get(spelling) is name  # with what other files declare
-        row = name.row if name and not is_merged else cx.intern((r.GLOBAL, spelling))
+        row = name.row if name and not is_merged else cx.intern(r.Global(spelling))
     elif kind == "call_expression":
-        return modules.import_call(cx, node, dynamic=False)
+        return imports.import_call(cx, node, dynamic=False)
     elif kind in ("nested_type_identifier", "nested_identifier", "member_expression"):
         qualifier, *_, node = parts(node)
-        is_plain = role in (r.BODY_TYPE, r.SIGNATURE_TYPE)
-        row = cx.intern((r.GET, text(node), _qualified_name(cx, qualifier, role if is_plain else r.SPELLED)))
+        is_plain = role in ("body type", "signature type")
+        row = cx.intern(r.Get(text(node), _qualified_name(cx, qualifier, role if is_plain else "spelled")))
     else:
         return 0
-    cx.sites.append((role, cx.owner, row, node.start_byte))
+    cx.sites.append(Site(role, cx.owner, row, node.start_byte))
     return row
 
 
 def _spell_keys(cx: Lowering, owner: int, node: Node) -> None:
     """The strings in `T["a"]` and `Pick<T, "a" | "b">` name members."""
     if node.type == "string":
-        cx.site(r.READ, cx.intern((r.GET, property_name(node), owner)), node)
+        cx.site("read", cx.intern(r.Get(property_name(node), owner)), node)
         cx.strings.pop(node.start_byte, None)  # it is bound, and so no sign of another use
     elif node.type in ("literal_type", "union_type"):
         for part in parts(node):
             _spell_keys(cx, owner, part)
 
 
-@lowers_type(
-    *("type_annotation", "parenthesized_type", "readonly_type", "optional_type", "flow_maybe_type", "literal_type"),
-    *("constraint", "default_type", "template_type"),
-    *("opting_type_annotation", "omitting_type_annotation", "adding_type_annotation"),
-)
-def _transparent(cx: Lowering, node: Node, role: int) -> int:
+def _transparent(cx: Lowering, node: Node, role: Role) -> int:
     return cx.type(first_part(node), role)
 
 
-@lowers_type("predefined_type", "null", "undefined", "true", "false")
-def _predefined(cx: Lowering, node: Node, role: int) -> int:
+def _predefined(cx: Lowering, node: Node, role: Role) -> int:
     name = text(node)
     return cx.primitive(_PRIMITIVES.get(name, name))
 
 
-@lowers_type("string", "number", "unary_expression")
-def _literal(cx: Lowering, node: Node, role: int) -> int:
+def _literal(cx: Lowering, node: Node, role: Role) -> int:
     return cx.primitive("number") if node.type == "unary_expression" else cx.expression(node)
 
 
-@lowers_type("template_literal_type")
-def _template(cx: Lowering, node: Node, role: int) -> int:
+def _template(cx: Lowering, node: Node, role: Role) -> int:
     for piece in node.named_children:
         cx.type(piece, role)
     return cx.primitive("string")
 
 
-@lowers_type("this_type")
-def _this(cx: Lowering, node: Node, role: int) -> int:
+def _this(cx: Lowering, node: Node, role: Role) -> int:
     name = cx.types.get(r.THIS)
     return name.declarations[0] if name else 0
 
 
-@lowers_type("union_type", "intersection_type")
-def _combination(cx: Lowering, node: Node, role: int) -> int:
+def _combination(cx: Lowering, node: Node, role: Role) -> int:
     kind, pending, operands = node.type, [node], []
     while pending:
         part = pending.pop()
@@ -146,71 +125,62 @@ def _combination(cx: Lowering, node: Node, role: int) -> int:
             pending += reversed(parts(part))
         else:
             operands.append(cx.type(part, role))
-    return cx.intern((r.UNION if kind == "union_type" else r.INTERSECTION, None, *operands))
+    return cx.intern(r.Union(tuple(operands)) if kind == "union_type" else r.Intersection(tuple(operands)))
 
 
-@lowers_type("array_type", "index_type_query", "rest_type")
-def _operator(cx: Lowering, node: Node, role: int) -> int:
-    op = {"array_type": r.ARRAY_TYPE, "index_type_query": r.KEYOF, "rest_type": r.SPREAD}[node.type]
-    return cx.intern((op, None, cx.type(first_part(node), role)))
+def _operator(cx: Lowering, node: Node, role: Role) -> int:
+    return cx.intern(_OPERATORS[node.type](cx.type(first_part(node), role)))
 
 
-@lowers_type("tuple_type")
-def _tuple(cx: Lowering, node: Node, role: int) -> int:
-    return cx.intern((r.TUPLE, None, *[cx.type(element, role) for element in parts(node)]))
+def _tuple(cx: Lowering, node: Node, role: Role) -> int:
+    return cx.intern(r.Array(tuple([cx.type(element, role) for element in parts(node)])))
 
 
-@lowers_type("required_parameter", "optional_parameter")
-def _labelled_element(cx: Lowering, node: Node, role: int) -> int:
+def _labelled_element(cx: Lowering, node: Node, role: Role) -> int:
     element = cx.type(node.child_by_field_name("type"), role)
-    return cx.intern((r.SPREAD, None, element)) if node.children[0].type == "rest_pattern" else element
+    return cx.intern(r.Spread(element)) if node.children[0].type == "rest_pattern" else element
 
 
-@lowers_type("lookup_type")
-def _lookup(cx: Lowering, node: Node, role: int) -> int:
+def _lookup(cx: Lowering, node: Node, role: Role) -> int:
     written = parts(node)
     owner, key = cx.type(written[0], role), cx.type(written[-1], role)
     _spell_keys(cx, owner, written[-1])
-    return cx.intern((r.INDEX, None, owner, key))
+    return cx.intern(r.Index(owner, key))
 
 
-@lowers_type("type_query")
-def _typeof(cx: Lowering, node: Node, role: int) -> int:
+def _typeof(cx: Lowering, node: Node, role: Role) -> int:
     value = first_part(node)
     if value and value.type == "call_expression":
-        return modules.import_call(cx, value, dynamic=False)
+        return imports.import_call(cx, value, dynamic=False)
     if value and value.type == "instantiation_expression":
-        expressions.type_arguments(cx, value, role)
+        references.type_arguments(cx, value, role)
         value = first_part(value)
     if value and text(value).startswith("____"):
-        return _qualified_name(cx, value, r.READ)
-    return expressions.reference(cx, value, r.READ)
+        return _qualified_name(cx, value, "read")
+    return references.reference(cx, value, "read")
 
 
-@lowers_type("function_type", "constructor_type")
-def _function_type(cx: Lowering, node: Node, role: int) -> int:
-    signature = functions.function(cx, node, role, receiver=Receiver())
+def _function_type(cx: Lowering, node: Node, role: Role) -> int:
+    signature = functions.function(cx, node, role, receiver=This())
     if node.type == "function_type":
         return signature
-    return cx.add((r.TYPE_LITERAL, None, cx.generics, cx.members({r.CONSTRUCTOR: signature})))
+    return cx.add(r.TypeLiteral(cx.generics, cx.members({r.CONSTRUCTOR: signature})))
 
 
-@lowers_type("conditional_type")
-def _conditional(cx: Lowering, node: Node, role: int) -> int:
+def _conditional(cx: Lowering, node: Node, role: Role) -> int:
     field = node.child_by_field_name
     checked = cx.type(field("left"), role)
     generics, scope, pattern = cx.generics, cx.open_scope(), field("right")
-    inferred = cx.listing([declare_parameter(cx, name) for name in dict.fromkeys(_inferred_in(pattern))])
+    inferred = tuple(scopes.declare_parameter(cx, name) for name in dict.fromkeys(_inferred_in(pattern)))
     target = cx.type(pattern, role)
     then = cx.type(field("consequence"), role)
     cx.close_scope(scope)
     cx.generics = generics
     otherwise = cx.type(field("alternative"), role)
-    return cx.add((r.CONDITIONAL, None, generics, inferred, checked, target, then, otherwise))
+    return cx.add(r.Conditional(generics, inferred, checked, target, then, otherwise))
 
 
-@lowers_type("infer_type")
-def _infer(cx: Lowering, node: Node, role: int) -> int:
+def _infer(cx: Lowering, node: Node, role: Role) -> int:
     name, *bound = parts(node)
     for written in bound:
         cx.type(written, role)
@@ -225,25 +195,24 @@ def _inferred_in(node: Node | None) -> Iterator[str]:
             yield from _inferred_in(child)
 
 
-@lowers_type("object_type")
-def _object_type(cx: Lowering, node: Node, role: int) -> int:
+def _object_type(cx: Lowering, node: Node, role: Role) -> int:
     first = first_part(node)
     clause = first_part(first) if first and first.type == "index_signature" else None
     if first is None or clause is None or clause.type != "mapped_type_clause":
-        return cx.add((r.TYPE_LITERAL, None, cx.generics, type_members(cx, node, role)))
+        return cx.add(r.TypeLiteral(cx.generics, type_members(cx, node, role)))
     source = cx.type(clause.child_by_field_name("type"), role)
     generics, scope = cx.generics, cx.open_scope()
-    key = declare_parameter(cx, text(clause.child_by_field_name("name") or clause))
+    key = scopes.declare_parameter(cx, text(clause.child_by_field_name("name") or clause))
     renamed, value = (
         cx.type(clause.child_by_field_name("alias"), role),
         cx.type(first.child_by_field_name("type"), role),
     )
     cx.close_scope(scope)
     cx.generics = generics
-    return cx.add((r.MAPPED, None, generics, key, source, renamed, value))
+    return cx.add(r.Mapped(generics, key, source, renamed, value))
 
 
-def type_members(cx: Lowering, body: Node, role: int) -> int:
+def type_members(cx: Lowering, body: Node, role: Role) -> int:
     """The MEMBERS of an interface or a type literal."""
     members: dict[str, list[int]] = {}
     siblings: dict[str, str] = {}
@@ -255,48 +224,88 @@ def type_members(cx: Lowering, body: Node, role: int) -> int:
         elif kind == "method_signature" and key:
             name = property_name(key)
             if body.type == "interface_body" or functions.accessor_kind(member):
-                row = functions.method(cx, member, key, siblings, Receiver())
-            elif role == r.SIGNATURE_TYPE:
+                row = functions.method(cx, member, key, siblings, This())
+            elif role == "signature type":
                 mark = len(cx.sites)
-                row = functions.method(cx, member, key, siblings, Receiver())
+                row = functions.method(cx, member, key, siblings, This())
                 _share_sites(cx, mark, siblings[name])
             else:
-                row = functions.function(cx, member, role, receiver=Receiver())
+                row = functions.function(cx, member, role, receiver=This())
         elif kind in ("call_signature", "construct_signature"):
             name = r.CALL_SIGNATURE if kind == "call_signature" else r.CONSTRUCTOR
-            row = functions.function(cx, member, role, receiver=Receiver())
+            row = functions.function(cx, member, role, receiver=This())
         elif kind == "index_signature":
             name, row = r.INDEX_SIGNATURE, index_signature(cx, member, role)
         else:
             continue
         members.setdefault(name, []).append(row)
-    return cx.members({n: rows[0] if len(rows) == 1 else cx.add((r.SYMBOL, n, *rows)) for n, rows in members.items()})
+    return cx.members(
+        {n: rows[0] if len(rows) == 1 else cx.add(r.Symbol(n, tuple(rows))) for n, rows in members.items()}
+    )
 
 
-def _property(cx: Lowering, member: Node, key: Node, role: int) -> int:
+def _property(cx: Lowering, member: Node, key: Node, role: Role) -> int:
     """It is a node where its type is part of a declaration, and not of a cast or a local in some body."""
     name, node_id, outer, mark = property_name(key), None, (cx.owner, cx.prefix), len(cx.sites)
-    if role == r.SIGNATURE_TYPE:
+    if role == "signature type":
         node_id = cx.declare_node("Field", "property", key, member, name)
-        cx.outline.nodes[node_id].is_abstract = True
+        cx.nodes.declared[node_id].is_abstract = True
         cx.owner, cx.prefix = node_id, f"{cx.prefix}{name}."
-    literals.computed_key(cx, key, None)
+    references.computed_key(cx, key, None)
     annotation = cx.type(member.child_by_field_name("type"), role)
     cx.owner, cx.prefix = outer
     if node_id:
         _share_sites(cx, mark, node_id)
-    sort = r.OPTIONAL if cx.script.source.startswith(b"?", key.end_byte) else r.FIELD
-    row = cx.intern((r.VARIABLE, (cx.linked(node_id), name, sort), annotation, 0))
+    sort: r.Sort = "optional" if cx.code.source.startswith(b"?", key.end_byte) else "field"
+    row = cx.intern(r.Variable(cx.linked(node_id), name, sort, annotation, 0))
     cx.spelled(row, key)
     return row
 
 
 def _share_sites(cx: Lowering, mark: int, member: str) -> None:
     """A type's definition names all that its members do."""
-    named = (site for site in cx.sites[mark:] if site[1] == member and site[0] < r.SPELLED)
-    cx.sites += [(role, cx.owner, row, offset) for role, _, row, offset in named]
+    cx.sites += [
+        replace(site, owner=cx.owner) for site in cx.sites[mark:] if site.owner == member and site.role in _NAMING
+    ]
 
 
-def index_signature(cx: Lowering, node: Node, role: int) -> int:
+def index_signature(cx: Lowering, node: Node, role: Role) -> int:
     cx.type(node.child_by_field_name("index_type"), role)
     return cx.type(node.child_by_field_name("type"), role)
+
+
+TYPES: dict[str, TypeRule] = {
+    "call_expression": _module_type,
+    **dict.fromkeys(
+        ("type_identifier", "identifier", "nested_type_identifier", "generic_type", "member_expression"), _type_name
+    ),
+    **dict.fromkeys(
+        (
+            *(
+                "type_annotation",
+                "parenthesized_type",
+                "readonly_type",
+                "optional_type",
+                "flow_maybe_type",
+                "literal_type",
+            ),
+            *("constraint", "default_type", "template_type"),
+            *("opting_type_annotation", "omitting_type_annotation", "adding_type_annotation"),
+        ),
+        _transparent,
+    ),
+    **dict.fromkeys(("predefined_type", "null", "undefined", "true", "false"), _predefined),
+    **dict.fromkeys(("string", "number", "unary_expression"), _literal),
+    "template_literal_type": _template,
+    "this_type": _this,
+    **dict.fromkeys(("union_type", "intersection_type"), _combination),
+    **dict.fromkeys(("array_type", "index_type_query", "rest_type"), _operator),
+    "tuple_type": _tuple,
+    **dict.fromkeys(("required_parameter", "optional_parameter"), _labelled_element),
+    "lookup_type": _lookup,
+    "type_query": _typeof,
+    **dict.fromkeys(("function_type", "constructor_type"), _function_type),
+    "conditional_type": _conditional,
+    "infer_type": _infer,
+    "object_type": _object_type,
+}

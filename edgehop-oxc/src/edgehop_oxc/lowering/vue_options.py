@@ -1,10 +1,19 @@
 """Vue's options object, whose functions and template all see one instance made of its sections."""
 
+from __future__ import annotations
+
 from tree_sitter import Node
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.lowering.parsing import first_part, parts, property_name, unwrap
-from edgehop_oxc.lowering.state import Lowering
+from edgehop_oxc.lowering.parsing import (
+    first_part,
+    parts,
+    property_name,
+    unwrap,
+)
+from edgehop_oxc.lowering.state import (
+    Lowering,
+)
 
 FACTORIES = frozenset(("defineComponent", "defineNuxtComponent"))
 _SECTIONS = ("methods", "computed", "watch")
@@ -12,7 +21,7 @@ _SECTIONS = ("methods", "computed", "watch")
 
 def note_default_export(cx: Lowering, value: Node) -> None:
     """What a `.vue` file exports, with a factory around it or not, is what its template sees."""
-    if cx.script.is_component:
+    if cx.code.is_component:
         cx.component = note_options(cx, first_part(value.children[-1]) if value.type == "call_expression" else value)
 
 
@@ -32,6 +41,6 @@ def note_options(cx: Lowering, written: Node | None) -> int:
 def as_computed(cx: Lowering, name: str, declaration: int) -> int:
     """A function under `computed` is read as a property, and that calls it."""
     row = cx.rows[declaration]
-    if row[0] != r.FUNCTION:
+    if not isinstance(row, r.Function):
         return declaration
-    return cx.add((r.VARIABLE, (row[1][0], name, r.COMPUTED), 0, cx.intern((r.RESULT, None, declaration))))
+    return cx.add(r.Variable(row.node, name, "computed", 0, cx.intern(r.Result(declaration))))

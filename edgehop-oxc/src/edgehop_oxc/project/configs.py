@@ -11,7 +11,7 @@ from edgehop_oxc.project.patterns import best_match, split_package
 
 
 class Options(NamedTuple):
-    """What a config says about resolution, with paths from the root. It is stored as a plain tuple."""
+    """What a config says about resolution, with paths from the root."""
 
     base: str | None
     paths: dict[str, list[str]]

@@ -23,7 +23,7 @@ Entries = dict[str, list[Entry]]  # by pattern
 
 
 class Manifest(NamedTuple):
-    """It is stored as a plain tuple."""
+    """What resolution needs of a package.json."""
 
     name: str | None  # by which it can import itself
     main: list[Entry]  # of the folder

@@ -1,7 +1,6 @@
 """Lists the files to index, and publishes what module resolution needs to know of the repository."""
 
 from posixpath import basename, dirname
-from typing import Any
 
 from edgehop import Plan, Project, SourceTree, Unit
 from edgehop_oxc import keys
@@ -9,6 +8,7 @@ from edgehop_oxc.project.configs import Configs
 from edgehop_oxc.project.documents import Documents
 from edgehop_oxc.project.manifests import dependencies, package_name, read_manifest
 from edgehop_oxc.project.paths import split_suffix
+from edgehop_oxc.project.resolution import Place
 from edgehop_oxc.summary import standard_library
 
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
@@ -18,11 +18,13 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
     sources = [path for path in tree.files if path.lower().endswith(suffixes)]
     if not sources:
         return Plan()
-    entries: dict[str, Any] = standard_library()
+    entries: dict[str, object] = dict(standard_library())
+    suffixes_of: dict[str, list[str]] = {}
     for path in sources:
         stem, suffix = split_suffix(path)
         if suffix:
-            entries.setdefault(keys.stem(stem), []).append(suffix)
+            suffixes_of.setdefault(keys.stem(stem), []).append(suffix)
+    entries |= suffixes_of
 
     if any(path.endswith((".cs", ".razor", ".cshtml")) for path in tree.files):
         entries[keys.DOTNET] = True
@@ -46,7 +48,7 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
         own = [configs[folder], *reader.references(configs[folder])] if folder in configs else []
         outputs = [pair for config in own for pair in reader.outputs(config)]
         manifest = read_manifest(documents.read(path), folder, outputs, packages)
-        entries[keys.manifest(folder)] = tuple(manifest)
+        entries[keys.manifest(folder)] = manifest
         name = package_name(documents.read(path))
         # What it publishes is told exactly, by entry points.
         projects.append(Project(name if name and packages[name] == folder else path, folder))
@@ -54,9 +56,9 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
         above = _above(folder, configs)
         governing = reader.governing(above, file) if above else None
         home = next(map(dirname, _above(folder, manifests)), None)
-        entries[keys.folder(folder)] = (next(iter(above), None), governing, home)
+        entries[keys.folder(folder)] = Place(next(iter(above), None), governing, home)
         if governing:
-            entries[keys.config(governing)] = tuple(reader.options(governing))
+            entries[keys.config(governing)] = reader.options(governing)
     for config in configs.values():
         aliased = [target for targets in reader.options(config).paths.values() for target in targets]
         places = (*aliased, *reader.references(config))

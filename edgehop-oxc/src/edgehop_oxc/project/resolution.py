@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 from edgehop import Index
 from edgehop_oxc import keys
@@ -34,12 +34,29 @@ _NODE_MODULES = frozenset(
 )
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     """What the plan says of a folder."""
 
     project: str | None = None  # the nearest config
     config: str | None = None  # the one whose options count
     home: str | None = None  # the folder of the nearest package.json
+
+
+T = TypeVar("T")
+
+# What the plan publishes, by the word that its key starts with.
+PLANNED: Final[dict[str, object]] = {
+    "config": Options,
+    "dependency": bool,
+    "dotnet": bool,
+    "folder": Place,
+    "manifest": Manifest,
+    "package": str,
+    "stem": list[str],
+    "uses": list[str],
+}
+_NOWHERE = Place()
+_NONE: list[str] = []
 
 
 def resolve_module(index: Index, importer: str, specifier: str, *, required: bool = False) -> str | None:
@@ -51,7 +68,7 @@ def resolve_module(index: Index, importer: str, specifier: str, *, required: boo
 def described_by(index: Index, typings: str) -> str | None:
     """The JavaScript file beside a `.d.ts`."""
     stem, written = split_suffix(typings)
-    present = _planned(index, keys.stem(stem), ())
+    present = _planned(index, keys.stem(stem), _NONE)
     return next((stem + suffix for suffix in _SOURCES_OF[written] if "js" in suffix and suffix in present), None)
 
 
@@ -106,7 +123,7 @@ def dependencies_of(index: Index, home: str) -> list[str]:
 
 
 def projects_used(index: Index, project: str | None) -> list[str]:
-    return list(_planned(index, keys.projects_used(project), ())) if project else []
+    return list(_planned(index, keys.projects_used(project), _NONE)) if project else []
 
 
 def packages_used(index: Index, home: str) -> set[str]:
@@ -132,7 +149,7 @@ class _Search:
     def __init__(self, index: Index, folder: str, required: bool) -> None:
         _, config, self._home = _place(index, folder)
         self._index, self._folder = index, folder
-        self._options = Options._make(_planned(index, keys.config(config))) if config else NO_OPTIONS
+        self._options = _planned(index, keys.config(config), NO_OPTIONS) if config else NO_OPTIONS
         self._conditions = {"require" if required else "import", *self._options.conditions}
 
     def files(self, specifier: str) -> Iterator[str | None]:
@@ -173,7 +190,7 @@ class _Search:
         name, subpath = split_package(specifier)
         home = (self._home if own.name == name else own.links.get(name)) if own else None
         if home is None and name not in _NODE_MODULES:
-            home = _planned(self._index, keys.package(name))
+            home = _planned(self._index, keys.package(name), None)
         if home is None:
             return
         if manifest := _manifest(self._index, home):
@@ -220,7 +237,7 @@ class _Search:
 
     def _first(self, stem: str, suffixes: Iterable[str]) -> str | None:
         stems = [stem + variant for variant in self._options.module_suffixes or ("",)]
-        present = [(each, _planned(self._index, keys.stem(each), ())) for each in stems]
+        present = [(each, _planned(self._index, keys.stem(each), _NONE)) for each in stems]
         return next((each + suffix for suffix in suffixes for each, has in present if suffix in has), None)
 
 
@@ -228,15 +245,15 @@ def _folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
-def _place(index: Index, folder: str) -> _Place:
-    return _Place(*_planned(index, keys.folder(folder), ()))
+def _place(index: Index, folder: str) -> Place:
+    return _planned(index, keys.folder(folder), _NOWHERE)
 
 
 def _manifest(index: Index, folder: str | None) -> Manifest | None:
-    found = None if folder is None else _planned(index, keys.manifest(folder))
-    return Manifest._make(found) if found else None
+    return None if folder is None else _planned(index, keys.manifest(folder), None)
 
 
-def _planned(index: Index, key: str, default: Any = None) -> Any:
+def _planned(index: Index, key: str, default: T) -> T:
     found = index.get(key)
-    return found[0].value if found else default
+    value: T = found[0].value if found else default
+    return value

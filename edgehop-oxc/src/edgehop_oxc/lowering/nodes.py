@@ -1,9 +1,10 @@
 """The nodes that a script declares, with their ids, signatures and doc comments."""
 
 import re
-from dataclasses import dataclass
 
 from tree_sitter import Node
+
+from edgehop_oxc.body import Declared
 
 _SIGNATURE_LIMIT = 300
 _DOC_LIMIT = 600
@@ -13,26 +14,10 @@ _DOC_LINK = re.compile(r"\{@link\w*\s+([^{}]*)\}|@(?:description|summary)\b")
 _UNSIGNED = frozenset(("decorator", "comment"))
 
 
-@dataclass(slots=True)
-class Draft:
-    """A `body.Declared`, while later code may still add to it."""
-
-    id: str
-    name: str
-    flavor: str
-    container: str
-    offset: int
-    end: int
-    signature: str | None = None
-    doc: str | None = None
-    is_abstract: bool = False
-    has_markup: bool = False
-
-
-class Outline:
+class Nodes:
     def __init__(self, label: str, source: bytes) -> None:
         self.module_id = f"Namespace:js|{label}"
-        self.nodes: dict[str, Draft] = {}
+        self.declared: dict[str, Declared] = {}
         self._label, self._source = label, source
         self._namesakes: dict[str, int] = {}
 
@@ -44,7 +29,7 @@ class Outline:
         if count > 1:
             node_id += f" @{count}"
         doc = _summary(self.comment_before(doc_end))
-        self.nodes[node_id] = Draft(
+        self.declared[node_id] = Declared(
             node_id, name, flavor, container, at.start_byte, extent.end_byte, self._signature(extent), doc
         )
         return node_id

@@ -4,10 +4,21 @@ import re
 
 from edgehop import Fragment
 from edgehop_oxc import rows as r
-from edgehop_oxc.body import Body, Declared
+from edgehop_oxc.binding import attributes
+from edgehop_oxc.body import Declared, Script
 from edgehop_oxc.checker import hierarchy, members, symbols, targets
 from edgehop_oxc.checker.context import Checker
-from edgehop_oxc.checker.types import Instance, Intersection, Ref, Shape, Table, Type, alternatives, is_unknown
+from edgehop_oxc.checker.types import (
+    Anonymous,
+    Instance,
+    Intersection,
+    Ref,
+    Table,
+    Type,
+    alternatives,
+    conjuncts,
+    is_unknown,
+)
 from edgehop_oxc.project.resolution import is_public_entry
 
 _PROTOCOL = re.compile(r"toString|toJSON|valueOf|then|handleEvent|\[Symbol\..*|\[.*inspect.*")
@@ -25,46 +36,36 @@ _OVERRIDE = re.compile(r"(\w+ )*override ")
 _ANCESTORS = 32
 
 
-def report(ch: Checker, table: Table, body: Body, out: Fragment) -> None:
-    for node_id, reason in body.hooks:
+def report(ch: Checker, table: Table, script: Script, out: Fragment) -> None:
+    for node_id, reason in script.hooks.items():
         out.entry_point(node_id, reason)
     members_of: dict[str, list[Declared]] = {}
-    for node in map(Declared._make, body.nodes):
+    for node in script.nodes:
         members_of.setdefault(node.container, []).append(node)
-        if (
-            node.flavor != "function"
-            and node.id.startswith(("Method:", "Property:"))
-            and _PROTOCOL.fullmatch(node.name)
-        ):
+        is_member = node.flavor != "function" and node.id.startswith(("Method:", "Property:"))
+        if is_member and _PROTOCOL.fullmatch(node.name):
             out.entry_point(node.id, "may be called by the runtime")
-    decorated = _decorated(ch, table, body, out)
-    for role, owner, listing, _ in body.sites:
-        if role == r.SUBCLASSED and table.rows[table.rows[listing][2]][0] == r.CLASS:
-            _class(ch, table, listing, members_of.get(owner, []), owner in decorated, out)
-    if body.label == table.path and is_public_entry(ch.index, table.path):
+    for decorator in script.decorators:  # it is handed what it decorates, and may register that anywhere
+        if name := attributes.name_of(table, decorator):
+            out.entry_point(decorator.node, f"has the decorator @{name}")
+    decorated = {decorator.node for decorator in script.decorators}
+    for site in script.sites:
+        if site.role == "derived" and isinstance(table.rows[site.row], r.Class):
+            _class(ch, table, site.row, members_of.get(site.owner, []), site.owner in decorated, out)
+    if script.label == table.path and is_public_entry(ch.index, table.path):
         for node_id in _public(ch, table.path):
             out.entry_point(node_id, "is public in its package")
 
 
-def _decorated(ch: Checker, table: Table, body: Body, out: Fragment) -> set[str]:
-    """A decorator is handed what it decorates, and may register it anywhere. Gives the nodes that have one."""
-    for node_id, index, _ in body.decorators:
-        callee = table.rows[table.rows[index][2]] if table.rows[index][0] == r.CALL else None
-        if callee and callee[0] in (r.SYMBOL, r.GLOBAL, r.GET):
-            out.entry_point(node_id, f"has the decorator @{callee[1]}")
-    return {node_id for node_id, _, _ in body.decorators}
-
-
-def _class(ch: Checker, table: Table, listing: int, own: list[Declared], is_decorated: bool, out: Fragment) -> None:
-    _, _, declaration, *implemented = table.rows[listing]
-    instance = hierarchy.made_by(ch, ch.type_at(table, declaration))
-    ancestors = _ancestors(ch, [instance])
+def _class(ch: Checker, table: Table, index: int, own: list[Declared], is_decorated: bool, out: Fragment) -> None:
+    implemented = table.at(index, r.Class).implemented
+    ancestors = _ancestors(ch, [ch.made_by(ch.type_at(table, index))])
     interfaces = [row for row in implemented if not _HOOK_INTERFACE.fullmatch(_name(table, row))]
     has_unknown_base = any(map(is_unknown, ancestors))
     is_open = has_unknown_base or any(map(is_unknown, _ancestors(ch, [ch.type_at(table, at) for at in interfaces])))
-    foreign = [each for each in ancestors if isinstance(each, Instance) and not each.declarations[0][0].path]
+    foreign = [each for each in ancestors if isinstance(each, Instance) and not each.table.path]
     for node in own:
-        signature = node.signature or ""
+        signature = node.signature
         if node.flavor == "constructor":
             if is_decorated or has_unknown_base or foreign:
                 out.entry_point(node.id, "may be constructed by a framework")
@@ -78,7 +79,8 @@ def _class(ch: Checker, table: Table, listing: int, own: list[Declared], is_deco
 
 def _name(table: Table, type: int) -> str:
     row = table.rows[type]
-    return str(table.rows[row[2]][1]) if row[0] == r.TYPE_NAME else ""
+    name = table.rows[row.name] if isinstance(row, r.TypeName) else None
+    return name.name if isinstance(name, (r.Symbol, r.Global, r.Get)) else ""
 
 
 def _ancestors(ch: Checker, types: list[Type]) -> list[Type]:
@@ -111,16 +113,16 @@ def _public(ch: Checker, path: str) -> dict[str, None]:
 def _exposed(ch: Checker, declarations: tuple[Ref, ...]) -> list[Type]:
     """The types whose members come with a name. What a function returns is not followed."""
     found: list[Type] = []
-    for table, index in declarations:
-        row = table.rows[index]
-        if not table.path or row[0] == r.FUNCTION:
+    for ref in declarations:
+        table, row = ref.table, ref.row
+        if not table.path or isinstance(row, r.Function):
             continue
-        if row[0] in (r.CLASS, r.INTERFACE):
-            found.append(hierarchy.instance(ch, ((table, index),), ()))
-        type = ch.type_at(table, row[-1] if row[0] == r.ALIAS else index)
+        if isinstance(row, r.Structure):
+            found.append(hierarchy.instance(ch, (ref,), ()))
+        type = ch.type_at(table, row.type if isinstance(row, r.Alias) else ref.index)
         for part in alternatives(type):
-            found += part.parts if isinstance(part, Intersection) else (part,)
+            found += conjuncts(part)
     # With no type arguments, one that expands for ever is seen once.
-    return [each for each in found if isinstance(each, Shape) and not each.arguments] + [
-        Instance(each.declarations, ()) for each in found if isinstance(each, Instance) and each.declarations[0][0].path
+    return [each for each in found if isinstance(each, Anonymous) and not each.arguments] + [
+        Instance(each.declarations, ()) for each in found if isinstance(each, Instance) and each.table.path
     ]

@@ -13,39 +13,37 @@ from collections.abc import Sequence
 
 from edgehop import EXACT, SELF, Fragment, Receiver, TypeParameter, TypeRef
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import calls, generics, hierarchy, members, relations, targets
+from edgehop_oxc.checker import calls, generics, hierarchy, members, relations, symbols, targets
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.targets import Target
 from edgehop_oxc.checker.types import (
     ANY,
+    Anonymous,
     ArrayOf,
     Instance,
-    Intersection,
     Literal,
-    Shape,
+    Ref,
     Table,
     Type,
-    Variable,
+    TypeVariable,
     alternatives,
+    conjuncts,
     is_unknown,
+    is_written_as,
 )
 
 _DEPTH = 3  # of type arguments
-_MAY_BE_INSTANCE = frozenset((r.SYMBOL, r.GET, r.NEW, r.CALL, r.NARROWED, r.TYPE_PARAMETER, r.AWAIT, r.EITHER))
+_MAY_BE_INSTANCE = frozenset((r.Symbol, r.Get, r.New, r.Call, r.Narrowed, r.TypeParameter, r.Await, r.Either))
 
 
 def node_of(type: Type) -> str | None:
     """The node of the class or interface that a type is an instance of."""
-    if not isinstance(type, Instance):
-        return None
-    table, index = type.declarations[0]
-    node_id: str | None = table.rows[index][1][0]
-    return node_id
+    return type.main.node if isinstance(type, Instance) else None
 
 
 def type_ref(type: Type, parameters: Sequence[str] = (), depth: int = 0) -> TypeRef:
     """Only a class or an interface is named: any other type may fit whatever has its shape."""
-    if isinstance(type, Variable) and type.key in parameters:
+    if isinstance(type, TypeVariable) and type.key in parameters:
         return TypeRef(parameter=parameters.index(type.key))
     node_id = node_of(type)
     if not isinstance(type, Instance) or node_id is None or depth > _DEPTH:
@@ -53,16 +51,14 @@ def type_ref(type: Type, parameters: Sequence[str] = (), depth: int = 0) -> Type
     return TypeRef(node_id, tuple(type_ref(each, parameters, depth + 1) for each in hierarchy.own_arguments(type)))
 
 
-def receiver(ch: Checker, table: Table, access: int, target: Target) -> Receiver | None:
+def receiver(ch: Checker, table: Table, access: r.Get, target: Target) -> Receiver | None:
     """What a member is reached through, if that says more than the member's own type does."""
-    row = table.rows[access]
-    if row[0] != r.GET:
-        return None
-    if table.rows[row[2]][0] == r.BASE:
+    owner = table.rows[access.owner]
+    if isinstance(owner, r.Super):
         return EXACT
-    if table.rows[row[2]][0] == r.TYPE_PARAMETER:  # as a value, that is `this`
+    if isinstance(owner, r.TypeParameter):  # as a value, that is `this`
         return SELF
-    type = generics.apparent(ch, ch.type_at(table, row[2]))
+    type = generics.apparent(ch, ch.type_at(table, access.owner))
     if not isinstance(type, Instance) or not (named := type_ref(type)).name:
         return None
     is_own = target.id.partition(":")[2].startswith(named.name.partition(":")[2] + ".")
@@ -73,10 +69,10 @@ def fitting(ch: Checker, table: Table, expected: Type, literal: int) -> Sequence
     """The alternatives of the expected type that an object literal's tags, such as `kind: "a"`, allow."""
     parts = alternatives(generics.apparent(ch, expected))
     row = table.rows[literal]
-    if len(parts) < 2 or row[0] != r.OBJECT:
+    if len(parts) < 2 or not isinstance(row, r.Object):
         return parts
-    for name, value in zip(row[1], row[3:], strict=True):
-        if name and table.rows[value][0] in (r.LITERAL, r.GET, r.CONSTANT):
+    for name, value in zip(row.names, row.values, strict=True):
+        if name and isinstance(table.rows[value], (r.Literal, r.Get, r.AsConst)):
             tag = ch.type_at(table, value)
             if isinstance(tag, Literal):
                 parts = tuple(part for part in parts if _allows(ch, part, name, tag)) or parts
@@ -95,32 +91,33 @@ class Hierarchy:
         self._ch, self._table, self._out = checker, table, out
         self._converted: set[tuple[Type, Type]] = set()
 
-    def declare(self, declaration: int, implemented: Sequence[int], line: int) -> None:
+    def declare(self, declaration: int, line: int) -> None:
         """Report a class or an interface."""
         ch, table = self._ch, self._table
-        row = table.rows[declaration]
-        instance = hierarchy.instance(ch, ((table, declaration),), generics.in_scope(ch, table, row[3]))
+        row = table.at(declaration, r.Structure)
+        implemented = row.implemented if isinstance(row, r.Class) else ()
+        instance = hierarchy.instance(ch, (Ref(table, declaration),), generics.in_scope(ch, table, row.own_generics))
         if not isinstance(instance, Instance):
             return
         bases, interfaces = hierarchy.bases(ch, instance), [ch.type_at(table, each) for each in implemented]
         if node_id := node_of(instance):
-            self._supertypes(node_id, generics.keys_of(table, row[3]), (*bases, *interfaces))
-        for name in members.entry_names(ch, table, row[5]):
+            self._supertypes(node_id, generics.keys_of(table, row.own_generics), (*bases, *interfaces))
+        for name in symbols.own_names(ch, table, row.members):
             for base in bases:
-                if row[0] == r.INTERFACE or hierarchy.is_class(base) or not isinstance(base, Instance):
+                if isinstance(row, r.Interface) or hierarchy.is_class(base) or not isinstance(base, Instance):
                     self._connect("OVERRIDES", instance, base, name)
         for interface in interfaces:
             for name in members.names(ch, interface):
                 self._connect("METHOD_IMPLEMENTS", instance, interface, name)
         static = ch.type_at(table, declaration)
-        if isinstance(static, Shape):
+        if isinstance(static, Anonymous):
             self._statics(static, node_id, line)
 
-    def _statics(self, static: Shape, node_id: str | None, line: int) -> None:
+    def _statics(self, static: Anonymous, node_id: str | None, line: int) -> None:
         ch = self._ch
         base, names = (
             hierarchy.base_class(ch, static),
-            members.entry_names(ch, self._table, self._table.rows[static.row][-1]),
+            symbols.own_names(ch, self._table, self._table.at(static.index, r.Class).statics),
         )
         for name in names:
             if name != r.CONSTRUCTOR:
@@ -130,7 +127,7 @@ class Hierarchy:
                 self._out.edge("CALLS", node_id, inherited.id, line, rule="implicit")
 
     def _supertypes(self, node_id: str, parameters: list[str], bases: Sequence[Type]) -> None:
-        parts = (part for base in bases for part in (base.parts if isinstance(base, Intersection) else (base,)))
+        parts = (part for base in bases for part in conjuncts(base))
         named = [ref for part in parts if (ref := type_ref(part, parameters)).name]
         # Methods compare their parameters both ways.
         self._out.supertypes(node_id, named, [TypeParameter(key.partition(" ")[0], "both") for key in parameters])
@@ -143,24 +140,23 @@ class Hierarchy:
                     trust = "inferred" if rule else "extracted"
                     self._out.edge(type, member.id, target.id, 0, trust, rule, receiver=through)
 
-    def conform(self, method: str, slot: int) -> None:
+    def conform(self, method: str, slot: r.Get) -> None:
         """Report a method of an object literal that must have some type. The slot is its name on that type."""
-        _, name, expected = self._table.rows[slot]
-        wanted = self._ch.type_at(self._table, expected)
+        wanted = self._ch.type_at(self._table, slot.owner)
         for part in alternatives(wanted):
-            if isinstance(part, Shape) and part.table.rows[part.row][0] == r.OBJECT:
+            if is_written_as(part, r.Object):
                 continue
-            for target in targets.member(self._ch, part, name):
+            for target in targets.member(self._ch, part, slot.name):
                 if target.id != method:
                     self._out.edge("METHOD_IMPLEMENTS", method, target.id, receiver=_through(part))
         if any(map(is_unknown, alternatives(wanted))):
             self._out.entry_point(method, "is in an object that is handed to code of no known type")
 
-    def convert_arguments(self, call: int) -> None:
+    def convert_arguments(self, call: r.Invocation) -> None:
         ch, table = self._ch, self._table
-        for position, argument in enumerate(table.rows[call][4:]):
-            if table.rows[argument][0] in _MAY_BE_INSTANCE and (sources := self._instances(argument)):
-                self._convert_each(sources, calls.expected_argument(ch, table, table.rows[call], position))
+        for position, argument in enumerate(call.arguments):
+            if type(table.rows[argument]) in _MAY_BE_INSTANCE and (sources := self._instances(argument)):
+                self._convert_each(sources, calls.expected_argument(ch, table, call, position))
 
     def convert(self, value: int, expected: int) -> None:
         if sources := self._instances(value):
@@ -179,7 +175,7 @@ class Hierarchy:
                     self._convert(source, target, 0)
 
     def _as_base(self, source: Type, target: Type) -> Instance | None:
-        return hierarchy.as_base(self._ch, source, hierarchy.identity(target)) if isinstance(target, Instance) else None
+        return hierarchy.as_base(self._ch, source, target.main.identity) if isinstance(target, Instance) else None
 
     def _convert(self, source: Type, target: Type, depth: int) -> None:
         if source == target or depth > _DEPTH or (source, target) in self._converted:

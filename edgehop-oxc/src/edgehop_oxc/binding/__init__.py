@@ -1,0 +1,1 @@
+"""From a script's sites to the graph: its nodes, their edges and their details."""
