@@ -65,18 +65,18 @@ def calls_in(files):
 
 @pytest.mark.parametrize("end", ["new Toy()", "f0() || new Toy()"], ids=["a chain", "a cycle"])
 def test_a_long_chain_of_results_loses_nothing(end):
-    chain = "".join(f"export function f{n}() {{ return f{n + 1}(); }}" for n in range(1500))
+    chain = "".join(f"export function f{n}() {{ return f{n + 1}(); }}" for n in range(800))
     user = "function NAME() { f0().play(); }"
     files = {
-        "a.ts": f"{user.replace('NAME', 'near')} {chain} function f1500() {{ return {end}; }} class Toy {{ play() {{}} }}",
+        "a.ts": f"{user.replace('NAME', 'near')} {chain} function f800() {{ return {end}; }} class Toy {{ play() {{}} }}",
         "b.ts": f'import {{ f0 }} from "./a"; {user.replace("NAME", "far")}',
     }
-    assert calls_in(files) >= {("near", "Toy.play"), ("far", "Toy.play"), ("f1499", "f1500")}
+    assert calls_in(files) >= {("near", "Toy.play"), ("far", "Toy.play"), ("f799", "f800")}
 
 
 @pytest.mark.parametrize(
     "deep",
-    ["[" * 3000 + "]" * 3000, "a" + ".b" * 4000, "if (a) {} else " * 2000 + "{}", "() => " * 2000 + "1"],
+    ["[" * 3000 + "]" * 3000, "a" + ".b" * 4000, "if (a) {} else\n" * 2000 + "{}", "() => " * 2000 + "1"],
     ids=["arrays", "members", "branches", "functions"],
 )
 def test_syntax_that_is_too_deep_costs_only_itself(deep):

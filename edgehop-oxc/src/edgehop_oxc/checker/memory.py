@@ -28,14 +28,16 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _DEPTH: Final = 200  # of results that wait for others
-_GOALS: Final = 5000  # that wait at once; beyond them, a type is unknown
+_GOALS: Final = 1000  # that wait at once; beyond them, a type is unknown
 _CYCLIC: Final = object()
 _NO_KEYS: Final[frozenset[str]] = frozenset()
 
 
 class _TooDeepError(Exception):
-    def __init__(self, key: Hashable, goal: Callable[[], object]) -> None:
-        self.key, self.goal = key, goal
+    def __init__(self, goal: Callable[[], object]) -> None:
+        self.goal = goal
+        # Each frees a result that was under way. Until then it stays marked, so that a long cycle still finds it.
+        self.releases: list[Callable[[], object]] = []
 
 
 class FileChecker:
@@ -50,7 +52,7 @@ class FileChecker:
         self._cycles = 0
         self._assumptions = 0  # how many assumed results were accepted
         self._depth = 0
-        self._goals: dict[Hashable, Callable[[], object]] = {}
+        self._waiting: list[_TooDeepError] = []
         self._canonical: dict[Type, Type] = index.shared.setdefault(FileChecker.canonical, {})
         self._mentions: dict[Type, frozenset[str]] = index.shared.setdefault(FileChecker.mentions, {})
 
@@ -106,13 +108,15 @@ class FileChecker:
         found = known[index]
         if found is None:
             depth, row, assumptions = self._depth, table.rows[index], self._assumptions
-            if depth >= _DEPTH and self._gives_up((table, index), partial(self.type_at, table, index)):
+            if depth >= _DEPTH and len(self._waiting) < _GOALS:
+                raise _TooDeepError(partial(self.type_at, table, index))
+            if depth >= _DEPTH:
                 return ANY
             known[index], self._depth = ANY, depth + 1
             try:
                 found = RULES[type(row)](self, table, index, row)
             except _TooDeepError as error:
-                known[index] = None
+                error.releases.append(partial(known.__setitem__, index, None))
                 return self._unwound(error, depth, partial(self.type_at, table, index))
             known[index], self._depth = found if self._assumptions == assumptions else Assumed(found), depth
             return found
@@ -144,15 +148,16 @@ class FileChecker:
         unsettled, cycles, assumptions, depth = self._unsettled, self._cycles, self._assumptions, self._depth
         if key in unsettled:
             return _CYCLIC
-        gives_up = depth >= _DEPTH and self._gives_up(key, partial(self.once, key, circular, compute, *args))
+        if depth >= _DEPTH and len(self._waiting) < _GOALS:
+            raise _TooDeepError(partial(self.once, key, circular, compute, *args))
         unsettled[key] = circular
-        if gives_up:
+        if depth >= _DEPTH:
             return _CYCLIC
         self._depth = depth + 1
         try:
             value: object = compute(self, *args)
-        except _TooDeepError:
-            del unsettled[key]
+        except _TooDeepError as error:
+            error.releases.append(partial(unsettled.pop, key))
             raise
         self._depth = depth
         if self._assumptions != assumptions:
@@ -163,24 +168,21 @@ class FileChecker:
         unsettled[key] = value
         return _CYCLIC
 
-    def _gives_up(self, key: Hashable, goal: Callable[[], object]) -> bool:
-        """Make a goal of what lies too deep, unless it is one already: then it is part of a long cycle."""
-        if key in self._goals or len(self._goals) >= _GOALS:
-            return True
-        raise _TooDeepError(key, goal)
-
     def _unwound(self, error: _TooDeepError, depth: int, again: Callable[[], T]) -> T:
         """At the bottom of the stack, meet the goals, and then the question that led to them."""
         if depth:
             raise error
-        goals, assumptions = self._goals, self._assumptions
-        goals.update({None: again, error.key: error.goal})
-        while goals:
+        waiting, assumptions = self._waiting, self._assumptions
+        waiting.append(error)
+        while True:
             self._depth, self._assumptions = 1, assumptions
             try:
-                result = next(reversed(goals.values()))()
-                goals.popitem()
+                result = waiting[-1].goal() if waiting else again()
             except _TooDeepError as deeper:
-                goals[deeper.key] = deeper.goal
-        self._depth = 0
-        return cast(T, result)
+                waiting.append(deeper.with_traceback(None))
+                continue
+            if not waiting:
+                self._depth = 0
+                return cast(T, result)
+            for release in waiting.pop().releases:
+                release()
