@@ -43,3 +43,22 @@ def test_an_example_named_after_its_dependency_is_not_that_package(needs, import
         "app.ts": 'import { render } from "react";',
     }
     assert [edge.type for edge in graph_of(files, ["oxc"])[1]].count("IMPORTS") == imports
+
+
+@pytest.mark.parametrize(
+    ("config", "imports", "problems"),
+    [
+        ('// one\n{"x": "//\t/*", /* two */ "compilerOptions": {"paths": {"@/*": ["./src/*",],},},} // three', 1, 0),
+        ("", 0, 0),
+        ("// nothing yet", 0, 0),
+        ('{"compilerOptions": {"paths": ', 0, 1),
+        ("[" * 5000, 0, 1),
+    ],
+    ids=["comments and commas", "empty", "only a comment", "half-typed", "endless"],
+)
+def test_a_config_as_people_write_it(tmp_path, config, imports, problems):
+    write(tmp_path, SOURCES | {"web/tsconfig.json": config})
+    with Repository(tmp_path, Plugins({"oxc": edgehop_oxc, "sqlite": edgehop_sqlite})) as repo:
+        assert len(repo.index(jobs=1).problems) == problems
+        with repo.view() as view:
+            assert len(list(view.graph.all_edges(["IMPORTS"]))) == imports

@@ -1,14 +1,12 @@
 """Reads JSON as configs write it, whatever shape it turns out to have."""
 
-import json
-import re
 from typing import Any
+
+import pyjson5
 
 from edgehop import Problem, SourceTree
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
+_DEPTH = 200
 
 
 class Documents:
@@ -22,10 +20,11 @@ class Documents:
     def read(self, path: str) -> dict[str, Any]:
         """A JSON object, with comments and trailing commas allowed; empty if there is none."""
         if path not in self._read:
-            text = _TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", self.tree.read(path) or ""))
             try:
-                self._read[path] = table(json.loads(text.strip() or "{}", strict=False))
-            except (ValueError, RecursionError):
+                # As the item of a list, a document may also be missing, or be all comments.
+                found = pyjson5.decode(f"[{self.tree.read(path) or ''}\n]", maxdepth=_DEPTH)
+                self._read[path] = table(found[0] if found else None)
+            except pyjson5.Json5Exception:
                 self._read[path] = {}
                 self.problems.append(Problem(path, "is not valid JSON, so imports that rely on it stay unbound"))
         return self._read[path]
