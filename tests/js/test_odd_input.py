@@ -66,9 +66,9 @@ def calls_in(files):
 @pytest.mark.parametrize("end", ["new Toy()", "f0() || new Toy()"], ids=["a chain", "a cycle"])
 def test_a_long_chain_of_results_loses_nothing(end):
     chain = "".join(f"export function f{n}() {{ return f{n + 1}(); }}" for n in range(800))
-    user = "function NAME() { f0().play(); }"
+    user, toy = "function NAME() { f0().play(); }", "class Toy { play() {} }"
     files = {
-        "a.ts": f"{user.replace('NAME', 'near')} {chain} function f800() {{ return {end}; }} class Toy {{ play() {{}} }}",
+        "a.ts": f"{user.replace('NAME', 'near')} {chain} function f800() {{ return {end}; }} {toy}",
         "b.ts": f'import {{ f0 }} from "./a"; {user.replace("NAME", "far")}',
     }
     assert calls_in(files) >= {("near", "Toy.play"), ("far", "Toy.play"), ("f799", "f800")}

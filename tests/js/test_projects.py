@@ -5,7 +5,7 @@ import pytest
 import edgehop_oxc
 import edgehop_sqlite
 from edgehop import Plugins, Repository
-from edgehop.testing import graph_of
+from edgehop.testing import check_case, graph_of
 from toy import write
 
 SOURCES = {"web/src/a.ts": 'import { b } from "@/lib/b"; b();', "web/src/lib/b.ts": "export function b() {}"}
@@ -57,8 +57,11 @@ def test_an_example_named_after_its_dependency_is_not_that_package(needs, import
     ids=["comments and commas", "empty", "only a comment", "half-typed", "endless"],
 )
 def test_a_config_as_people_write_it(tmp_path, config, imports, problems):
-    write(tmp_path, SOURCES | {"web/tsconfig.json": config})
-    with Repository(tmp_path, Plugins({"oxc": edgehop_oxc, "sqlite": edgehop_sqlite})) as repo:
-        assert len(repo.index(jobs=1).problems) == problems
-        with repo.view() as view:
-            assert len(list(view.graph.all_edges(["IMPORTS"]))) == imports
+    blocks = [f"```text {path}\n{text}\n```" for path, text in (SOURCES | {"web/tsconfig.json": config}).items()]
+    lines = [
+        "check IMPORTS",
+        *["IMPORTS a.ts -> b.ts", "CALLS a.ts -> #b"] * imports,
+        *["problem web/tsconfig.json"] * problems,
+    ]
+    write(tmp_path, {"page.md": "\n".join([*blocks, "```graph", *lines, "```"])})
+    check_case(tmp_path / "page.md", ["oxc"])

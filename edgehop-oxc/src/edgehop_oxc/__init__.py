@@ -28,8 +28,12 @@ class OxcExtractor(Extractor):
 
     def plan(self, tree: SourceTree) -> Plan:
         from edgehop_oxc.project.plan import plan
+        from edgehop_oxc.summary import standard_library
 
-        return plan(tree, self.suffixes)
+        planned = plan(tree, self.suffixes)
+        if planned.units:
+            planned.entries |= standard_library()
+        return planned
 
     def summarize(self, unit: Unit, text: str) -> Summary:
         from edgehop_oxc.summary import summarize

@@ -9,7 +9,6 @@ from edgehop_oxc.project.documents import Documents
 from edgehop_oxc.project.manifests import dependencies, package_name, read_manifest
 from edgehop_oxc.project.paths import split_suffix
 from edgehop_oxc.project.resolution import Place
-from edgehop_oxc.summary import standard_library
 
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 
@@ -18,7 +17,7 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
     sources = [path for path in tree.files if path.lower().endswith(suffixes)]
     if not sources:
         return Plan()
-    entries: dict[str, object] = dict(standard_library())
+    entries: dict[str, object] = {}
     suffixes_of: dict[str, list[str]] = {}
     for path in sources:
         stem, suffix = split_suffix(path)
