@@ -83,6 +83,10 @@ class BoundDeclaration:
         """
         return []
 
+    def calls(self, *names: str) -> list[BoundCall]:
+        """The calls of these names in its own code. In Ruby, a class has code."""
+        return []
+
     def value(self) -> Value:
         """What a field, a property or a variable holds, or what a function returns."""
         raise NotImplementedError(f"{self.name} is a package's, and has no value")

@@ -44,6 +44,14 @@ class HttpEndpoint(FactRecord, frozen=True, tag="http.endpoint"):
     is_mapped: bool = False  # its versions are its own, so it beats an endpoint that merely inherits one
     is_open: bool = False  # it is anonymous unless something says otherwise
     type_name: str | None = None  # stands for `[type]` in its template and prefixes
+    handler: str | None = None  # the name of the `HttpHandler` that serves it, where the node only declares it
+    is_implied: bool = False  # it exists only if that handler does
+
+
+class HttpHandler(FactRecord, frozen=True, tag="http.handler"):
+    """The node is what a table of routes means by a name, such as "essays#update"."""
+
+    name: str
 
 
 class HttpMount(FactRecord, frozen=True, tag="http.mount"):
@@ -112,6 +120,7 @@ class HttpBase(FactRecord, frozen=True, tag="http.base"):
     client: str
     url: str = ""
     version: str | None = None  # of the API, which the client adds to each request
+    is_prefix: bool = False  # it is put before each path, even one that starts with a slash
 
 
 class Page(FactRecord, frozen=True, tag="http.page"):

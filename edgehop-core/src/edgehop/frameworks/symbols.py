@@ -47,6 +47,12 @@ class Symbol(BoundDeclaration):
             origins = [each for each in self.overridden() if each.owner and each.owner.kind != "interface"]
         return next(filter(None, (origin.attributes(*names) for origin in origins)), [])
 
+    def calls(self, *names: str) -> list[BoundCall]:
+        code, evaluator = self.code(), Evaluator(self, self.line)
+        return [
+            BoundCall(evaluator, site, evaluator.root) for site in (code.calls if code else ()) if site.name in names
+        ]
+
     def value(self) -> Value:
         evaluator = Evaluator(self, self.line)
         code = self.code() if self.kind == "method" else None

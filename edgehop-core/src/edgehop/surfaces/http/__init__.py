@@ -10,7 +10,7 @@ EDGEHOP_API = 1
 class HttpSurface(Surface):
     name = "http"
     fact_kinds = (
-        *("http.endpoint", "http.mount", "http.action", "http.convention", "http.transformer"),
+        *("http.endpoint", "http.handler", "http.mount", "http.action", "http.convention", "http.transformer"),
         *("http.rule", "http.versioning", "http.service", "project", "http.request", "http.base"),
         *("http.page", "http.navigation", "http.link", "http.view", "http.rendering"),
     )

@@ -78,8 +78,7 @@ class _Requests:
     def attempts(self, fact: Fact) -> Iterator[Attempt]:
         request = fact.read(records.HttpRequest)
         verb, bases = request.verb.upper(), self._bases[request.client]
-        for address in dict.fromkeys([base.url for base in bases if base.url] or [""]):
-            url = parse_url(request.url, address)
+        for url in dict.fromkeys([_under(base, request.url) for base in bases if base.url] or [parse_url(request.url)]):
             for version in dict.fromkeys([base.version for base in bases if base.version] or [""]):
                 yield Attempt(f"{verb} {url.shown}", url, self._choose(verb, url, version, fact.path))
 
@@ -97,6 +96,12 @@ class _Requests:
             if is_served and page.is_sure and page.is_anchored and page.rule == "route":
                 return page
         return choice
+
+
+def _under(base: records.HttpBase, url: str) -> Url:
+    if base.is_prefix:
+        return parse_url(url.removeprefix("/"), base.url.rstrip("/") + "/")
+    return parse_url(url, base.url)
 
 
 def _navigate(served: Served, fact: Fact) -> Iterator[Attempt]:

@@ -1,7 +1,7 @@
 """All that a repository serves, and the choice among it: by application, API version and path."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -38,7 +38,7 @@ class Served:
             (self.applications.home(f.path), f.read(facts.HttpVersioning)) for f in by_kind["http.versioning"]
         ]
         self._version_parameters = {name.lower() for _, each in self._versioning for name in each.parameters}
-        for fact in by_kind["http.endpoint"]:
+        for fact in _at_handlers(by_kind["http.endpoint"], by_kind["http.handler"], self.applications):
             endpoint = fact.read(facts.HttpEndpoint)
             self._register(fact, endpoint, endpoint.tokens if by_kind["http.transformer"] else ())
         self._register_actions(by_kind["http.action"], by_kind["http.convention"])
@@ -152,6 +152,20 @@ class Served:
         if not any(each.assumes_default for each in own):
             return None
         return plain_version(next((each.default for each in own if each.default), "1.0"))
+
+
+def _at_handlers(endpoints: Iterable[Fact], handlers: Iterable[Fact], applications: Applications) -> Iterator[Fact]:
+    """An endpoint that names its handler moves to the members of that name, those of its own application first."""
+    by_name = defaultdict(list)
+    for handler in handlers:
+        by_name[handler.details["name"]].append(handler)
+    for fact in endpoints:
+        named = by_name.get(fact.details.get("handler"), [])
+        own = [each for each in named if applications.home(each.path) == applications.home(fact.path)]
+        for handler in own or named:
+            yield replace(fact, node=handler.node, details=fact.details | {"registrar": fact.node})
+        if not named and not fact.details.get("is_implied"):
+            yield fact
 
 
 def _by_handler(choice: Choice, url: Url) -> Choice:
