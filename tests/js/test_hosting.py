@@ -19,6 +19,7 @@ class Probe(Framework):
         CallPattern("wire.defaults", "base="),
         CallPattern("*", ("<form>", "routerLink=")),
         CallPattern("wire", "<Route>"),
+        CallPattern(("process.env", "import.meta.env"), "[]"),
     )
     declarations = (DeclarationPattern(attribute="wire.Serves"),)
     files = ("app/*/route.ts",)
@@ -71,6 +72,11 @@ LIBRARY = """import { send } from "wire";
         ('const client = new Client("/v1"); function run() { client.get("/a"); }', ["run /v1/a"]),
         ('function run() { ["/a", "/b"].forEach((path) => send(path)); }', ["run /a", "run /b"]),
         ('function run() { send(window.API || "/a"); send(["b", "c"].join("/")); }', ["run /a", "run b/c"]),
+        (
+            'function run() { const { A } = import.meta.env; return process.env.B + process.env["C"]; }',
+            ["run A", "run B", "run C"],
+        ),
+        ('const setting = (name) => process.env[name]; function run() { setting("A"); }', ["run A"]),
         ('function run() { wire.defaults.base = "/a"; }', ["run /a"]),
         ('const Run = () => <Route path="/a"><Route path={`/b`} /></Route>;', ["Run /a", "Run /a/b"]),
         ('class C { @Serves("/a" + "/b") run() {} }', ["C.run /a/b"]),

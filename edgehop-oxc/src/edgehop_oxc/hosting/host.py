@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from edgehop import BoundDeclaration, BoundFile, BoundProject, Fragment, Frameworks, terms
+from edgehop import BoundDeclaration, BoundFile, BoundProject, BoundType, External, Fragment, Frameworks, terms
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
-from edgehop_oxc.body import Body
+from edgehop_oxc.body import Body, Role, Site
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import Table
 from edgehop_oxc.hosting import calls
 from edgehop_oxc.hosting.declarations import node_symbol
 from edgehop_oxc.hosting.exports import Exports
+from edgehop_oxc.hosting.imports import Foreign, foreign
 from edgehop_oxc.hosting.script import CALL_LIKE, BoundScript, bound_scripts
 from edgehop_oxc.hosting.translation import Translator
 from edgehop_oxc.project.paths import join
 from edgehop_oxc.project.resolution import dependencies_of, package_of
+
+_READS: frozenset[Role] = frozenset(("read", "passed", "updated", "computed key"))
 
 
 class Host:
@@ -25,6 +28,7 @@ class Host:
         self._frameworks = Frameworks(checker.index, out, self._find)
         self._scripts = {path: scripts}
         self._by_table = {script.table: script for script in scripts}
+        self._foreign: dict[tuple[Table, int], Foreign | None] = {}
         self._translators: dict[Table, Translator] = {}
         self._is_wanted: dict[tuple[Table, type[r.Row], int], bool] = {}
 
@@ -32,11 +36,14 @@ class Host:
         """Gives whether any framework wanted one of its calls."""
         frameworks, path, script = self._frameworks, bound.table.path, bound.script
         wanted: dict[str, list[terms.Invoke]] = {}
-        declared = []
+        declared, wants_reads = [], "[]" in frameworks.names
         for site in script.sites:
             if site.role in CALL_LIKE:
                 if sites := self._wanted_at(bound.table, site.row):
                     wanted.setdefault(site.owner, []).extend(sites)
+            elif wants_reads and site.role in _READS:
+                if read := self._read(bound, site):
+                    wanted.setdefault(site.owner, []).append(read)
             elif site.role == "derived" and site.owner.startswith("NamedType:"):
                 declared.append(site.owner)
         for owner, sites in wanted.items():
@@ -52,7 +59,26 @@ class Host:
         return bool(wanted)
 
     def wanted(self, script: BoundScript, owner: str) -> list[terms.Invoke]:
-        return [site for index in script.by_owner.get(owner, ()) for site in self._wanted_at(script.table, index)]
+        found = [site for index in script.by_owner.get(owner, ()) for site in self._wanted_at(script.table, index)]
+        if "[]" in self._frameworks.names:
+            keyed = (site for site in script.script.sites if site.role == "computed key" and site.owner == owner)
+            found += filter(None, (self._read(script, site) for site in keyed))
+        return found
+
+    def _read(self, script: BoundScript, site: Site) -> terms.Invoke | None:
+        """A member of a global or of a package's export, such as `process.env.HOST`, as a call of its indexer."""
+        table, row = script.table, script.table.rows[site.row]
+        if not (isinstance(row, r.Get) or (isinstance(row, r.Index) and site.role == "computed key")):
+            return None
+        if (table, row.owner) not in self._foreign:
+            self._foreign[table, row.owner] = foreign(self.checker, table, row.owner)
+        owner = self._foreign[table, row.owner]
+        if owner is None:
+            return None
+        key = terms.Constant(row.name) if isinstance(row, r.Get) else self.translation(table).term(row.key)
+        return terms.Invoke(
+            "[]", terms.Named(BoundType(External(owner.dotted))), [key], line=script.lines.at(site.offset)
+        )
 
     def _wanted_at(self, table: Table, index: int) -> list[terms.Invoke]:
         row = table.rows[index]

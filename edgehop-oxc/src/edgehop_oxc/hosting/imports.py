@@ -10,7 +10,6 @@ from edgehop_oxc.project.paths import is_typings
 
 _STEPS = 24  # through aliases and re-exports
 _ALIASES = ("const", "forward", "picked", "held")
-_ENVIRONMENT = ("process",)  # what it holds is a setting, and no part of a library
 
 
 class Foreign(NamedTuple):
@@ -27,6 +26,11 @@ class Foreign(NamedTuple):
     def name(self) -> str:
         """A module that is called or constructed stands for its default export."""
         return self.names[-1] if self.names else "default"
+
+    @property
+    def is_setting(self) -> bool:
+        """Whether it is a variable of the environment, as `process.env.HOST` is, and so no part of a library."""
+        return "env" in self.names[:-1]
 
     @property
     def owner(self) -> str:
@@ -79,8 +83,6 @@ def _aliased(row: r.Row) -> int:
 def _global(ch: Checker, table: Table, names: tuple[str, ...]) -> Foreign | None:
     if names[0] in r.GLOBAL_OBJECTS and len(names) > 1:
         names = names[1:]
-    if names[0] in _ENVIRONMENT:
-        return None
     for ref in symbols.globals_named(ch, table.path, names[0]):
         # Giving members to `$` does not make it ours.
         if ref.table.path and not is_typings(ref.table.path) and not isinstance(ref.row, (r.Namespace, r.Interface)):

@@ -104,7 +104,7 @@ class Translator:
         declared = [ref for ref in symbols.declarations(ch, table, index) if isinstance(ref.row, _VALUES)]
         is_ours = any(ref.table.path for ref in declared)
         if not is_ours and (imported := foreign(ch, table, index)):
-            return terms.Named(BoundType(External(imported.dotted)))
+            return terms.Opaque() if imported.is_setting else terms.Named(BoundType(External(imported.dotted)))
         if not isinstance(row, (r.Get, r.Index)):
             return self._any_of(declared)
         holder = ch.type_at(table, row.owner)

@@ -90,6 +90,10 @@ def _regex(cx: Lowering, node: Node, expected: int) -> int:
     return cx.intern(r.Regex(cx.intern(r.Global("RegExp")), trimming=trimming[1] if trimming else None))
 
 
+def _meta_property(cx: Lowering, node: Node, expected: int) -> int:
+    return cx.intern(r.Global("import.meta")) if node.children[0].type == "import" else 0
+
+
 def _opaque(cx: Lowering, node: Node, expected: int) -> int:
     return 0
 
@@ -319,7 +323,8 @@ EXPRESSIONS: dict[str, ExpressionRule] = {
     **dict.fromkeys(("true", "false"), _boolean),
     **dict.fromkeys(("null", "undefined"), _nothing),
     "regex": _regex,
-    **dict.fromkeys(("comment", "meta_property", "import"), _opaque),
+    "meta_property": _meta_property,
+    **dict.fromkeys(("comment", "import"), _opaque),
     **dict.fromkeys(("parenthesized_expression", "non_null_expression", "instantiation_expression"), _transparent),
     **dict.fromkeys(("as_expression", "satisfies_expression", "type_assertion"), _assertion),
     "sequence_expression": _sequence,
