@@ -7,7 +7,7 @@ from edgehop_roslyn.syntax.grammar import Syntax
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.lowering import Lowering
 
-_LONGEST_KEPT = 400  # strings are kept for the routes and names that they may spell
+_LONGEST_KEPT = 8_000  # strings are kept for the routes, names and SQL that they may spell
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 
