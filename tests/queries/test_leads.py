@@ -212,3 +212,14 @@ def test_the_command_line_says_what_it_does_not_know(tmp_path, monkeypatch, caps
     text = run("status")
     assert "Files that no extractor reads: 2 (.cron 2)" in text
     assert "Imports that resolve nowhere: 1 (./gone 1)" in text
+
+
+def test_an_answer_that_rests_on_a_package_s_shape_alone_is_not_certain(tmp_path):
+    package = '<ItemGroup><PackageReference Include="Dapper" Version="2.1.0"/></ItemGroup>'
+    code = """using Dapper;
+    class Row { public int Guessed; public int Seen; }
+    class Use { int M(System.Data.IDbConnection db, Row row) => db.QueryFirst<Row>("").Guessed + row.Seen; }"""
+    write(tmp_path, {"A.csproj": PROJECT.format("", package), "A.cs": code})
+    with Repository(tmp_path) as repo:
+        repo.index()
+        assert [Queries(repo).impact(f"Row.{name}").certain for name in ("Guessed", "Seen")] == [False, True]

@@ -53,6 +53,7 @@ def find_leads(
         *ways_in(reading, nodes),
         *named_in_text(reading, reach, nodes, outermost, takes_weak_signs),
         *unfollowed(reading, nodes),
+        *_only_through_shapes(direct.arrivals),
     ]
     if circumstantial:
         leads += [lead for node in outermost for lead in unseen_users(reading, reach, node)]
@@ -85,6 +86,14 @@ def _ambiguous(reading: Reading, steps: Iterable[Step]) -> Iterator[Lead]:
         source, target = (reading.ref(reading.snapshot.node(id_)) for id_ in (step.id, step.previous.id))
         line = next(iter(step.edge.lines), None)
         yield Lead("ambiguous", f"{source} may mean {target}, among others.", step.edge.source_doc, line, target)
+
+
+def _only_through_shapes(uses: Sequence[Step]) -> Iterator[Lead]:
+    """A shape is our sketch of a package, in whichever version. An answer that rests on nothing else is a guess."""
+    edges = [step.edge for step in uses if step.edge]
+    if edges and all(edge.rule == "package-shape" for edge in edges):
+        reason = "Its only uses are bound through a sketch of a package that is not restored."
+        yield Lead("unchecked", reason, edges[0].source_doc, next(iter(edges[0].lines), None))
 
 
 def _not_looked_at(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lead]:
