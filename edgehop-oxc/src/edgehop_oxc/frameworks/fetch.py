@@ -1,7 +1,7 @@
-"""`fetch`, and the packages that stand in for it."""
+"""The browser's own ways to send a request, and the packages that stand in for `fetch`."""
 
 from edgehop import BoundCall, CallPattern, Fragment, Framework
-from edgehop_oxc.frameworks.http import report_requests, verbs
+from edgehop_oxc.frameworks.http import lineage, report_requests, verbs
 
 _PACKAGES = ("node-fetch", "cross-fetch", "isomorphic-fetch", "isomorphic-unfetch", "undici")
 
@@ -17,3 +17,14 @@ class Fetch(Framework):
                 target, options = request.argument(0), options or request.argument(1)
         if target:
             report_requests(call, verbs(options.field("method")), target.urls(), out)
+
+
+class BrowserRequests(Framework):
+    language = "js"
+    calls = (CallPattern("*", "open"), CallPattern("navigator", "sendBeacon"), CallPattern("", "EventSource"))
+
+    def on_call(self, call: BoundCall, out: Fragment) -> None:
+        if call.name != "open":
+            report_requests(call, ["GET" if call.is_new else "POST"], call.argument(0).urls(), out)
+        elif call.argument(1) and "XMLHttpRequest" in lineage(call.receiver):
+            report_requests(call, verbs(call.argument(0)), call.argument(1).urls(), out)

@@ -1,14 +1,16 @@
-"""What the clients and routers of HTTP have in common."""
+"""What the clients of HTTP have in common."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from edgehop import BoundCall, Fragment, Value, facts
+from edgehop import BoundCall, Fragment, Record, Text, TypeValue, Unknown, Value, facts
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
+UNKNOWN = "{}"
 _ABSOLUTE = re.compile(r"\w+://")
-_OPTIONAL_PARAMETER = re.compile(r"\{/:(\w+)\}")
-_PARAMETER = re.compile(r":(\w+)(\([^()]*\))?([?*+])?|\*(\w*)")
+_PLACEHOLDER = re.compile(r"\{[\w-]+\}")
+_PATH = re.compile(r"(?:\{\}|https?://[^/\s]+)?/[\w{~][^\s]*|(?:\{\})?api/[^\s]+")
+_LONGEST_LINEAGE = 6
 
 
 def verbs(method: Value) -> list[str]:
@@ -17,49 +19,62 @@ def verbs(method: Value) -> list[str]:
 
 
 def joined(base: str, url: str) -> str:
-    if not base or _ABSOLUTE.match(url):
+    if not base or _ABSOLUTE.match(url) or (base == UNKNOWN and url.startswith(UNKNOWN + "/")):
         return url
     return base.rstrip("/") + "/" + url.removeprefix("/")
 
 
-def report_requests(call: BoundCall, methods: Iterable[str], urls: list[str], out: Fragment) -> None:
+def under_unknown_base(urls: Iterable[str]) -> list[str]:
+    """For a client that is set up elsewhere. OpenAPI's `{name}` is a hole too."""
+    return [url if url.startswith("{") else joined(UNKNOWN, _PLACEHOLDER.sub(UNKNOWN, url)) for url in urls]
+
+
+def report_requests(
+    call: BoundCall, methods: Iterable[str], urls: list[str], out: Fragment, client: str | None = None
+) -> None:
     for verb in methods:
         for url in urls:
-            out.report(call.source, call.line, facts.HttpRequest(verb, url))
+            out.report(call.source, call.line, facts.HttpRequest(verb, url, client))
 
 
-def templates(paths: Value) -> list[str]:
-    """From a path, or a list of them, in Express's spelling (`/:id`) to the graph's (`/{id}`)."""
-    written = (text for path in paths.items() for text in path.texts())
-    return [_PARAMETER.sub(_parameter, _OPTIONAL_PARAMETER.sub(r"/:\1?", text)) for text in written]
+def report_base(call: BoundCall, client: str, base: Value, out: Fragment) -> None:
+    """What a client puts before each of its URLs, where that is set apart from the requests."""
+    for url in base.urls() if base else ():
+        out.report(call.source, call.line, facts.HttpBase(client, url, is_prefix=True))
 
 
-def _parameter(found: re.Match[str]) -> str:
-    name, pattern, modifier, wildcard = found.groups("")
-    if not name or modifier in ("*", "+"):
-        return f"{{*{name or wildcard or 'rest'}}}"
-    constraint = ":int" if pattern in (r"(\\d+)", "([0-9]+)") else ""
-    return f"{{{name}{constraint}{modifier}}}"
+def shared_client(library: str, call: BoundCall) -> str:
+    """Names the one client that a library has in a package of the repository."""
+    project = call.caller.project
+    return f"{library} {project.path if project else ''}"
 
 
-def report_endpoint(
-    call: BoundCall, verb: str, template: str, group: str | None, handler: Value, out: Fragment
-) -> None:
-    """A handler that has a name serves the route. A lambda does so as part of the code that registers it."""
-    functions = [function for function in _unwrapped(handler).functions() if function.key]
-    named = [function.key for function in functions if function.key and not function.is_lambda]
-    for key in named[:1]:
-        out.report(key, call.line, facts.HttpEndpoint(verb, template, registrar=call.source, group=group))
-    if not named:
-        lines = next((function.lines for function in functions if function.lines), (call.line, call.line))
-        out.report(call.source, call.line, facts.HttpEndpoint(verb, template, lines, group=group))
+def is_record(value: Value) -> bool:
+    return any(isinstance(option, Record) for option in value.options())
 
 
-def _unwrapped(handler: Value) -> Value:
-    """The handler in `guard(handler)`."""
-    for _ in range(8):
-        wrappers = [call for call in handler.known_calls() if len(call.arguments) == 1]
-        if not wrappers or len(handler.options()) > 1:
-            break
-        handler = wrappers[0].argument(0)
-    return handler
+def written_texts(value: Value) -> list[str]:
+    """The options that are spelt out, at least in part. Asking makes no wrapper."""
+    spelt = (option.pieces() for option in value.options() if isinstance(option, Text))
+    return ["".join(piece if isinstance(piece, str) else UNKNOWN for piece in pieces) for pieces in spelt]
+
+
+def written_paths(value: Value) -> list[str]:
+    """Those of them that look like a URL."""
+    return [text for text in written_texts(value) if _PATH.fullmatch(text)]
+
+
+def lineage(value: Value, depth: int = 0) -> Iterator[str]:
+    """The names of the types, modules, calls and variables by which an object was reached, nearest first."""
+    for option in value.options() if depth < _LONGEST_LINEAGE else ():
+        if option.type:
+            yield option.type.declaration.qualified_name
+        if isinstance(option, Unknown):
+            yield option.name
+            if option.holder and getattr(option.holder, "name", "") != "this":
+                yield from lineage(option.holder, depth + 1)
+        for maker in option.known_calls():
+            yield maker.name
+            yield from lineage(maker.receiver, depth + 1)
+            if isinstance(token := maker.argument(0), TypeValue):  # `inject(HttpClient)`
+                yield token.type.declaration.qualified_name

@@ -11,9 +11,17 @@ def _framework(target: str, languages: str, *signs: str, edge_types: Sequence[Ed
 
 
 FRAMEWORKS = [
+    _framework("django:Django", "python", "from django", "import django"),
+    _framework("django_rest:DjangoRest", "python", "rest_framework"),
     _framework("fastapi:FastApi", "python", "fastapi"),
     _framework("flask:Flask", "python", "flask"),
+    _framework("go_routers:GoRouters", "go", "gin-gonic/gin", "labstack/echo", "go-chi/chi", "gofiber/", "gorilla/mux"),
+    _framework("laravel:LaravelRoutes", "php", "Route::"),
+    _framework("laravel_types:LaravelTypes", "php", "Illuminate\\"),
     _framework("net_http:NetHttp", "go", '"net/http"'),
     _framework("python_clients:PythonClients", "python", "requests", "httpx", "TestClient"),
+    _framework("rails:Associations", "ruby", "belongs_to ", "has_one "),
+    _framework("rails:Rails", "ruby", "< Application", "< ActionController", "< ActiveRecord", "Sidekiq::"),
+    _framework("rails_routes:RailsRoutes", "ruby", ".routes.draw"),
     _framework("spring:Spring", "java kotlin", "Mapping"),
 ]

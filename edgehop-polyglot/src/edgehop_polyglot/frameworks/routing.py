@@ -1,8 +1,9 @@
 """What the modules for HTTP have in common."""
 
-from edgehop import BoundCall, Fragment, Value, facts
+from edgehop import BoundCall, Fragment, Function, Value, facts
 
 VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+_MOST_GUARDS = 8  # around a handler
 
 
 def joined(prefix: str, path: str) -> str:
@@ -29,3 +30,29 @@ def report_request(call: BoundCall, out: Fragment, verb: str, url: Value, base: 
     for spelling in url.urls():
         whole = spelling if "://" in spelling or spelling == "{}" else joined(base, spelling)
         out.report(call.source, call.line, facts.HttpRequest(verb, whole))
+
+
+def unwrapped(handler: Value) -> Value:
+    """The handler in `guard(handler)`, where a package's function is the guard."""
+    for _ in range(_MOST_GUARDS):
+        given = [each for call in handler.known_calls() for each in call.arguments]
+        inner = [each for each in given if isinstance(each, Function) or each.known_calls()]
+        if not inner or len(handler.options()) > 1:
+            break
+        handler = inner[-1]
+    return handler
+
+
+def enclosing_calls(call: BoundCall) -> list[BoundCall]:
+    """Those whose blocks it stands in, outermost first."""
+    found: list[BoundCall] = []
+    outer = call.enclosing
+    while outer:
+        found.insert(0, outer)
+        outer = outer.enclosing
+    return found
+
+
+def listed_texts(value: Value) -> list[str]:
+    """Of a list, or of one value."""
+    return [text for item in value.items() for text in item.texts()]

@@ -1,0 +1,100 @@
+"""Any other client, by its shape: `client.get("/items")`, or `client.post({ url: "/items" })`.
+
+A map, a mock and a router have such methods too. So the call makes an edge only if what it is called on was reached by
+a name that speaks of HTTP. Otherwise it stays an unbound call, which `routes` counts as one on an unknown client.
+"""
+
+import re
+
+from edgehop import BoundCall, CallPattern, Fragment, Framework, Function
+from edgehop_oxc.frameworks import http
+from edgehop_oxc.frameworks.http import VERBS
+
+_VERBS = {
+    spelling: verb.upper()
+    for verb in VERBS
+    for spelling in (verb, verb.upper(), f"${verb}", f"{verb}JSON", f"{verb}Json")
+} | {"del": "DELETE", "request": "*"}
+# The clients and routers that have a module of their own.
+_TOLD_ELSEWHERE = re.compile(
+    r"(?:axios|ky|ky-universal|got|ofetch|jquery|express|fastify|hono|@hono/.*|koa-router|@koa/router)\..*"
+    r"|@angular/common/http.*|\$|jQuery|(?i:jquery|.*restangular.*)|ky|got|express|fastify"
+)
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_OF_CLIENTS = frozenset(
+    [
+        "http",
+        "api",
+        "client",
+        "fetch",
+        "fetcher",
+        "fetchclient",
+        "request",
+        "requests",
+        "ajax",
+        "axios",
+        "redaxios",
+        "rest",
+        "agent",
+        "superagent",
+        "supertest",
+        "wretch",
+        "needle",
+        "inertiajs",
+        "backend",
+    ]
+)
+_OF_OTHERS = frozenset(
+    [
+        "mock",
+        "mocks",
+        "msw",
+        "nock",
+        "miragejs",
+        "stub",
+        "cache",
+        "redis",
+        "storage",
+        "store",
+        "map",
+        "cookie",
+        "cookies",
+        "headers",
+        "params",
+        "etcd",
+        "fs",
+        "lodash",
+    ]
+)
+
+
+class OtherClients(Framework):
+    language = "js"
+    calls = (CallPattern("*", tuple(_VERBS)),)
+
+    def on_call(self, call: BoundCall, out: Fragment) -> None:
+        target = call.argument(0)
+        if not target or (call.callee and call.callee.key):  # the wrapper rule reads the repository's own
+            return
+        options = target if http.is_record(target) else None
+        url = target.field("url") if options else target
+        paths, names = http.written_paths(url), list(http.lineage(call.receiver))
+        words = {word.lower() for name in names for word in _WORD.findall(name)}
+        if words & _OF_OTHERS or any(map(_TOLD_ELSEWHERE.fullmatch, names)) or call.is_on("axios", "String", "Array"):
+            return
+        methods = [_VERBS[call.name]]
+        if call.name == "request":
+            methods = http.verbs(options.field("method")) if options else methods
+        if paths and options:
+            urls = paths
+        elif words & {"http", "axios"} and not options and call.name != "request":
+            urls = url.urls()  # plainly a client, so it is worth asking the callers
+        elif paths and words & _OF_CLIENTS and not _has_handler(call):
+            urls = url.urls()
+        else:
+            return
+        http.report_requests(call, methods, http.under_unknown_base(urls), out)
+
+
+def _has_handler(call: BoundCall) -> bool:
+    return any(isinstance(option, Function) for option in call.argument(-1).options())
