@@ -92,7 +92,7 @@ def test_values(code, expected):
 def test_pages_templates_and_files():
     files = {
         "form.html": '<html><form method="post" action="/a"></form></html>',
-        "plain.html": '<html><a href="/b"></a></html>',
+        "plain.html": '<html><p title="/b"></p></html>',
         "Form.vue": '<script setup>const to = "/c";</script><template><form :action="to" /></template>',
         "app/books/route.ts": "export const GET = () => 1;",
     }

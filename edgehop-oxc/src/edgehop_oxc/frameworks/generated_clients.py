@@ -1,7 +1,7 @@
 """Clients that are generated from OpenAPI, where their own code hides the request from the wrapper rule.
 
-orval's, and NSwag's for axios and Angular, are plain code. hey-api's and openapi-fetch have a shape that `other_clients`
-knows.
+orval's, and NSwag's for axios and Angular, are plain code. hey-api's and openapi-fetch have a shape that
+`other_clients` knows.
 """
 
 import re

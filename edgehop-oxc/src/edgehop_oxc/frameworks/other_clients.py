@@ -10,62 +10,19 @@ from edgehop import BoundCall, CallPattern, Fragment, Framework, Function
 from edgehop_oxc.frameworks import http
 from edgehop_oxc.frameworks.http import VERBS
 
-_VERBS = {
-    spelling: verb.upper()
-    for verb in VERBS
-    for spelling in (verb, verb.upper(), f"${verb}", f"{verb}JSON", f"{verb}Json")
-} | {"del": "DELETE", "request": "*"}
+_SPELLINGS = ("{}", "${}", "{}JSON", "{}Json")
+_VERBS = {spelling.format(verb): verb.upper() for verb in VERBS for spelling in _SPELLINGS}
+_VERBS |= {verb.upper(): verb.upper() for verb in VERBS} | {"del": "DELETE", "request": "*"}
 # The clients and routers that have a module of their own.
 _TOLD_ELSEWHERE = re.compile(
     r"(?:axios|ky|ky-universal|got|ofetch|jquery|express|fastify|hono|@hono/.*|koa-router|@koa/router)\..*"
     r"|@angular/common/http.*|\$|jQuery|(?i:jquery|.*restangular.*)|ky|got|express|fastify"
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_OF_CLIENTS = frozenset(
-    [
-        "http",
-        "api",
-        "client",
-        "fetch",
-        "fetcher",
-        "fetchclient",
-        "request",
-        "requests",
-        "ajax",
-        "axios",
-        "redaxios",
-        "rest",
-        "agent",
-        "superagent",
-        "supertest",
-        "wretch",
-        "needle",
-        "inertiajs",
-        "backend",
-    ]
-)
-_OF_OTHERS = frozenset(
-    [
-        "mock",
-        "mocks",
-        "msw",
-        "nock",
-        "miragejs",
-        "stub",
-        "cache",
-        "redis",
-        "storage",
-        "store",
-        "map",
-        "cookie",
-        "cookies",
-        "headers",
-        "params",
-        "etcd",
-        "fs",
-        "lodash",
-    ]
-)
+_OF_CLIENTS = {"http", "api", "client", "fetch", "fetcher", "request", "requests", "ajax", "rest", "backend", "agent"}
+_OF_CLIENTS |= {"axios", "redaxios", "superagent", "supertest", "needle", "inertiajs"}
+_OF_OTHERS = {"mock", "mocks", "msw", "nock", "miragejs", "stub", "cache", "redis", "storage", "map", "etcd", "fs"}
+_OF_OTHERS |= {"cookie", "cookies", "headers", "params", "lodash"}
 
 
 class OtherClients(Framework):
@@ -80,7 +37,7 @@ class OtherClients(Framework):
         url = target.field("url") if options else target
         paths, names = http.written_paths(url), list(http.lineage(call.receiver))
         words = {word.lower() for name in names for word in _WORD.findall(name)}
-        if words & _OF_OTHERS or any(map(_TOLD_ELSEWHERE.fullmatch, names)) or call.is_on("axios", "String", "Array"):
+        if words & _OF_OTHERS or any(map(_TOLD_ELSEWHERE.fullmatch, names)) or call.is_on("axios", "axios.create()"):
             return
         methods = [_VERBS[call.name]]
         if call.name == "request":

@@ -30,9 +30,8 @@ class ReactRouter(Framework):
         elif call.name == "to=":
             if element and (element.is_on(*_PACKAGES) or http.written_paths(call.argument(0))):
                 navigation.report_navigation(call, call.argument(0), out)
-        elif call.name in ("default", "redirect") or {"useHistory", "history"} & set(http.lineage(call.receiver)):
-            if call.name in ("default", "redirect") or http.written_paths(call.argument(0)):
-                navigation.report_navigation(call, call.argument(0), out)
+        elif call.name in ("default", "redirect") or _is_on_history(call):
+            navigation.report_navigation(call, call.argument(0), out)
 
 
 class FileRouters(Framework):
@@ -47,6 +46,12 @@ class FileRouters(Framework):
 
     def on_call(self, call: BoundCall, out: Fragment) -> None:
         navigation.report_navigation(call, call.argument(1 if call.is_on("@sveltejs/kit") else 0), out)
+
+
+def _is_on_history(call: BoundCall) -> bool:
+    """An array may be called `history` too."""
+    names = set(http.lineage(call.receiver))
+    return "useHistory" in names or ("history" in names and bool(http.written_paths(call.argument(0))))
 
 
 def _templates(element: BoundCall) -> list[str]:

@@ -123,8 +123,7 @@ def _describe_foreign(imported: Foreign, site: terms.Invoke) -> None:
         site.type = BoundType(External(f"{imported.owner}.{imported.name}".lstrip("."), "class"))
     elif imported.owner:
         site.receiver = terms.Named(BoundType(External(imported.owner)))
-    if not imported.package:
-        site.result = library.function_result(imported.dotted, site.arguments)
+    site.result = library.function_result(imported.dotted, site.arguments)
 
 
 def _arguments(program: Program, table: Table, argument: int) -> list[terms.Term]:
@@ -155,6 +154,10 @@ def _method_result(
         sought = ch.type_at(table, call.arguments[0])
         is_sure = isinstance(sought, Literal) and library.is_placeholder(str(sought.value))
         return terms.Replace(receiver, *site.arguments) if is_sure or isinstance(pattern, r.Concat) else None
+    if method.name == "then" and isinstance(subject, r.DynamicImport) and site.arguments:
+        return terms.Invoke("", arguments=[receiver], function=site.arguments[0])
+    if method.name in ("slice", "substring", "substr") and [table.rows[at] for at in call.arguments] == [r.Literal(1)]:
+        return library.without_first(receiver)
     if method.name == "join" and isinstance(subject, r.Array) and site.arguments:
         return terms.Join([each for item in subject.elements for each in (site.arguments[0], term(item))][1:])
     if method.name == "concat" and not isinstance(ch.type_at(table, method.owner), ArrayOf):

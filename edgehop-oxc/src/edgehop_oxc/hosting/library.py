@@ -1,4 +1,4 @@
-"""What the language's own functions give back, where that is a text or a value that they were given."""
+"""What the language's own functions, and the memos of React and Vue, give back, where we can tell."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from edgehop import terms
 
 _SAME_TEXT = ("URL", "String", "encodeURI", "Object.freeze", "Object.seal", "structuredClone", "Promise.resolve")
+_SAME_VALUE = ("react.useCallback", "vue.markRaw", "vue.reactive", "vue.readonly")
 _EDITS: dict[str, Callable[[str], str]] = {"trim": str.strip, "toUpperCase": str.upper, "toLowerCase": str.lower}
 _PLACEHOLDER = re.compile(r"\{[\w-]+\}|:\w+")
 _TEMPLATE_EXPRESSION = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|\$\{.*?\}", re.DOTALL)
@@ -20,8 +21,14 @@ def page_text(text: str) -> terms.Term:
 
 
 def function_result(name: str, arguments: Sequence[terms.Term]) -> terms.Term | None:
-    if name in _SAME_TEXT and arguments:
+    if not arguments:
+        return None
+    if name in _SAME_TEXT or name in _SAME_VALUE:
         return arguments[0]
+    if name == "react.useMemo":
+        return terms.Invoke("", function=arguments[0])
+    if name == "vue.computed":
+        return terms.Fields([("value", terms.Invoke("", function=arguments[0]))])
     if name == "Object.assign":
         return terms.Fields([(None, each) for each in arguments])
     return None
@@ -37,6 +44,11 @@ def trimmed(text: terms.Term, pattern: str) -> terms.Term:
     """`text.replace(/\\/+$/, "")`, for a pattern that only trims the marks of a URL."""
     marks = "".join(mark for mark in "/?&" if mark in pattern)
     return terms.Edit(text, lambda each: each.lstrip(marks) if pattern[0] == "^" else each.rstrip(marks))
+
+
+def without_first(text: terms.Term) -> terms.Term:
+    """`path.slice(1)` is written under a test for a leading slash, and we evaluate no test."""
+    return terms.Edit(text, lambda each: each.removeprefix("/"))
 
 
 def is_placeholder(text: str) -> bool:

@@ -86,7 +86,9 @@ class Translator:
             case r.Object():
                 return terms.Fields(list(zip(row.names, map(term, row.values), strict=True)))
             case r.Array():
-                return terms.Listed([*map(term, row.elements)])
+                return self._array(row)
+            case r.DynamicImport():
+                return self._lazy_export(row)
             case r.Element() | r.Spread():
                 return terms.Element(term(row.iterable))
             case r.Result() if isinstance(function := self._rows[row.function], r.Function):
@@ -94,6 +96,20 @@ class Translator:
             case r.Primitive(name="undefined"):
                 return terms.NULL
         return terms.Opaque()
+
+    def _array(self, row: r.Array) -> terms.Term:
+        """`[a, ...b]` has the items of both, as a choice of lists has."""
+        spreads = [each.iterable for at in row.elements if isinstance(each := self._rows[at], r.Spread)]
+        own = terms.Listed([self.term(at) for at in row.elements if not isinstance(self._rows[at], r.Spread)])
+        return terms.Either([own, *map(self.term, spreads)]) if spreads else own
+
+    def _lazy_export(self, row: r.DynamicImport) -> terms.Term:
+        """Whoever is given `import("./a")` takes its default export. `m.name` is bound by the checker."""
+        written = self._table.at(row.module, r.Import)
+        module = symbols.module_of(self._ch, self._table.path, written.specifier, written.name)
+        if module is None or not module.table.path:
+            return terms.Opaque()
+        return self._any_of([ref for ref in symbols.exported(self._ch, module, "default") if isinstance(ref.row, _VALUES)])
 
     def _reference(self, index: int) -> terms.Term:
         ch, table, row = self._ch, self._table, self._rows[index]

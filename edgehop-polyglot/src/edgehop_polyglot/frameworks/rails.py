@@ -15,21 +15,8 @@ from edgehop import (
 from edgehop_polyglot.frameworks.inflection import camel_case
 from edgehop_polyglot.frameworks.routing import listed_texts
 
-_EVENTS = [
-    "action",
-    "validation",
-    "save",
-    "create",
-    "update",
-    "destroy",
-    "commit",
-    "rollback",
-    "initialize",
-    "find",
-    "touch",
-    "perform",
-    "enqueue",
-]
+_EVENTS = ["action", "validation", "save", "create", "update", "destroy", "commit", "rollback", "initialize", "find"]
+_EVENTS += ["touch", "perform", "enqueue"]
 _EVENTS += [f"{event}_commit" for event in ("create", "update", "destroy", "save")]
 _CALLBACKS = [f"{time}_{event}" for time in ("before", "after", "around", "prepend_before") for event in _EVENTS]
 _CALLBACKS += ["validate", "rescue_from"]
