@@ -159,10 +159,8 @@ def test_a_request_reaches_a_mounted_router():
 def test_nest_controllers():
     code = """import { Controller, Get, Post } from "@nestjs/common";
         @Controller("cats") export class Cats { @Get(":id") one() {} @Post() add() {} helper() {} }"""
-    assert facts({"cats.ts": code}, "http.endpoint") == [
-        ("Cats.one", {"verb": "GET", "template": "/cats/{id}"}),
-        ("Cats.add", {"verb": "POST", "template": "/cats"}),
-    ]
+    found = [(node, each["verb"], each["template"]) for node, each in facts({"cats.ts": code}, "http.endpoint")]
+    assert found == [("Cats.one", "GET", "/cats/{id}"), ("Cats.add", "POST", "/cats")]
 
 
 def test_calls_of_dotnet():

@@ -107,9 +107,11 @@ class Translator:
         """Whoever is given `import("./a")` takes its default export. `m.name` is bound by the checker."""
         written = self._table.at(row.module, r.Import)
         module = symbols.module_of(self._ch, self._table.path, written.specifier, written.name)
-        if module is None or not module.table.path:
+        if module is None or not module.path:
             return terms.Opaque()
-        return self._any_of([ref for ref in symbols.exported(self._ch, module, "default") if isinstance(ref.row, _VALUES)])
+        return self._any_of(
+            [ref for ref in symbols.exported(self._ch, module, "default") if isinstance(ref.row, _VALUES)]
+        )
 
     def _reference(self, index: int) -> terms.Term:
         ch, table, row = self._ch, self._table, self._rows[index]

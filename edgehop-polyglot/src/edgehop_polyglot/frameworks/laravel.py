@@ -72,7 +72,7 @@ def _group(path: str | None) -> str:
 def _mount(call: BoundCall, files: list[str], prefix: str, out: Fragment) -> None:
     for file in files:
         if file.endswith(".php"):
-            out.report(call.source, call.line, facts.HttpMount(_group(file), prefix))
+            out.report(call.source, call.line, facts.HttpMount(_group(file), prefix, _group(call.caller.path)))
 
 
 def _settings(call: BoundCall, name: str) -> Iterator[Value]:

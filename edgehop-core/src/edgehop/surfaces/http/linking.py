@@ -99,9 +99,10 @@ class _Requests:
 
 
 def _under(base: records.HttpBase, url: str) -> Url:
-    if base.is_prefix:
-        return parse_url(url.removeprefix("/"), base.url.rstrip("/") + "/")
-    return parse_url(url, base.url)
+    if not base.is_prefix:
+        return parse_url(url, base.url)
+    folder = base.url.rstrip("/")
+    return parse_url(folder + url) if url.startswith("/") else parse_url(url, folder + "/")
 
 
 def _navigate(served: Served, fact: Fact) -> Iterator[Attempt]:
