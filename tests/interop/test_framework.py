@@ -9,8 +9,8 @@ ENUMERABLE = "System.Collections.Generic.IEnumerable`1"
 def test_a_simple_name_gives_its_namespaces_and_arities():
     assert framework.types_named("Task") == (("System.Threading.Tasks", 0), ("System.Threading.Tasks", 1))
     assert framework.types_named("NoSuchType") == ()
-    assert framework.is_namespace("Microsoft")
-    assert not framework.is_namespace("System.String")
+    assert "Microsoft" in framework.namespaces()
+    assert "System.String" not in framework.namespaces()
 
 
 def test_a_nested_type_has_the_type_parameters_of_its_outer_type():

@@ -60,7 +60,6 @@ __all__ = [
     "event_handlers",
     "extensions",
     "find_type",
-    "is_namespace",
     "member_names",
     "members",
     "namespaces",
@@ -77,10 +76,6 @@ _MEMBERS = msgpack.Decoder(tuple[Member, ...])
 def namespaces() -> frozenset[str]:
     """Every namespace, and every prefix of one."""
     return _read("namespaces", frozenset[str]) or frozenset()
-
-
-def is_namespace(name: str) -> bool:
-    return name in namespaces()
 
 
 @cache
