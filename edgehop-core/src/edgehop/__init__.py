@@ -20,6 +20,7 @@ from edgehop.text import printable
 
 if TYPE_CHECKING:
     from edgehop.frameworks import facts, terms
+    from edgehop.frameworks.calls import BoundCall
     from edgehop.frameworks.declarations import (
         BoundDeclaration,
         BoundFile,
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from edgehop.frameworks.hosting import Frameworks
     from edgehop.frameworks.symbols import Symbol
     from edgehop.frameworks.values import (
-        BoundCall,
         Choice,
         Function,
         Instance,
@@ -56,11 +56,11 @@ _LAZY = {
         ("BoundDeclaration", "BoundFile", "BoundParameter", "BoundProject", "BoundType", "External"),
         "edgehop.frameworks.declarations",
     ),
+    "BoundCall": "edgehop.frameworks.calls",
     "Frameworks": "edgehop.frameworks.hosting",
     "Symbol": "edgehop.frameworks.symbols",
     **dict.fromkeys(
         (
-            "BoundCall",
             "Choice",
             "Function",
             "Instance",

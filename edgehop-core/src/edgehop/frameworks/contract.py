@@ -10,8 +10,8 @@ from edgehop.edge_types import EdgeType
 
 if TYPE_CHECKING:
     from edgehop.fragment import Fragment
+    from edgehop.frameworks.calls import BoundCall
     from edgehop.frameworks.declarations import BoundDeclaration, BoundFile
-    from edgehop.frameworks.values import BoundCall
 
 Names: TypeAlias = str | Sequence[str]
 

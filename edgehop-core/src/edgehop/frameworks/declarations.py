@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 if TYPE_CHECKING:
+    from edgehop.frameworks.calls import BoundCall
     from edgehop.frameworks.terms import Code, Term
-    from edgehop.frameworks.values import BoundCall, Value
+    from edgehop.frameworks.values import Value
 
 TYPE_KINDS: Final = frozenset(("class", "interface", "struct", "enum", "delegate", "type parameter", "unknown"))
 _MOST_ANCESTORS: Final = 200  # `interface I<T> : I<I<T>>` has no end of them
@@ -84,7 +85,7 @@ class BoundDeclaration:
         return []
 
     def calls(self, *names: str) -> list[BoundCall]:
-        """The calls of these names in its own code. In Ruby, a class has code."""
+        """The calls that a function makes: all, or those that have one of the names."""
         return []
 
     def value(self) -> Value:

@@ -15,12 +15,13 @@ from copy import copy
 from typing import Final, assert_never
 
 from edgehop.frameworks import terms, texts
+from edgehop.frameworks.calls import BoundCall
 from edgehop.frameworks.declarations import BoundDeclaration, BoundType, External
 from edgehop.frameworks.frames import Frame
 from edgehop.frameworks.values import (
     ABSENT,
-    BoundCall,
     Function,
+    Hole,
     Instance,
     Items,
     Need,
@@ -102,6 +103,8 @@ class Evaluator:
                 return Record(self, term, frame)
             case terms.Named():
                 return TypeValue(self, term.type.substituted(frame.types))
+            case terms.NameOf():
+                return choice([_name_of(option) for option in of(term.subject).options()])
             case terms.Code():
                 return Function(self, term.declaration, term, frame)
             case terms.Typed():
@@ -160,6 +163,9 @@ class Evaluator:
     def inherit(self, function: BoundDeclaration) -> Frame:
         """The frame in which the class that is reported on runs a function of its base's."""
         return Frame(function, self.root.this, None, self.root, types=_bindings(self._this.type, function))
+
+    def call(self, site: terms.Invoke, frame: Frame) -> BoundCall:
+        return BoundCall(self, site, frame)
 
     def chained(self, call: BoundCall) -> BoundCall | None:
         code = call.callee.code() if call.callee else None
@@ -317,6 +323,11 @@ def _first(values: Iterator[Value]) -> Value:
         if value and not any(isinstance(option, Unknown | Instance | TypeValue) for option in value.options()):
             break
     return choice(found)
+
+
+def _name_of(value: Value) -> Text:
+    named = value.types()[0] if isinstance(value, TypeValue) else None
+    return Text((named.name if named and not named.is_parameter else Hole("type"),))
 
 
 def _contents(collection: Value) -> list[Value]:

@@ -162,6 +162,34 @@ class Rendering(FactRecord, frozen=True, tag="http.rendering"):
     names: Sequence[str]
     ambient: dict[str, str] = {}  # noqa: RUF012
     is_optional: bool = False  # nothing is amiss if there is none
+    searched: str | None = None  # failing the names, this is put in each `ViewLocation`
+    is_whole: bool = False  # the view makes the whole response
+    if_whole: bool = False  # it holds only of a view that is rendered so, or is a page
+
+
+class ViewLocation(FactRecord, frozen=True, tag="http.view_location"):
+    pattern: str  # "/Features/[controller]/[name].cshtml"
+
+
+class TagHelper(FactRecord, frozen=True, tag="http.tag_helper"):
+    """The node is a class that takes the elements which have its tag and its required attributes."""
+
+    tag: str  # "*" for any
+    assembly: str
+    name: str
+    required: Sequence[str] = ()
+    methods: Sequence[str] = ()  # the keys of those that run for an element
+    properties: dict[str, str] = {}  # noqa: RUF012  # their keys, by attribute
+
+
+class TagHelperImport(FactRecord, frozen=True, tag="http.tag_helper_import"):
+    pattern: str  # of the names of the tag helpers that the file sees
+    assembly: str
+
+
+class Element(FactRecord, frozen=True, tag="http.element"):
+    tag: str
+    attributes: Sequence[str] = ()
 
 
 class ScriptExport(FactRecord, frozen=True, tag="js.export"):

@@ -19,12 +19,13 @@ from typing import Final, NamedTuple
 
 from edgehop.fragment import Fragment
 from edgehop.frameworks import terms
+from edgehop.frameworks.calls import BoundCall
 from edgehop.frameworks.contract import Framework
 from edgehop.frameworks.declarations import TYPE_KINDS, BoundDeclaration, BoundFile
 from edgehop.frameworks.drafts import Draft
 from edgehop.frameworks.evaluation import Evaluator
 from edgehop.frameworks.matching import Roster
-from edgehop.frameworks.values import BoundCall, Need
+from edgehop.frameworks.values import Need
 from edgehop.index import Index
 
 MOST_WRAPPERS: Final = 6  # around one call

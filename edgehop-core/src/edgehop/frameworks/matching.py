@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from edgehop.edge_types import EdgeType
 from edgehop.frameworks import terms
+from edgehop.frameworks.calls import BoundCall
 from edgehop.frameworks.contract import CallPattern, DeclarationPattern, Framework, Names, each
 from edgehop.frameworks.declarations import TYPE_KINDS, BoundDeclaration
 from edgehop.frameworks.evaluation import Evaluator
 from edgehop.frameworks.symbols import Symbol, last_names, names_borne
-from edgehop.frameworks.values import BoundCall
 
 
 class _Patterns(dict[str, list[tuple[Framework, CallPattern]]]):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from edgehop.frameworks import terms
+from edgehop.frameworks.calls import BoundCall
 from edgehop.frameworks.declarations import TYPE_KINDS, BoundDeclaration
 from edgehop.frameworks.evaluation import Evaluator
-from edgehop.frameworks.values import BoundCall, Value
+from edgehop.frameworks.values import Value
 
 
 @cache
@@ -49,9 +50,8 @@ class Symbol(BoundDeclaration):
 
     def calls(self, *names: str) -> list[BoundCall]:
         code, evaluator = self.code(), Evaluator(self, self.line)
-        return [
-            BoundCall(evaluator, site, evaluator.root) for site in (code.calls if code else ()) if site.name in names
-        ]
+        sites = [site for site in (code.calls if code else ()) if not names or site.name in names]
+        return [BoundCall(evaluator, site, evaluator.root) for site in sites]
 
     def value(self) -> Value:
         evaluator = Evaluator(self, self.line)

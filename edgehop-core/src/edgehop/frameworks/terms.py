@@ -116,6 +116,13 @@ class Named:
 
 
 @dataclass(slots=True, eq=False)
+class NameOf:
+    """The name of the type that a value is. Where that is not known, a URL has the hole `{:type}`."""
+
+    subject: Term
+
+
+@dataclass(slots=True, eq=False)
 class Read:
     """A field, a property or a variable of a module; or a function that is handed on."""
 
@@ -162,6 +169,7 @@ class Code:
     parameters: list[Formal] = field(default_factory=list)  # of a lambda
     lines: tuple[int, int] | None = None  # of a lambda
     passed_to: Invoke | None = None  # the call that a lambda is an argument of
+    attributes: Sequence[Invoke] = ()  # of a lambda
 
 
 @dataclass(slots=True, eq=False)
@@ -200,6 +208,7 @@ Term: TypeAlias = (
     | Formal
     | This
     | Named
+    | NameOf
     | Read
     | Invoke
     | Code

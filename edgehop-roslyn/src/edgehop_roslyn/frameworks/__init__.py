@@ -11,13 +11,32 @@ def _framework(target: str, *signs: str, edge_types: Sequence[EdgeType] = ()) ->
 
 
 FRAMEWORKS = [
+    _framework("api_versions:ApiVersions", "ApiVersion"),
+    _framework("aspire:Aspire", "DistributedApplication"),
     _framework("aspnet_conventions:AspNetConventions", "Startup", "HttpContext", "PageModel"),
+    _framework("authorization:ApplicationAuthorization", "FallbackPolicy", "AuthorizeFilter", "Conventions.A"),
     _framework("controllers:Controllers", "Controller", "[Http"),
     _framework("conventional_routes:ConventionalRoutes", "ControllerRoute", "MapRoute", "MapAreaRoute", "RouteToken"),
+    _framework(
+        "endpoint_conventions:EndpointConventions",
+        "RequireAuthorization",
+        ".AllowAnonymous",
+        "ApiVersion(",
+        ".WithName(",
+    ),
+    _framework("fast_endpoints:FastEndpoints", "FastEndpoints"),
     _framework("http_client:HttpClient", "Http", "JsonAsync", "Client("),
     _framework("js_interop:JsInterop", "IJS", "JSInvokable", "JSImport", "InvokeVoidAsync"),
+    _framework("links:Links", ".cshtml", ".razor", "Redirect", "Url.", "LinkGenerator", "edAt", "NavigateTo"),
     _framework("masstransit:MassTransit", "IConsumer", "MassTransit", "IBus", "Endpoint", "IRequestClient"),
     _framework("mediatr:MediatR", "Mediator", "ISender", "IPublisher", "Handler<"),
     _framework("minimal_apis:MinimalApis", ".Map", "RouteBuilder", "RouteGroupBuilder"),
+    _framework("razor_pages:RazorPages", "@page", "ComponentBase"),
+    _framework("razor_views:RazorViews", ".cshtml"),
+    _framework("razor_views:ViewLocations", "ViewLocation"),
     _framework("refit:Refit", "Refit", "[Get(", "[Post("),
+    _framework("rest_clients:Flurl", "Flurl"),
+    _framework("rest_clients:Kiota", "BaseRequestBuilder"),
+    _framework("rest_clients:RestSharp", "RestSharp"),
+    _framework("tag_helpers:TagHelpers", "TagHelperOutput", "HtmlTargetElement"),
 ]

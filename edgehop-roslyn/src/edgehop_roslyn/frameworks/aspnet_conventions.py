@@ -3,9 +3,9 @@
 import re
 
 from edgehop import BoundDeclaration, DeclarationPattern, Fragment, Framework
+from edgehop_roslyn.frameworks.razor_pages import HANDLER
 
 _STARTUP = re.compile(r"Configure\w*")
-_PAGE_HANDLER = re.compile(r"On(?:Get|Post|Put|Patch|Delete|Head|Options)\w*")
 
 
 class AspNetConventions(Framework):
@@ -27,7 +27,7 @@ class AspNetConventions(Framework):
         elif declaration.kind == "class":
             is_page = declaration.as_type().is_a("PageModel")
             for method in declaration.members():
-                if method.kind == "method" and (_PAGE_HANDLER if is_page else _STARTUP).fullmatch(method.name):
+                if method.kind == "method" and (HANDLER if is_page else _STARTUP).fullmatch(method.name):
                     _mark(method, "is a page's handler" if is_page else "is called by the host at startup", out)
 
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from edgehop import BoundCall, BoundDeclaration, DeclarationPattern, FactRecord, Fragment, Framework, facts
+from msgspec.structs import replace
+
+from edgehop import BoundDeclaration, DeclarationPattern, FactRecord, Fragment, Framework, facts
+from edgehop_roslyn.frameworks import api_versions, authorization
 from edgehop_roslyn.frameworks.route_attributes import VERBS, combined, filled, routing, selectors, template_of
+from edgehop_roslyn.frameworks.route_values import action_values, nearest
 
 _MARKS = ("Controller", "ApiController")
 
@@ -36,7 +40,7 @@ def _is_marked(controller: BoundDeclaration) -> bool:
 def _actions(controller: BoundDeclaration) -> Iterator[tuple[BoundDeclaration, FactRecord]]:
     """Its own and its inherited ones."""
     lineage = [each.declaration for each in controller.ancestors() if each.key and each.declaration.kind == "class"]
-    if _nearest(lineage, "NonController") or not (project := controller.project):
+    if nearest(lineage, "NonController") or not (project := controller.project):
         return
     # `RoutePrefix` and `ApiController` as a base are those of ASP.NET on the .NET Framework.
     is_web_api = controller.as_type().is_a("ApiController") and not controller.as_type().is_a("ControllerBase")
@@ -44,32 +48,36 @@ def _actions(controller: BoundDeclaration) -> Iterator[tuple[BoundDeclaration, F
     prefix_only = [] if routes else controller.attributes("RoutePrefix")
     prefixes = [template_of(route) for route in routes or prefix_only] or [None]
     is_conventional = not is_web_api and _follows_conventions(controller)
+    # A package's base class may demand anything.
+    is_seen_whole = all(base.key or base.declaration.kind != "unknown" for base in lineage[-1].bases[:1])
     for declared in _methods(lineage):
         method, around = declared[0], [*declared, *lineage]
-        if _nearest(declared, "NonAction"):
+        if nearest(declared, "NonAction"):
             continue
-        tokens = _tokens(controller, method, around)
-        versions = _versions(_nearest(declared, "MapToApiVersion") or controller.attributes("ApiVersion"))
+        values = action_values(controller, method, around)
+        versions, is_mapped = api_versions.of_action(declared, controller)
+        endpoint = facts.HttpEndpoint(
+            "*",
+            "",
+            versions=versions,
+            is_mapped=is_mapped,
+            application=project.name,
+            authorization=authorization.of_declarations(around),
+            values=values,
+            scopes=("*", "*controllers"),
+            is_open=is_seen_whole,
+        )
         # Routes come from the method or from its first declaration, never from an override in between.
         written = routing(method) or routing(declared[-1])
+        name = next(filter(None, (attribute.assigned("Name").text() for attribute in written)), None)
         for verb, template in selectors(written, _verb_by_name(method) if is_web_api else "*"):
             applying = [None] if template is None and prefix_only else prefixes
             for route in dict.fromkeys(combined(prefix, template) for prefix in applying):
                 if route is not None:
-                    path, used = filled(route, tokens)
-                    yield (
-                        method,
-                        facts.HttpEndpoint(
-                            verb,
-                            path,
-                            versions=versions,
-                            tokens=used,
-                            application=project.name,
-                            authorization=_authorization(around),
-                        ),
-                    )
+                    path, used = filled(route, values)
+                    yield method, replace(endpoint, verb=verb, template=path, tokens=used, name=name)
                 elif is_conventional:
-                    yield method, facts.HttpAction(project.path, verb, **tokens)
+                    yield method, facts.HttpAction(project.path, verb, endpoint=replace(endpoint, verb=verb), **values)
 
 
 def _follows_conventions(controller: BoundDeclaration) -> bool:
@@ -95,34 +103,5 @@ def _methods(lineage: Sequence[BoundDeclaration]) -> Iterator[list[BoundDeclarat
             yield [method, *overridden]
 
 
-def _tokens(
-    controller: BoundDeclaration, method: BoundDeclaration, around: Sequence[BoundDeclaration]
-) -> dict[str, str]:
-    tokens = {"controller": controller.name.removesuffix("Controller"), "action": method.name.removesuffix("Async")}
-    for name, token, parameter in (("ActionName", "action", "name"), ("Area", "area", "areaName")):
-        for attribute in _nearest(around, name)[:1]:
-            tokens[token] = (attribute.as_base(name) or attribute).argument(0, parameter).text() or "{}"
-    return tokens
-
-
-def _versions(declared: Sequence[BoundCall]) -> list[str]:
-    """The API versions that an action serves. Empty unless all of them are known."""
-    versions = [attribute.argument(0).text() for attribute in declared if not attribute.argument(1)]
-    known = [version for version in versions if version and "{}" not in version]
-    return known if len(known) == len(declared) else []
-
-
-def _authorization(around: Sequence[BoundDeclaration]) -> str | None:
-    if _nearest(around, "AllowAnonymous"):
-        return "anonymous"
-    demands = [attribute for each in around for attribute in each.attributes("Authorize")]
-    named = [(each.argument(0, "Policy") or each.assigned("Roles")).text() for each in demands]
-    return ", ".join(dict.fromkeys(filter(None, named))) or ("authenticated" if demands else None)
-
-
 def _verb_by_name(method: BoundDeclaration) -> str:
     return next((verb for verb in VERBS.values() if method.name.upper().startswith(verb)), "POST")
-
-
-def _nearest(declarations: Sequence[BoundDeclaration], name: str) -> list[BoundCall]:
-    return next(filter(None, (declaration.attributes(name) for declaration in declarations)), [])

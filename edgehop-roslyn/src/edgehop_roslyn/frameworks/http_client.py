@@ -58,17 +58,22 @@ def verbs(value: Value) -> list[str]:
     return [text.upper() if text.isalpha() else "*" for item in value.items() for text in item.texts()]
 
 
+def registered_client(chain: list[BoundCall]) -> str | None:
+    """The client that a chain such as `AddHttpClient<T>().ConfigureHttpClient(…)` is about."""
+    registration = next((each for each in chain if each.name in ("AddHttpClient", "AddRefitClient")), None)
+    if registration and registration.type_arguments:
+        return registration.type_arguments[-1].key
+    if registration and not isinstance(registration.argument(0), Function):
+        return f"named {registration.argument(0).text()}"
+    return None
+
+
 def _base_address(call: BoundCall, out: Fragment) -> None:
     """In `AddHttpClient<T>(client => client.BaseAddress = …)` and its like, or in a typed client's constructor."""
-    client, ending = None, ""
     chain = call.enclosing.chain() if call.enclosing else []
-    if registration := next((each for each in chain if each.name in ("AddHttpClient", "AddRefitClient")), None):
-        ending = "/" if registration.name == "AddRefitClient" else ""
-        if registration.type_arguments:
-            client = registration.type_arguments[-1].key
-        elif not isinstance(registration.argument(0), Function):
-            client = f"named {registration.argument(0).text()}"
-    elif (holder := call.written_in) and holder.kind == "constructor" and holder.owner:
+    client, holder = registered_client(chain), call.written_in
+    ending = "/" if any(each.name == "AddRefitClient" for each in chain) else ""
+    if not client and holder and holder.kind == "constructor" and holder.owner:
         client = holder.owner.key
     for url in call.argument(0).texts() if client else ():
         out.report(call.source, call.line, facts.HttpBase(client or "", url + ending))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from edgehop import terms
 from edgehop_roslyn.hosting.protocol import Viewer
 from edgehop_roslyn.symbols.types import Member, Type
+from edgehop_roslyn.syntax import ir
 
 _LITERAL = re.compile(r'@?"(.*)"|(\d+|true|false)')
 
@@ -17,14 +18,18 @@ class Argument(NamedTuple):
     type: Type | None = None
 
 
+def labelled(code: ir.Code) -> tuple[str | None, ir.Code]:
+    return (code.name, code.value) if isinstance(code, ir.Argument) else (None, code)
+
+
 def in_order(viewer: Viewer, member: Member, written: Sequence[Argument]) -> list[Argument]:
     """One for each parameter, which labels it."""
-    labelled = {argument.label: argument for argument in written}
+    by_label = {argument.label: argument for argument in written}
     ordered = []
     for position, parameter in enumerate(member.parameters):
         rest = written[position:]
-        if parameter.name in labelled:
-            given = labelled[parameter.name]
+        if parameter.name in by_label:
+            given = by_label[parameter.name]
         elif parameter.is_params and not (len(rest) == 1 and _is_collection(rest[0])):
             given = Argument(terms.Listed([_typed(viewer, argument) for argument in rest]))
         elif rest and rest[0].label is None:

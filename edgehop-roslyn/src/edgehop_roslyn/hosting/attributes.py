@@ -5,10 +5,8 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from edgehop import terms
-from edgehop_roslyn.binding.binder import Binder
-from edgehop_roslyn.hosting.arguments import Argument, give, in_order
+from edgehop_roslyn.hosting.arguments import Argument, give, in_order, labelled
 from edgehop_roslyn.hosting.protocol import Viewer
-from edgehop_roslyn.hosting.tracing import expression, labelled
 from edgehop_roslyn.symbols import known
 from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.types import Member, Type
@@ -16,8 +14,7 @@ from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 
 
-def trace(viewer: Viewer, scope: Scope, binder: Callable[[], Binder], written: ir.Attribute) -> terms.Invoke:
-    """Few attributes matter to any framework, so their arguments are traced only when they are asked for."""
+def trace(viewer: Viewer, scope: Scope, term_of: Callable[[Code], terms.Term], written: ir.Attribute) -> terms.Invoke:
     created = scope.resolve(replace(written.type, name=written.name + "Attribute"))
     if created.kind == "unknown" and (plain := scope.resolve(written.type)).definition.node:
         created = plain if any(t.definition.name == "Attribute" for t in plain.ancestry().chain) else created
@@ -26,7 +23,7 @@ def trace(viewer: Viewer, scope: Scope, binder: Callable[[], Binder], written: i
     arguments = []
     for code in written.arguments:
         label, value = labelled(code)
-        argument = Argument(_constant(viewer, binder, value), label)
+        argument = Argument(term_of(value), label)
         if label and label[:1].isupper():
             call.named[label] = call.assigned[label] = argument.term
         else:
@@ -50,10 +47,3 @@ def _constructor_for(created: Type, codes: Sequence[Code], count: int) -> Member
 
     fitting = [c for c in candidates if c.required <= count and (c.has_params or count <= len(c.parameters))]
     return min(fitting, key=misfits, default=None)
-
-
-def _constant(viewer: Viewer, binder: Callable[[], Binder], code: Code) -> terms.Term:
-    match code:
-        case ir.String(str(text)):
-            return terms.Constant(text)
-    return terms.Deferred(lambda: expression(viewer, binder(), code))

@@ -32,6 +32,8 @@ def value_of(read: terms.Read, holder: BoundType | None) -> terms.Term:
         return _EMPTY
     if read.receiver is None:
         return read
+    if (owner, read.name) == ("Type", "Name"):
+        return terms.NameOf(read.receiver)
     if is_new(read.receiver, "UriBuilder") and read.name in ("Uri", "Path", "Query"):
         assert isinstance(read.receiver, terms.Invoke)
         return _built_uri(read.receiver) if read.name == "Uri" else _EMPTY

@@ -4,6 +4,7 @@ from edgehop import BoundFile, Fragment, Frameworks, terms
 from edgehop_roslyn.binding.file import Part, SourceFile
 from edgehop_roslyn.binding.findings import Finding, Invocation
 from edgehop_roslyn.hosting import tracing
+from edgehop_roslyn.hosting.tracer import Placing
 from edgehop_roslyn.hosting.views import MemberView, TypeView, Views
 from edgehop_roslyn.symbols.types import Member
 from edgehop_roslyn.syntax import records
@@ -34,7 +35,7 @@ class Reporter:
     def code(self, part: Part, member: Member, body: MemberBody, findings: list[Finding]) -> None:
         if not (self._frameworks and self._may_matter(member, findings)):
             return
-        placing = tracing.Placing(self._file.positions.line, part.condition)
+        placing = Placing(self._file.positions.line, part.condition)
         sites = tracing.trace(self._views, part.binder, member, tracing.code_of(body), placing).code.calls
         sites = [site for site in sites if site.condition or not part.variant.regions]
         for site in sites:

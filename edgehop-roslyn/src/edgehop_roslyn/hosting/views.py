@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
 from typing import Final
 
 from edgehop import BoundDeclaration, BoundParameter, BoundProject, BoundType, External, Symbol, Unit, terms
 from edgehop_roslyn.binding.file import Part, SourceFile, binder_for
 from edgehop_roslyn.hosting import attributes, tracing
 from edgehop_roslyn.hosting.arguments import give, in_order
-from edgehop_roslyn.hosting.tracing import Placing, Trace
+from edgehop_roslyn.hosting.tracer import Placing, Trace
 from edgehop_roslyn.symbols import known
 from edgehop_roslyn.symbols.inheritance import implemented_members, inherited_signature
 from edgehop_roslyn.symbols.source import SourceDefinition
@@ -74,8 +73,13 @@ class Views:
     def attributes(
         self, owner: SourceDefinition, path: str, imports: int, written: Sequence[ir.Attribute]
     ) -> list[terms.Invoke]:
-        scope, binder = owner.scope(path, imports), partial(binder_for, owner, path, imports)
-        return [attributes.trace(self, scope, binder, each) for each in written]
+        def term_of(code: ir.Code) -> terms.Term:
+            """Few attributes matter to any framework, so their arguments are traced only when they are asked for."""
+            if isinstance(code, ir.String) and code.text is not None:
+                return terms.Constant(code.text)
+            return terms.Deferred(lambda: tracing.expression(self, binder_for(owner, path, imports), code))
+
+        return [attributes.trace(self, owner.scope(path, imports), term_of, each) for each in written]
 
     def trace(self, member: Member) -> Trace | None:
         """None if the member has no code."""

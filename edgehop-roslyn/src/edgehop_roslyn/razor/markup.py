@@ -2,7 +2,9 @@
 
 import re
 
-from edgehop_roslyn.razor import values
+from msgspec.structs import replace
+
+from edgehop_roslyn.razor import elements, values
 from edgehop_roslyn.razor.syntax import Attribute, Code, Expression, Part, Repair, Tag, Template
 from edgehop_roslyn.razor.writer import Writer
 from edgehop_roslyn.syntax.ir import PRINT_CALL, TAG_CALL
@@ -26,6 +28,8 @@ class MarkupWriter:
         # The line and text of each value that a component or a tag helper may take for a name: `asp-action="Edit"`.
         self.words: list[tuple[int, str]] = []
         self._out, self._is_component = out, is_component
+        self._form: Tag | None = None  # the last that was opened
+        self._told: set[tuple[str, tuple[str, ...]]] = set()
 
     def tags(self) -> tuple[TagRecord, ...]:
         return tuple(filter(None, self._tags))
@@ -48,8 +52,26 @@ class MarkupWriter:
             elif part.may_be_component or (self._is_component and any(a.name[0] == "@" for a in part.attributes)):
                 self._tag(part)
             else:
-                for attribute in part.attributes:
-                    self._html_attribute(part, attribute)
+                self._element(part)
+
+    def directive(self, name: str, **given: str) -> None:
+        """Tell frameworks of the file itself, as if by an element."""
+        at = len(self._out.source)
+        self._out.write(f"{TAG_CALL}({len(self._tags)}, null);")
+        texts = {key: (text,) for key, text in given.items()}
+        self._tags.append(TagRecord(name, at, 0, False, False, (), (), (), dict(texts)))
+
+    def _element(self, tag: Tag) -> None:
+        wanted = [each for each in tag.attributes if elements.has_wanted_value(tag, each)]
+        for attribute in tag.attributes:
+            if not (attribute.parts and attribute in wanted):
+                self._html_attribute(tag, attribute)
+        names = None if self._is_component else elements.telling_names(tag)
+        # Tag helpers take a plain element each time or never, so one of a file's speaks for its like.
+        is_news = names is not None and ("-" in "".join((tag.name, *names)) or (tag.name, names) not in self._told)
+        if wanted or is_news:
+            self._told.add((tag.name, names or ()))
+            self._tag(replace(tag, attributes=wanted), names or ())
 
     def _html_attribute(self, tag: Tag, attribute: Attribute) -> None:
         if not self._is_component and attribute.value and not attribute.parts:
@@ -63,7 +85,7 @@ class MarkupWriter:
                 self.words.append((self._out.line(attribute.start), self._out.text[slice(*attribute.value)]))
         self.statements(attribute.parts)
 
-    def _tag(self, tag: Tag) -> None:
+    def _tag(self, tag: Tag, names: tuple[str, ...] | None = None) -> None:
         out, number = self._out, len(self._tags)
         self._tags.append(None)
         last_part = tag.name.rfind(".") + 1
@@ -81,7 +103,24 @@ class MarkupWriter:
         closing = out.mark(tag.closing + last_part) if tag.closing and tag.may_be_component else 0
         children = tuple({c.name: None for c in tag.children if isinstance(c, Tag) and not c.is_in_html})
         kept = tuple(filter(None, attributes))
-        self._tags[number] = TagRecord(tag.name, at, closing, tag.may_be_component, tag.is_in_html, kept, children)
+        given = self._wanted_values(tag, attributes)
+        told = () if given and names is None else names
+        self._tags[number] = TagRecord(
+            tag.name, at, closing, tag.may_be_component, tag.is_in_html, kept, children, told, given
+        )
+
+    def _wanted_values(self, tag: Tag, records: list[TagAttribute | None]) -> dict[str, tuple[str | int, ...]]:
+        given = {
+            attribute.name.lower(): elements.pieces(self._out.text, attribute, record.printed if record else ())
+            for attribute, record in zip(tag.attributes, records, strict=True)
+            if elements.has_wanted_value(tag, attribute)
+        }
+        if tag.name.lower() == "form":
+            self._form = tag
+        elif given and tag.name.lower() in ("button", "input") and (form := self._form):
+            for method in (each for each in form.attributes if each.name.lower() == "method"):
+                given.setdefault("method", elements.pieces(self._out.text, method, ()))
+        return given
 
     def _attribute(self, tag: Tag, attribute: Attribute, arguments: "_Arguments") -> TagAttribute | None:
         out, name, parts = self._out, attribute.name, attribute.parts

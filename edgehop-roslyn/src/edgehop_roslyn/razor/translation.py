@@ -46,6 +46,8 @@ def translate(text: str, options: RazorOptions) -> Translation:
     markup.statements(document.members)
     out.move_to(0)
     shape.open_method()
+    if isinstance(shape, _View):
+        shape.describe(markup)
     markup.statements(document.markup)
     out.move_to(_end(document.markup))
     out.write("\n}")
@@ -185,6 +187,13 @@ class _View(_Class):
         for name, written in _VIEW_HELPERS.items():
             if name not in self.injected:
                 self.out.write(f"{written.format(self._model_type)} {name};")
+
+    def describe(self, markup: MarkupWriter) -> None:
+        path, helpers = self.directives.path, self.directives.all("addTagHelper")
+        self.out.move_to(0)
+        markup.directive("@view", path=path, helpers="\n".join(each.value for each in helpers))
+        if routes := self._routes():
+            markup.directive("@page", path=path, routes="\n".join(routes))
 
     def _put_with_model(self, before: str, found: InForce, after: str) -> None:
         at = found.value.find("<TModel>")

@@ -213,6 +213,7 @@ def function(cx: Lowering, node: Syntax) -> Code:
         parameters = (ir.Parameter(name_of(listed)),) if is_bare else lower_parameters(cx, listed)
     if head[0].kind_id == ATTRIBUTE_LIST or any(p.default or p.attributes for p in parameters or ()):
         cx.annotations += lower_annotations(cx, head)
+    attributes = tuple(lower_annotations(cx, [part for part in head if part.kind_id == ATTRIBUTE_LIST]))
     modifiers = head[:-2] if node.type == "lambda_expression" else head[:-1]
 
     outer, cx.returns_value = cx.returns_value, None
@@ -229,7 +230,7 @@ def function(cx: Lowering, node: Syntax) -> Code:
     first, last = node.start_byte & cx.mask, (node.end_byte - 1) & cx.mask
     is_async = any(part.text == b"async" for part in modifiers)
     result = lower_type(cx, node.child_by_field_name("type"))
-    return ir.Lambda(parameters, body, first, last, fits_value, fits_void, has_block, is_async, result)
+    return ir.Lambda(parameters, body, first, last, fits_value, fits_void, has_block, is_async, result, attributes)
 
 
 def _never_ends(block: Syntax) -> bool:

@@ -257,6 +257,7 @@ class Lambda(Form, frozen=True):
     has_block: bool = False
     is_async: bool = False
     result: TypeSyntax = None
+    attributes: tuple[Code, ...] = ()  # its own, which are bound among its member's annotations
 
 
 class Assign(Form, frozen=True):
@@ -539,6 +540,7 @@ Code: TypeAlias = (
 NOTHING: Final = Sequence()
 # Razor's translation writes calls of these names.
 TAG_CALL: Final = "__razorTag"
+ELEMENT: Final = "<>"  # the name of the call as which frameworks see a tag
 PRINT_CALL: Final = "__razorPrint"  # takes a value that markup prints
 
 

@@ -177,6 +177,9 @@ class TagRecord(Record, frozen=True):
     is_in_html: bool
     attributes: tuple[TagAttribute, ...]
     children: tuple[str, ...]  # the names of the tags directly in it
+    # For frameworks: the attributes' names, and some of their values as texts and the positions of arguments.
+    names: tuple[str, ...] | None = None  # None: they are not told of it
+    values: dict[str, tuple[str | int, ...]] = {}  # noqa: RUF012
 
 
 class FileBody(Record, frozen=True):

@@ -12,7 +12,8 @@ class HttpSurface(Surface):
     fact_kinds = (
         *("http.endpoint", "http.handler", "http.mount", "http.action", "http.convention", "http.transformer"),
         *("http.rule", "http.versioning", "http.service", "project", "http.request", "http.base"),
-        *("http.page", "http.navigation", "http.link", "http.view", "http.rendering"),
+        *("http.page", "http.navigation", "http.link", "http.view", "http.rendering", "http.view_location"),
+        *("http.tag_helper", "http.tag_helper_import", "http.element"),
     )
     completes_facts = True
 

@@ -12,6 +12,7 @@ from edgehop.surfaces.http.edges import write_edge
 from edgehop.surfaces.http.names import Names
 from edgehop.surfaces.http.served import Served
 from edgehop.surfaces.http.tables import Choice, says_nothing
+from edgehop.surfaces.http.tag_helpers import link_tag_helpers
 from edgehop.surfaces.http.urls import Url, parse_url
 
 _SENT = ("http.request", "http.navigation")
@@ -37,7 +38,8 @@ def link(facts: Sequence[Fact], out: Fragment) -> None:
     _write("HTTP_CALLS", requests, _Requests(served, by_kind["http.base"]).attempts, out)
     navigations = [fact for fact in facts if fact.kind == "http.navigation"]
     _write("NAVIGATES", navigations, lambda fact: _navigate(served, fact), out)
-    Names(served, by_kind["http.view"], by_kind["http.rendering"]).link(by_kind["http.link"], out)
+    Names(served, by_kind).link(by_kind["http.link"], out)
+    link_tag_helpers(by_kind, out)
 
 
 def _write(edge_type: str, facts: Sequence[Fact], attempts: Callable[[Fact], Iterable[Attempt]], out: Fragment) -> None:

@@ -9,7 +9,7 @@ views. These *ambient* values flow along the renderings, before any link is reso
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from edgehop import Fact, Fragment, facts
@@ -43,8 +43,8 @@ class Values(NamedTuple):
 
 
 class Names:
-    def __init__(self, served: Served, views: Iterable[Fact], renderings: Sequence[Fact]) -> None:
-        self._applications, self._renderings = served.applications, renderings
+    def __init__(self, served: Served, by_kind: Mapping[str, list[Fact]]) -> None:
+        self._applications, self._locations = served.applications, by_kind["http.view_location"]
         self._targets: dict[str | Values, list[Target]] = defaultdict(list)
         self._requests: dict[str, dict[Values, None]] = defaultdict(dict)  # those in which each node runs
         for target in served.targets:
@@ -54,11 +54,18 @@ class Names:
                 self._targets[Values.of(target.values).lowered()].append(target)
                 self._requests[target.route.endpoint.node][Values.of(target.values)] = None
         self._views: dict[str, list[Fact]] = defaultdict(list)
-        for view in views:
+        for view in by_kind["http.view"]:
             self._views[view.details["name"].lower()].append(view)
             if values := view.details.get("values"):
                 self._requests[view.node][Values.of(values)] = None
         self._has_own_request = set(self._requests)
+        renderings = by_kind["http.rendering"]
+        wholes = [each for each in renderings if each.details.get("is_whole")]
+        whole = {
+            view.node for each in wholes for request in self._ambient(each) for view in self._rendered(each, request)
+        }
+        whole |= self._has_own_request
+        self._renderings = [each for each in renderings if each.node in whole or not each.details.get("if_whole")]
 
     def link(self, links: Iterable[Fact], out: Fragment) -> None:
         self._spread_requests()
@@ -85,10 +92,14 @@ class Names:
 
     def _rendered(self, rendering: Fact, request: Values) -> list[Fact]:
         tokens = {**request._asdict(), "folder": posixpath.dirname(request.page)}
-        for name in rendering.details["names"]:
+        names = list(rendering.details["names"])
+        if searched := rendering.details.get("searched"):
+            names += [each.details["pattern"].replace("[name]", searched) for each in self._locations]
+        for name in names:
             if not all(tokens[token] for token in _TOKEN.findall(name)):
                 continue
-            filled = _TOKEN.sub(lambda token: tokens[token[1]], name).replace("//", "/").lower()
+            filled = _TOKEN.sub(lambda token: tokens[token[1]], name).lower()
+            filled = posixpath.normpath("/" + filled.lstrip("/")) if filled.startswith("/") else filled
             views = self._nearest(
                 rendering, self._views.get(filled, []), lambda view: self._applications.home(view.path)
             )
@@ -107,6 +118,7 @@ class Names:
                 out.edge("RENDERS", rendering.node, view.node, rendering.line, trust, "name", source_doc=rendering.path)
         if not any(found) and not rendering.details.get("is_optional"):
             name = posixpath.basename(rendering.details["names"][0]).replace("[action]", written.action or "{}")
+            name = "{}" if "{}" in name else name
             out.unbound(rendering.node, name, rendering.line, "RENDERS", source_doc=rendering.path)
 
     def _follow(self, site: Fact, out: Fragment) -> None:
@@ -114,6 +126,10 @@ class Names:
         edge_type = "HTTP_CALLS" if link.verb else "NAVIGATES"
         wanted: list[str | Values] = [link.name.lower()] if link.name else []
         wanted = wanted or list(dict.fromkeys(_completed(link.values, each).lowered() for each in self._ambient(site)))
+        if not any(key in self._targets for key in wanted) and "area" not in link.values:
+            # We may not know all the requests that lead here.
+            written = Values.of(link.ambient)
+            wanted += [_completed(link.values, each).lowered() for each in (written, written._replace(area=""))]
         is_linked = False
         for key in wanted:
             targets = self._reached(site, link, key)

@@ -90,7 +90,8 @@ class Served:
     def _register_page(self, fact: Fact, page: facts.Page) -> None:
         for place in self._groups.places(page.group):
             template = groups.join(place.prefix, page.template)
-            route = Route(PAGE, "/" + template, fact, self.applications.home(fact.path))
+            shown = page.template if page.template.startswith("/") and not place.prefix else "/" + template
+            route = Route(PAGE, shown, fact, self.applications.home(fact.path))
             self._pages.add(template, route)
             self.page_templates[fact.node].append(route.shown)
             self.targets.append(Target(route, [page.name] if page.name else [], page.values))

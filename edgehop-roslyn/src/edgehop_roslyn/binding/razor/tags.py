@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from edgehop_roslyn.binding import operands
 from edgehop_roslyn.binding.binder import Binder, Local
-from edgehop_roslyn.binding.findings import Finding, How
+from edgehop_roslyn.binding.findings import Finding, How, Invocation
 from edgehop_roslyn.binding.inference import Inference
 from edgehop_roslyn.binding.operands import Function, Operand
 from edgehop_roslyn.binding.razor import events
@@ -49,7 +49,11 @@ class _Argument(NamedTuple):
 def tag(binder: Binder, code: ir.Tag) -> Bound:
     match code.arguments:
         case (ir.Integer(number), *_) if binder.tags:
-            _Tag(binder, binder.tags[number], code.arguments).bind()
+            record = binder.tags[number]
+            _Tag(binder, record, code.arguments).bind()
+            if record.names is not None and ir.ELEMENT in binder.watched:
+                element = Invocation(code, ir.ELEMENT, record.at, None, None, UNKNOWN, (), [])
+                binder.found.append(Finding(element, record.at, How.INVOCATION))
         case _:  # an expression that is bound alone, for a framework
             binder.run(code.arguments)
     return known.VOID

@@ -1,0 +1,33 @@
+"""The area, controller, action and page that a declaration's place and name imply."""
+
+import re
+
+from edgehop import BoundCall, BoundDeclaration
+
+_VIEW = re.compile(r"(?:.*/)?Views/(?P<controller>[^/]+)/(?:.*/)?(?P<action>[^/]+)\.cshtml")
+_PAGE = re.compile(r"(?:.*?/)??Pages(?P<page>/.+?)(?:\.cshtml(?:\.cs)?|\.cs)")
+_AREA = re.compile(r"(?:^|/)Areas/([^/]+)/")
+
+
+def ambient(member: BoundDeclaration) -> dict[str, str]:
+    """Of the request in which a member is likely to run. The surface knows better where an endpoint leads to it."""
+    owner, path = member.owner or member, member.path or ""
+    if owner.name.endswith("Controller"):
+        return action_values(owner, member, [member, *(each.declaration for each in owner.ancestors())])
+    found = _VIEW.fullmatch(path) or _PAGE.fullmatch(path)
+    area = _AREA.search(path)
+    return (found.groupdict() if found else {}) | ({"area": area[1]} if area else {})
+
+
+def action_values(
+    controller: BoundDeclaration, method: BoundDeclaration, around: list[BoundDeclaration]
+) -> dict[str, str]:
+    values = {"controller": controller.name.removesuffix("Controller"), "action": method.name.removesuffix("Async")}
+    for name, token, parameter in (("ActionName", "action", "name"), ("Area", "area", "areaName")):
+        for attribute in nearest(around, name)[:1]:
+            values[token] = (attribute.as_base(name) or attribute).argument(0, parameter).text() or "{}"
+    return values
+
+
+def nearest(declarations: list[BoundDeclaration], name: str) -> list[BoundCall]:
+    return next(filter(None, (each.attributes(name) for each in declarations if each.key)), [])
