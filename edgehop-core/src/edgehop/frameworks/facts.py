@@ -321,7 +321,7 @@ def completed(facts: Sequence[Fact], destination: Callable[[Fact], Destination |
     callers: dict[tuple[str, str], list[Fact]] = defaultdict(list)
     for fact in facts:
         for wrapper in fact.details.get("through", ()):
-            if wrapper != fact.node:
+            if wrapper != fact.details.get("registrar", fact.node):
                 callers[fact.kind, wrapper].append(fact)
 
     def completions_of(fact: Fact) -> list[Fact]:

@@ -57,7 +57,7 @@ class RestSharp(Framework):
         base, resource, method = _base_of(call.receiver, "RestClient"), call.argument(0), call.argument(None)
         # `AddJsonBody` and its like give back the request.
         requests = [each for made in resource.calls() for each in made.chain() if each.name == "RestRequest"]
-        for request in requests or [None]:
+        for request in [*requests] if requests else (None,):
             if request:
                 is_bare = len(request.arguments) == 1 and any(map(_is_method, request.argument(0).options()))
                 resource = request.assigned("Resource") or request.argument(None if is_bare else 0)
