@@ -2,12 +2,12 @@ import pytest
 
 from edgehop.testing import graph_of
 
-PROJECT = (
-    '<Project Sdk="Microsoft.NET.Sdk.Web"><PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>'
-)
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk.Web">
+    <PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>"""
 ENDPOINTS = """using Microsoft.AspNetCore.Authorization; using Microsoft.AspNetCore.Mvc;
     var builder = WebApplication.CreateBuilder();
-    builder.Services.AddRazorPages(o => o.Conventions.AuthorizeFolder("/Back", "Staff").AllowAnonymousToPage("/Back/Login"));
+    builder.Services.AddRazorPages(o =>
+        o.Conventions.AuthorizeFolder("/Back", "Staff").AllowAnonymousToPage("/Back/Login"));
     var app = builder.Build();
     app.MapGet("/open", () => 1);
     app.MapGet("/lambda", [Authorize(Roles = "a,b")] () => 1);
