@@ -80,8 +80,8 @@ def fitting(ch: Checker, table: Table, expected: Type, literal: int) -> Sequence
 
 
 def _allows(ch: Checker, type: Type, name: str, tag: Literal) -> bool:
-    allowed = alternatives(members.property_type(ch, type, name) or ANY)
-    return tag in allowed or not all(isinstance(each, Literal) for each in allowed)
+    each_allowed = map(alternatives, conjuncts(members.property_type(ch, type, name) or ANY))
+    return all(tag in allowed or not all(isinstance(each, Literal) for each in allowed) for allowed in each_allowed)
 
 
 class Hierarchy:

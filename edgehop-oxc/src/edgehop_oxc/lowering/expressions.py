@@ -20,7 +20,7 @@ from edgehop_oxc.lowering.state import (
     Lowering,
 )
 
-_LONGEST_STRING = 300  # a longer one is neither a key nor a URL
+_LONGEST_STRING = 8000  # a longer one is no key, URL or query
 _LONG_CHAIN = 400  # bytes
 _REFERENCES = frozenset(("identifier", "member_expression", "subscript_expression"))
 _EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}

@@ -107,6 +107,7 @@ def _slot(cx: Lowering, expected: int, name: str, key: Node, literal: int = 0, r
     slot = expected and cx.intern(r.Get(name, expected))
     if slot:
         cx.spelled(slot, key, role)
+    if slot and expected != cx.module_object.row:  # whose keys declare the exports
         cx.site("filled", cx.intern(r.Key(name, expected, literal)), key)
     return slot
 
