@@ -1,1 +1,1 @@
-"""What wires code without being code: SQL, settings and documents. Each is a plugin of its own."""
+"""What wires code without being code: SQL, settings, documents and `.proto` files. Each is a plugin of its own."""

@@ -32,6 +32,7 @@ BUILT_IN = (
     _lazy("file_routes:SvelteKit", "/+server.", "/+page."),
     _lazy("generated_clients:GeneratedClients", *_GENERATORS),
     _lazy("generated_clients:Kiota", "@microsoft/kiota-abstractions"),
+    _lazy("grpc:NodeGrpc", "@grpc/", '"grpc"', "'grpc'", "grpc-web", "_grpc_", "ClientGrpc", "@Grpc"),
     _lazy("hono:Hono", '"hono', "'hono", "@hono/"),
     _lazy("jquery:JQuery", "$.ajax", "$.get", "$.post", "jQuery.ajax", "jQuery.get", "jQuery.post", ").load("),
     _lazy("koa:Koa", "@koa/router", "koa-router"),
@@ -43,5 +44,6 @@ BUILT_IN = (
     _lazy("query_libraries:Swr", '"swr', "'swr"),
     _lazy("react_router:FileRouters", "next/navigation", "next/router", "$app/navigation", "@sveltejs/kit"),
     _lazy("react_router:ReactRouter", "react-router", "@remix-run/"),
+    _lazy("signalr:SignalR", "HubConnection"),
     _lazy("vue_router:VueRouter", "vue-router", "nuxt.config"),
 )

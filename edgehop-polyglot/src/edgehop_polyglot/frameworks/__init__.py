@@ -11,11 +11,14 @@ def _framework(target: str, languages: str, *signs: str, edge_types: Sequence[Ed
 
 
 FRAMEWORKS = [
+    _framework("celery:Celery", "python", "celery"),
     _framework("django:Django", "python", "from django", "import django"),
     _framework("django_rest:DjangoRest", "python", "rest_framework"),
     _framework("fastapi:FastApi", "python", "fastapi"),
     _framework("flask:Flask", "python", "flask"),
     _framework("go_routers:GoRouters", "go", "gin-gonic/gin", "labstack/echo", "go-chi/chi", "gofiber/", "gorilla/mux"),
+    _framework("grpc_classes:GrpcClasses", "python java kotlin", "_pb2_grpc", "io.grpc", "Grpc."),
+    _framework("grpc_go:GoGrpc", "go", "google.golang.org/grpc"),
     _framework("laravel:LaravelRoutes", "php", "Route::"),
     _framework("laravel_types:LaravelTypes", "php", "Illuminate\\"),
     _framework("net_http:NetHttp", "go", '"net/http"'),

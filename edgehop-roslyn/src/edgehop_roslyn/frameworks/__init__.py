@@ -10,6 +10,8 @@ def _framework(target: str, *signs: str, edge_types: Sequence[EdgeType] = ()) ->
     return LazyFramework(f"{__name__}.{target}", "csharp", signs, edge_types)
 
 
+_OF_A_BUS = ("<T", "<in T")  # a repository's own has no name that we know, but it is generic
+
 FRAMEWORKS = [
     _framework("api_versions:ApiVersions", "ApiVersion"),
     _framework("aspire:Aspire", "DistributedApplication"),
@@ -25,12 +27,19 @@ FRAMEWORKS = [
         ".WithName(",
     ),
     _framework("fast_endpoints:FastEndpoints", "FastEndpoints"),
+    _framework("foundatio:FoundatioQueues", "Foundatio.Queues", "Foundatio.Jobs"),
+    _framework("grpc:Grpc", ".proto", "Grpc.Core"),
+    _framework("hangfire:Hangfire", "BackgroundJob", "RecurringJob"),
     _framework("http_client:HttpClient", "Http", "JsonAsync", "Client("),
     _framework("js_interop:JsInterop", "IJS", "JSInvokable", "JSImport", "InvokeVoidAsync"),
     _framework("links:Links", ".cshtml", ".razor", "Redirect", "Url.", "LinkGenerator", "edAt", "NavigateTo"),
     _framework("masstransit:MassTransit", "IConsumer", "MassTransit", "IBus", "Endpoint", "IRequestClient"),
     _framework("mediatr:MediatR", "Mediator", "ISender", "IPublisher", "Handler<"),
     _framework("minimal_apis:MinimalApis", ".Map", "RouteBuilder", "RouteGroupBuilder"),
+    _framework("own_bus:OwnBus", *_OF_A_BUS),
+    _framework("own_handlers:OwnHandlers", *_OF_A_BUS),
+    _framework("quartz:Quartz", "Quartz"),
+    _framework("queued_messages:QueuedMessages", "INotification", "Event>", "Event(", "Outbox"),
     _framework("razor_pages:RazorPages", "@page", "ComponentBase"),
     _framework("razor_views:RazorViews", ".cshtml"),
     _framework("razor_views:ViewLocations", "ViewLocation"),
@@ -38,5 +47,9 @@ FRAMEWORKS = [
     _framework("rest_clients:Flurl", "Flurl"),
     _framework("rest_clients:Kiota", "BaseRequestBuilder"),
     _framework("rest_clients:RestSharp", "RestSharp"),
+    _framework("signalr:SignalRHubs", "SignalR", "MapHub"),
+    _framework("signalr:TypedHubs", ": Hub<", ":Hub<"),
+    _framework("signalr_client:SignalRClient", "HubConnection"),
     _framework("tag_helpers:TagHelpers", "TagHelperOutput", "HtmlTargetElement"),
+    _framework("wolverine:Wolverine", "Wolverine", "Foundatio.Mediator"),
 ]

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from edgehop.model import TRUSTS, Edge
+from edgehop.queries.engine.buses import Buses
 from edgehop.queries.engine.dispatch import Dispatch, Objects, Passage
 from edgehop.queries.engine.hierarchy import Hierarchy, closure, far_end
 from edgehop.queries.engine.linked import LinkedFiles
@@ -148,7 +149,7 @@ class _Frontier:
 
     def __init__(self, reading: Reading, hops: _Hops, gate: _Gate) -> None:
         self._graph, self._hops, self._gate = reading.snapshot, hops, gate
-        self._linked = LinkedFiles(reading)
+        self._linked, self._buses = LinkedFiles(reading), Buses(reading.snapshot)
         self._waiting: dict[str, list[_Hop]] = {}
         self._left: set[_Way] = set()  # the ways in which nodes with waiting hops were left
 
@@ -156,6 +157,8 @@ class _Frontier:
         self._waiting.update(self._hops.of(ids))
 
     def may_go_on(self, step: Step) -> bool:
+        if self._gate.direction == "in" and step.edge and self._buses.dispatches(step.edge, step.via):
+            return False
         return step.id in self._waiting and self._way(step) not in self._left
 
     def leave(self, step: Step) -> Iterator[tuple[_Hop, Passage]]:
@@ -165,6 +168,8 @@ class _Frontier:
         waiting = []
         project = self._copy_entered(step)
         for hop in self._waiting.pop(step.id):
+            if self._gate.direction == "out" and step.edge and self._buses.dispatches(hop.edge, hop.via):
+                continue
             passage = self._hops.take(step.id, hop, step.objects)
             if passage is None or not self._gate.admits(step, passage.edge):
                 waiting.append(hop)
