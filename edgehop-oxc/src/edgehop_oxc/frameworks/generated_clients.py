@@ -28,7 +28,7 @@ class GeneratedClients(Framework):
         http.report_requests(call, methods, http.under_unknown_base(http.written_paths(url)), out)
 
 
-class Kiota(Framework):
+class KiotaClients(Framework):
     """A request builder is an interface, and a constant beside it has the URL of each of its methods."""
 
     language = "js"

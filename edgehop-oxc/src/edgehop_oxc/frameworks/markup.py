@@ -26,7 +26,7 @@ class Forms(Framework):
             http.report_requests(call, http.verbs(element.argument(0).field("method")), urls, out)
 
 
-class Links(Framework):
+class MarkupLinks(Framework):
     """Only those from the root count. Most others lead to a file or another site."""
 
     language = "js"
