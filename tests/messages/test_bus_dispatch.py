@@ -57,7 +57,7 @@ def test_a_publisher_does_not_lead_to_other_handlers(queries):
 
 def test_a_handler_that_nothing_is_sent_to_does_not_look_unused(queries):
     assert not any("Sky" in each for each in callers(queries, "Helmet.Handle"))
-    assert not queries.impact(["Helmet.Handle"]).risk.certain
+    assert not queries.impact("Helmet.Handle").risk.certain
 
 
 def test_dispatch_through_other_generic_interfaces_stands(queries):
