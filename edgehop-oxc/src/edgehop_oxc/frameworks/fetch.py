@@ -1,7 +1,7 @@
 """The browser's own ways to send a request, and the packages that stand in for `fetch`."""
 
 from edgehop import BoundCall, CallPattern, Fragment, Framework
-from edgehop_oxc.frameworks.http import lineage, report_requests, verbs
+from edgehop_oxc.frameworks.http import lineage, report_requests, verbs, written_texts
 
 _PACKAGES = ("node-fetch", "cross-fetch", "isomorphic-fetch", "isomorphic-unfetch", "undici")
 
@@ -15,7 +15,7 @@ class Fetch(Framework):
         for request in target.known_calls()[:1]:
             if request.is_new and request.name == "Request":
                 target, options = request.argument(0), options or request.argument(1)
-        if target:
+        if target and written_texts(target) != [""]:
             report_requests(call, verbs(options.field("method")), target.urls(), out)
 
 

@@ -7,6 +7,7 @@ from edgehop import BoundCall, Fragment, Record, Text, TypeValue, Unknown, Value
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 UNKNOWN = "{}"
+NAMED_ROUTE = "route:"  # begins what a page has for `{% url "name" %}`
 _ABSOLUTE = re.compile(r"\w+://")
 _PLACEHOLDER = re.compile(r"\{[\w-]+\}")
 _PATH = re.compile(r"(?:\{\}|https?://[^/\s]+)?/[\w{~][^\s]*|(?:\{\})?api/[^\s]+")
@@ -34,7 +35,9 @@ def report_requests(
 ) -> None:
     for verb in methods:
         for url in urls:
-            out.report(call.source, call.line, facts.HttpRequest(verb, url, client))
+            _, is_named, name = url.partition(NAMED_ROUTE)
+            request = facts.Link(name, verb) if is_named else facts.HttpRequest(verb, url, client)
+            out.report(call.source, call.line, request)
 
 
 def report_base(call: BoundCall, client: str, base: Value, out: Fragment) -> None:

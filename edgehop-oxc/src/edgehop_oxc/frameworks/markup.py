@@ -42,3 +42,5 @@ class MarkupLinks(Framework):
         for url in http.written_texts(call.argument(0)):
             if _OWN_PAGE.match(url):
                 out.report(call.source, call.line, facts.Navigation(url))
+            elif url.startswith(http.NAMED_ROUTE) and url != f"{http.NAMED_ROUTE}static":
+                out.report(call.source, call.line, facts.Link(url.removeprefix(http.NAMED_ROUTE)))

@@ -54,10 +54,12 @@ def components(value: Value, depth: int = 0) -> list[str]:
         for call in option.known_calls():
             if call.name in _LOADERS:
                 return components(call.argument(0), depth + 1)
+            given = call.argument(0)
             if call.name.startswith("<"):
-                found += components(call.receiver, depth + 1) + components(
-                    call.argument(0).field("children"), depth + 1
-                )
+                inner = [call.receiver, given.field("component"), given.field("children")]
+            else:  # `memo(Page)`, `connect(…)(Page)`
+                inner = [given]
+            found += [key for each in inner for key in components(each, depth + 1)]
     return list(dict.fromkeys(filter(None, found)))
 
 

@@ -1,12 +1,13 @@
 """Any other client, by its shape: `client.get("/items")`, or `client.post({ url: "/items" })`.
 
 A map, a mock and a router have such methods too. So the call makes an edge only if what it is called on was reached by
-a name that speaks of HTTP. Otherwise it stays an unbound call, which `routes` counts as one on an unknown client.
+a name that speaks of HTTP, or is an object with both `get` and `post`.
+Otherwise it stays an unbound call, which `routes` counts as one on an unknown client.
 """
 
 import re
 
-from edgehop import BoundCall, CallPattern, Fragment, Framework, Function
+from edgehop import BoundCall, CallPattern, Fragment, Framework, Function, Record
 from edgehop_oxc.frameworks import http
 from edgehop_oxc.frameworks.http import VERBS
 
@@ -20,7 +21,7 @@ _TOLD_ELSEWHERE = re.compile(
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _OF_CLIENTS = {"http", "api", "client", "fetch", "fetcher", "request", "requests", "ajax", "rest", "backend", "agent"}
-_OF_CLIENTS |= {"axios", "redaxios", "superagent", "supertest", "needle", "inertiajs"}
+_OF_CLIENTS |= {"axios", "redaxios", "superagent", "supertest", "needle", "inertiajs", "vform"}
 _OF_OTHERS = {"mock", "mocks", "msw", "nock", "miragejs", "stub", "cache", "redis", "storage", "map", "etcd", "fs"}
 _OF_OTHERS |= {"cookie", "cookies", "headers", "params", "lodash"}
 
@@ -37,6 +38,8 @@ class OtherClients(Framework):
         url = target.field("url") if options else target
         paths, names = http.written_paths(url), list(http.lineage(call.receiver))
         words = {word.lower() for name in names for word in _WORD.findall(name)}
+        if any(isinstance(each, Record) and {"get", "post"} <= set(each.names()) for each in call.receiver.options()):
+            words.add("client")
         if words & _OF_OTHERS or any(map(_TOLD_ELSEWHERE.fullmatch, names)) or call.is_on("axios", "axios.create()"):
             return
         methods = [_VERBS[call.name]]

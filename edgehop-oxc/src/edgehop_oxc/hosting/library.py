@@ -10,10 +10,13 @@ _SAME_VALUE = ("react.useCallback", "vue.markRaw", "vue.reactive", "vue.readonly
 _EDITS: dict[str, Callable[[str], str]] = {"trim": str.strip, "toUpperCase": str.upper, "toLowerCase": str.lower}
 _PLACEHOLDER = re.compile(r"\{[\w-]+\}|:\w+")
 _TEMPLATE_EXPRESSION = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|\$\{.*?\}", re.DOTALL)
+_NAMED_ROUTE = re.compile(r"""(?:\{%-?\s*url\s+|\{\{-?\s*url_for\(\s*)["'](?P<name>[\w.:-]+)["']""")
 
 
 def page_text(text: str) -> terms.Term:
-    """In a page, a server's template may fill in parts of a string."""
+    """In a page, a server's template may fill in parts of a string. A URL that it makes by name is `route:name`."""
+    if named := _NAMED_ROUTE.match(text):
+        return terms.Constant(f"route:{named['name']}")
     first, *rest = _TEMPLATE_EXPRESSION.split(text)
     return terms.Join(
         [terms.Constant(first), *(term for each in rest for term in (terms.Opaque(), terms.Constant(each)))]

@@ -20,7 +20,7 @@ from edgehop_oxc.hosting import calls, library
 from edgehop_oxc.hosting.declarations import Declaration, Program, member_symbol, node_symbol, written_type
 from edgehop_oxc.hosting.imports import foreign
 from edgehop_oxc.hosting.script import BoundScript
-from edgehop_oxc.project.paths import PAGES
+from edgehop_oxc.project.paths import PAGES, is_typings
 
 _VALUES = (r.Variable, r.Function, r.Class)
 _CONTAINERS = (r.Module, r.Namespace, r.Enum)
@@ -129,6 +129,9 @@ class Translator:
         name = row.name if isinstance(row, r.Get) else symbols.constant_key(ch, table, row)
         if name is None:
             return terms.Opaque()
+        if holder is GLOBAL_OBJECT:  # typings may declare what a script assigns
+            written = [ref for ref in symbols.globals_named(ch, table.path, name) if isinstance(ref.row, _VALUES)]
+            declared = [ref for ref in written if ref.table.path and not is_typings(ref.table.path)] or declared
         if is_ours and _is_container(holder):
             return self._any_of(declared)
         if name == "href" and not declared and self._is_url(row.owner):

@@ -16,7 +16,10 @@ _ELEMENT = re.compile(
     rb"""|<(?P<tag>[A-Za-z][\w.:-]*+)(?P<attributes>(?:[^<>"'{]|"[^"]*+"|'[^']*+'|\{[^{}]*+\}|\{)*+)>""",
     re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(rb"""\s(?P<name>[^\s="'<>]++)\s*+=\s*+(?P<value>"[^"]*+"|'[^']*+'|\{[^{}]*+\}|[^\s>]++)""")
+_ATTRIBUTE = re.compile(  # a server's template may use quotes within the value's own
+    rb"""\s(?P<name>[^\s="'<>]++)\s*+=\s*+"""
+    rb"""(?P<value>"(?:\{%[^%\n]*+%\}|\{\{[^{}\n]*+\}\}|[^"])*+"|'[^']*+'|\{[^{}]*+\}|[^\s>]++)"""
+)
 _BOUND = re.compile(r"\[(?:attr\.)?([\w-]+)\]|(?:v-bind)?:([\w-]+)")
 _INTERPOLATION = re.compile(rb"\{\{(.*?)\}\}|\{(.*?)\}", re.DOTALL)
 _PRESENTATION = frozenset(("class", "style", "id"))

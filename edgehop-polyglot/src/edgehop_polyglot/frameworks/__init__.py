@@ -23,6 +23,7 @@ FRAMEWORKS = [
     _framework("laravel_types:LaravelTypes", "php", "Illuminate\\"),
     _framework("net_http:NetHttp", "go", '"net/http"'),
     _framework("python_clients:PythonClients", "python", "requests", "httpx", "TestClient"),
+    _framework("python_links:PythonLinks", "python", "from django", "url_for"),
     _framework("rails:Associations", "ruby", "belongs_to ", "has_one "),
     _framework("rails:Rails", "ruby", "< Application", "< ActionController", "< ActiveRecord", "Sidekiq::"),
     _framework("rails_routes:RailsRoutes", "ruby", ".routes.draw"),

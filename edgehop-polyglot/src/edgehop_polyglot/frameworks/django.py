@@ -61,7 +61,8 @@ def get_list_or_404[T](klass: type[T], *args, **kwargs) -> list[T]: ...
                 out.report(call.source, call.line, facts.HttpMount(group, template, call.identity))
             served = [] if includes else handlers(view)
             for verb, key in served:
-                out.report(key, call.line, facts.HttpEndpoint(verb, template, None, call.source, call.identity))
+                endpoint = facts.HttpEndpoint(verb, template, None, call.source, call.identity, scopes=[call.identity])
+                out.report(key, call.line, endpoint)
             if not (includes or served or isinstance(view, TypeValue)):  # the last is a package's whole site
                 report_endpoint(call, out, "*", template, view, call.identity)
 

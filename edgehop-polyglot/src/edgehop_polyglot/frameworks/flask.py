@@ -2,7 +2,7 @@
 
 import re
 
-from edgehop import BoundCall, CallPattern, Fragment, Framework, facts
+from edgehop import BoundCall, CallPattern, Fragment, Framework, Value, facts
 from edgehop_polyglot.frameworks.routing import VERBS, known_texts, report_endpoint
 
 _PARAMETER = re.compile(r"<(?:(\w+)(?:\([^)]*\))?:)?(\w+)>")
@@ -46,7 +46,15 @@ def _route(call: BoundCall, out: Fragment, group: str | None) -> None:
     listed = [verb for item in call.argument(None, "methods").items() for verb in known_texts(item)]
     for verb in [call.name] if call.name.upper() in VERBS else listed or ["GET"]:
         for rule in known_texts(call.argument(0, "rule")):
-            report_endpoint(call, out, verb, _template(rule), handler, group)
+            report_endpoint(call, out, verb, _template(rule), handler, group, _name(call, handler))
+
+
+def _name(call: BoundCall, handler: Value) -> str | None:
+    """As `url_for` has it."""
+    functions = [each.declaration.name for each in handler.functions() if each.declaration]
+    own = call.argument(1 if call.name == "add_url_rule" else None, "endpoint").text() or next(iter(functions), None)
+    blueprints = [made.argument(0, "name").text() for made in call.receiver.known_calls() if made.name == "Blueprint"]
+    return own and ".".join(filter(None, [*blueprints[:1], own]))
 
 
 def _template(rule: str) -> str:

@@ -16,13 +16,13 @@ def known_texts(value: Value) -> list[str]:
 
 
 def report_endpoint(
-    call: BoundCall, out: Fragment, verb: str, template: str, handler: Value, group: str | None
+    call: BoundCall, out: Fragment, verb: str, template: str, handler: Value, group: str | None, name: str | None = None
 ) -> None:
     """Without a handler that we know, the member that makes the call stands for the endpoint."""
     served = [(function.key, function.lines) for function in handler.functions() if function.key]
     for key, lines in served or [(call.source, None)]:
         registrar = None if key == call.source else call.source
-        out.report(key, call.line, facts.HttpEndpoint(verb.upper(), template, lines, registrar, group))
+        out.report(key, call.line, facts.HttpEndpoint(verb.upper(), template, lines, registrar, group, name=name))
 
 
 def report_request(call: BoundCall, out: Fragment, verb: str, url: Value, base: str = "") -> None:
