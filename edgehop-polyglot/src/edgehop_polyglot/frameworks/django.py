@@ -81,7 +81,7 @@ def _module_group(name: str) -> str:
 
 def _groups(included: Value) -> list[str]:
     """Of a module, its name, a router's `urls`, a list of entries, or a pair of one of these and a namespace."""
-    found = []
+    found: list[str] = []
     for position, item in enumerate(included.items()):
         if isinstance(item, Text):
             found += map(_module_group, item.texts() if position == 0 else [])
