@@ -6,14 +6,15 @@ from typing import Any
 from edgehop import Extractor, Fragment, Index, Occurrence, Plan, PluginError, SourceTree, Summary, Unit
 
 _GENERATOR_INPUTS = (".proto", ".resx")
+_MARKUP = (".xaml", ".axaml")
 
 
 class RoslynExtractor(Extractor):
     name = "roslyn"
-    suffixes = (".cs", ".razor", ".cshtml")
+    suffixes = (".cs", ".razor", ".cshtml", *_MARKUP)
     target_suffixes = (".sln", ".slnx", ".slnf", ".csproj")
     framework_languages = ("csharp",)
-    libraries = ("tree_sitter", "tree_sitter_c_sharp")
+    libraries = ("tree_sitter", "tree_sitter_c_sharp", "tree_sitter_xml")
 
     def plan(self, tree: SourceTree) -> Plan:
         from edgehop_roslyn import projects
@@ -21,6 +22,10 @@ class RoslynExtractor(Extractor):
         return projects.plan(tree)
 
     def summarize(self, unit: Unit, text: str) -> Summary:
+        if unit.path.lower().endswith(_MARKUP):
+            from edgehop_roslyn.xaml.summary import summarize
+
+            return summarize(unit, text)
         return self._read(unit, text, mentions=False)[1]
 
     def body_type(self) -> Any:
@@ -57,6 +62,11 @@ class RoslynExtractor(Extractor):
 
         if _is_generated(unit) or unit.path.lower().endswith(_GENERATOR_INPUTS):
             return ()
+        if unit.path.lower().endswith(_MARKUP):
+            from edgehop_roslyn.binding.file import SourceFile
+            from edgehop_roslyn.graph import markup
+
+            return markup.occurrences(SourceFile(unit, self.summarize(unit, text).body, index), text, name)
         source, summary = self._read(unit, text, mentions=True)
         return occurrences.find(unit, source, summary.body, index, name)
 

@@ -10,7 +10,7 @@ from typing import Final
 from edgehop import Fragment, Index, Node, Unit
 from edgehop_roslyn.binding.file import Part, SourceFile, bind_loose, bind_member, bind_outside_types, bind_type
 from edgehop_roslyn.binding.findings import Finding, How
-from edgehop_roslyn.graph import entry_points, pages
+from edgehop_roslyn.graph import documentation, entry_points, pages
 from edgehop_roslyn.graph.dispatch import Dispatch
 from edgehop_roslyn.graph.identity import Ids
 from edgehop_roslyn.hosting.reporting import Reporter
@@ -19,7 +19,7 @@ from edgehop_roslyn.symbols.inheritance import implemented_members, inherited_si
 from edgehop_roslyn.symbols.source import SourceDefinition
 from edgehop_roslyn.symbols.types import Definition, Member, Type, type_parameter
 from edgehop_roslyn.syntax import ir, records
-from edgehop_roslyn.syntax.records import PAGE_ROUTE, FileBody, MemberBody, Variant
+from edgehop_roslyn.syntax.records import PAGE_ROUTE, FileBody, MemberBody, Place, Variant
 
 LANGUAGE: Final = "csharp"
 _TRUST: Final = {
@@ -36,7 +36,12 @@ _TEST_ATTRIBUTE_ENDINGS: Final = ("Fact", "Theory", "TestMethod")
 
 
 def write(unit: Unit, body: FileBody, index: Index, out: Fragment) -> None:
-    _Writer(SourceFile(unit, body, index), out).write()
+    file = SourceFile(unit, body, index)
+    _Writer(file, out).write()
+    if records.is_markup(unit.path):
+        from edgehop_roslyn.graph import markup
+
+        markup.write(file, body.markup, out)
 
 
 class _Writer:
@@ -53,12 +58,15 @@ class _Writer:
             if part.definition not in declared and part.sees(part.body.place.at):
                 declared[part.definition] = None
                 self._type(part)
+                self._mentions(part, None, part.body.place)
                 self._frameworks.type(part)
             self._findings(part.variant, part.definition.node or "", part.definition, bind_type(part))
             owner_name = display.type_name(part.definition)
             for member, body in self._file.members(part):
                 if member.path == self._file.path and member not in self._lines and part.sees(body.place.at):
                     self._member(member, body, owner_name)
+                    if body.place.crefs:
+                        self._mentions(part, member, body.place)
                     self._frameworks.declaration(part, member, body.place.at)
                 if body.code or body.initializer or body.annotations or member.name == records.CONSTRUCTOR:
                     self._code(part, member, body)
@@ -131,7 +139,8 @@ class _Writer:
             signature=place.signature,
             doc=place.doc,
         )
-        self._out.node(node, key)
+        if not self._has_code_behind(definition):
+            self._out.node(node, key)
         if definition.path == self._file.path:
             self._dispatch.write_supertypes(definition, self._out)
         container = (
@@ -153,6 +162,17 @@ class _Writer:
             self._uses(definition, [invoke.type, *[parameter.type for parameter in invoke.parameters]], line)
         if definition.kind == "extension" and (receiver := definition.receiver()):
             self._uses(definition, [receiver.type], line)
+
+    def _has_code_behind(self, definition: SourceDefinition) -> bool:
+        is_elsewhere = definition.path != self._file.path and definition.path not in self._file.universe.generated
+        return is_elsewhere and records.is_markup(self._file.path)
+
+    def _mentions(self, part: Part, member: Member | None, place: Place) -> None:
+        documented = member or part.definition
+        for cref in place.crefs:
+            for named in documentation.mentioned(part.binder, member, cref):
+                if named is not documented:
+                    self._edge("MENTIONS", documented, named, self._line(cref.at))
 
     def _uses(self, source: Member | Definition, types: Iterable[Type], line: int) -> None:
         """For the types that a declaration names, besides its bases and the signature that REFERENCES is for."""

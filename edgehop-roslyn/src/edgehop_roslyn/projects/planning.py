@@ -20,7 +20,8 @@ from edgehop_roslyn.settings import GENERATED_KEY, PACKAGES_KEY, GlobalUsing, Pr
 LOOSE = "(loose)"
 TARGET_SUFFIXES = (".sln", ".slnx", ".slnf", ".csproj")
 
-_SOURCE_SUFFIXES = (".cs", *RAZOR_SUFFIXES)
+_MARKUP_SUFFIXES = (".xaml", ".axaml")
+_SOURCE_SUFFIXES = (".cs", *RAZOR_SUFFIXES, *_MARKUP_SUFFIXES)
 
 
 def plan(tree: SourceTree) -> Plan:
@@ -29,6 +30,7 @@ def plan(tree: SourceTree) -> Plan:
         return Plan()
     loader = _Loader(tree)
     loader.load_target()
+    loader.adopt_markup()
     loader.adopt_unclaimed()
     projects = dict(sorted(loader.projects.items()))
     _resolve_assembly_references(projects)
@@ -101,6 +103,15 @@ class _Loader:
                 self.problems.add(Problem(project.path, f"it refers to the project {reference}, which is missing"))
         return list(filter(self.files.listed, project.references))
 
+    def adopt_markup(self) -> None:
+        """A XAML file goes with the code behind it, which may be linked into several projects, or removed."""
+        for path in self.tree.files:
+            for project in self.projects.values() if path.lower().endswith(_MARKUP_SUFFIXES) else ():
+                if f"{path}.cs" in project.sources:
+                    project.sources[path] = ""
+                elif f"{path}.cs" in project.removed:
+                    project.removed.add(path)
+
     def adopt_unclaimed(self) -> None:
         """Place the source files that no project compiles, but for those that one removes from every build."""
         taken = {path for project in self.projects.values() for path in (*project.sources, *project.removed)}
@@ -115,7 +126,7 @@ class _Loader:
             while folder and folder not in by_folder and folder not in foreign:
                 folder = posixpath.dirname(folder)
             home = by_folder.get(folder)
-            if home and (home.path in self._unloadable or path.lower().endswith(RAZOR_SUFFIXES)):
+            if home and (home.path in self._unloadable or path.lower().endswith((*RAZOR_SUFFIXES, *_MARKUP_SUFFIXES))):
                 home.sources[path] = ""
             elif self.tree.target is None and not path.startswith("../"):
                 homeless[path] = home

@@ -171,5 +171,7 @@ def minimal(written: TypeSyntax) -> str:
             return f"{element[:split]}[{',' * (written.rank - 1)}]{element[split:]}"
         case ir.TupleType():
             return _tuple([minimal(element) for element in written.elements], written.names)
+        case ir.XmlName():
+            return written.name
         case ir.FunctionPointerType():
             return "delegate*" + _angled([minimal(element) for element in written.elements])

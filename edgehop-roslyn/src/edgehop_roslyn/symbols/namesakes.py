@@ -28,6 +28,8 @@ class Parts:
         elif self.header.condition or not header.condition:
             self.flags |= header.flags
             self.headers.append((path, header))
+            if records.is_markup(self.path):  # the code behind it is where people look for the class
+                self.header, self.path = header, path
 
 
 class Project:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from edgehop_roslyn.symbols import known, metadata
+from edgehop_roslyn.symbols import known, metadata, xmlns
 from edgehop_roslyn.symbols.imports import ImportScope
 from edgehop_roslyn.symbols.types import UNKNOWN, Definition, Namespace, Type, construct, is_interface, substitute
 from edgehop_roslyn.syntax import ir, records
@@ -68,6 +68,10 @@ class Scope:
                 return metadata.pointer_to(self.resolve(written.element))
             case ir.FunctionPointerType():
                 return construct(metadata.FUNCTION_POINTER, self.resolve_all(written.elements))
+            case ir.XmlName():
+                arguments = self.resolve_all(written.type_arguments)
+                found = xmlns.find(self.imports, written.namespace, written.name, len(arguments))
+                return construct(found or metadata.unknown_definition(written.name), arguments)
 
     def resolve_all(self, written: tuple[TypeSyntax, ...]) -> tuple[Type, ...]:
         return tuple([self.resolve(part) for part in written])

@@ -194,6 +194,10 @@ class SourceDefinition(Definition):
         ]
         if len(declared) == 1 and not declared[0][1].flags & records.PRIMARY:
             return [self._member(*declared[0])]
+        if marked := [each for each in declared if records.is_markup(each[0])]:
+            # What XAML declares gives way to what is written in C#, but not to its own copy that a build left.
+            written = [each for each in declared if each not in marked and each[0] not in self.universe.generated]
+            declared = written or marked[:1]
         # Of several declarations of one member, the first in this order is the symbol.
         declared.sort(key=lambda d: (d[1].condition is not None, d[1].flags & (records.PRIMARY | records.IMPLEMENTED)))
         declared.sort(key=lambda d: d[0] in self.universe.generated)

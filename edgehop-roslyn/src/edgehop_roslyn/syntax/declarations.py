@@ -1,5 +1,6 @@
 """Walks a file's namespaces and types, collecting what it publishes and what its own binding needs."""
 
+from functools import partial
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,7 +12,7 @@ from edgehop_roslyn.syntax.handlers import HANDLERS
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.lowering import Lowering
 from edgehop_roslyn.syntax.members import FLAVORS, Declaration, DeclaredMember, Signature, lower_member, lower_signature
-from edgehop_roslyn.syntax.mentions import documentation_mentions, signature_mentions
+from edgehop_roslyn.syntax.mentions import crefs, documentation_mentions, signature_mentions
 from edgehop_roslyn.syntax.publication import Publication
 from edgehop_roslyn.syntax.records import MemberBody, Place, Region, TypeBody, TypeHeader, Using, Variant
 from edgehop_roslyn.syntax.signatures import lower_attributes, lower_parameter, lower_type
@@ -118,6 +119,8 @@ class DeclarationReader:
             if attribute.name == "InternalsVisibleTo" and attribute.arguments:
                 friend = _leading_text(attribute.arguments[0]).split(",")[0].strip()
                 self._out.friends += [friend] if friend else []
+            elif attribute.name == "XmlnsDefinition" and len(attribute.arguments) > 1:
+                self._out.xmlns.append((_leading_text(attribute.arguments[0]), _leading_text(attribute.arguments[1])))
 
     def _namespace(self, node: Syntax, imports: int) -> int:
         written = node.child_by_field_name("name")
@@ -167,7 +170,7 @@ class DeclarationReader:
         )
         members = next((parts[name] for name in _MEMBER_LISTS if name in parts), None)
         signature_end = members.start_byte if members else node.end_byte
-        place = self._place(declaration, written.start_byte, node.end_byte, signature_end)
+        place = self._place(declaration, name, written.start_byte, node.end_byte, signature_end)
         mentions = self._mentions(declaration)
         if self._wants_mentions:
             named = [*base_nodes, parts["receiver_parameter"].child_by_field_name("type")] if receiver else base_nodes
@@ -265,7 +268,7 @@ class DeclarationReader:
         mentions = self._mentions(declaration)
         own = tuple(lower_annotations(self._placed, [*declaration.attributes, *declaration.parts.values()]))
         for declared in lower_member(self._placed, self._unplaced, declaration, signature):
-            place = self._place(declaration, declared.at, declared.end, declared.signature_end)
+            place = self._place(declaration, owner.header.name, declared.at, declared.end, declared.signature_end)
             self._add(owner, declared, signature, place, own + self._inner_annotations(), mentions)
 
     def _add(
@@ -315,9 +318,11 @@ class DeclarationReader:
             out.converting.add(owner.header.key)
         return tag
 
-    def _place(self, declaration: Declaration, at: int, end: int, signature_end: int) -> Place:
-        doc = descriptions.documentation(self._text.trivia(declaration.node.start_byte)[1])
-        return Place(at, end - 1, descriptions.signature(self._text.data, declaration.start, signature_end), doc)
+    def _place(self, declaration: Declaration, type_name: str, at: int, end: int, signature_end: int) -> Place:
+        start, trivia = self._text.trivia(declaration.node.start_byte)
+        signature = descriptions.signature(self._text.data, declaration.start, signature_end)
+        named = tuple(crefs(trivia, type_name, partial(self._text.line_after, start))) if b"cref" in trivia else ()
+        return Place(at, end - 1, signature, descriptions.documentation(trivia), named)
 
     def _mentions(self, declaration: Declaration) -> tuple[Code, ...]:
         if not self._wants_mentions:

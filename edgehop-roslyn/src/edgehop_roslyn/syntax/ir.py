@@ -70,6 +70,14 @@ class FunctionPointerType(Form, frozen=True):
     elements: tuple[TypeSyntax, ...]  # the parameters' types, then the result's
 
 
+class XmlName(Form, frozen=True):
+    """A type as XAML names it."""
+
+    namespace: str  # as its prefix is declared: "clr-namespace:Shop", or a URI
+    name: str
+    type_arguments: tuple[TypeSyntax, ...] = ()
+
+
 # The parts of a signature
 
 
@@ -522,7 +530,16 @@ class SlicePattern(Form, frozen=True):
 
 # A string is a keyword such as "int", and None is `var`.
 TypeSyntax: TypeAlias = (
-    str | Name | QualifiedName | ArrayType | NullableType | PointerType | TupleType | FunctionPointerType | None
+    str
+    | Name
+    | QualifiedName
+    | ArrayType
+    | NullableType
+    | PointerType
+    | TupleType
+    | FunctionPointerType
+    | XmlName
+    | None
 )
 Designation: TypeAlias = str | Variables | None  # None is a discard
 Step: TypeAlias = MemberAccess | Call | Invoke | Index | Maybe | Dereference

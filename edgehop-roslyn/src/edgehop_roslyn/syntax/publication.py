@@ -17,6 +17,7 @@ class Publication:
         self.extensions: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self.global_usings: list[Using] = []
         self.friends: list[str] = []
+        self.xmlns: list[tuple[str, str]] = []
         self.converting: set[str] = set()
         self.tags: dict[int, int] = {}  # of the members that the real build sees, by offset
 
@@ -35,6 +36,8 @@ class Publication:
         entries[records.imports_key(self.path)] = tuple(self.imports)
         if self.global_usings or self.friends:
             entries[records.globals_key(self.context)] = records.Globals(tuple(self.global_usings), tuple(self.friends))
+        if self.xmlns:
+            entries[records.XMLNS_KEY] = tuple(self.xmlns)
         if self.converting:
             entries[records.CONVERSIONS_KEY] = tuple(sorted(self.converting))
         return entries

@@ -5,7 +5,7 @@ from zlib import crc32
 
 from msgspec import msgpack
 
-from edgehop_roslyn.syntax.ir import Attribute, Code, Parameter, Record, TypeParameter, TypeSyntax
+from edgehop_roslyn.syntax.ir import Attribute, Code, Parameter, Record, TypeParameter, TypeSyntax, XmlName
 from edgehop_roslyn.syntax.positions import PackedPositions
 
 STATIC: Final = 1 << 0
@@ -38,6 +38,8 @@ STATIC_CONSTRUCTOR: Final = ".cctor"
 INDEXER: Final = "this[]"
 ENTRY_POINT: Final = "<Main>$"
 PAGE_ROUTE: Final = "__RazorPageRoute"  # the attribute that gives a `.cshtml` page its routes
+
+MARKUP_SUFFIXES: Final = (".xaml", ".axaml")
 
 # A type's members are published in this many entries, so that a new member rebinds only some of the type's users.
 MEMBER_SHARDS: Final = 8
@@ -109,6 +111,14 @@ class Globals(Record, frozen=True):
 # What only the file's own binding needs
 
 
+class Cref(Record, frozen=True):
+    """A doc comment's reference."""
+
+    name: Code  # its offsets count from its own start
+    at: int  # of its line
+    parameters: tuple[str, ...] | None = None  # the outermost name of each one's type
+
+
 class Place(Record, frozen=True):
     """Where a declaration is, and the text that describes it."""
 
@@ -116,6 +126,7 @@ class Place(Record, frozen=True):
     end: int
     signature: str | None = None
     doc: str | None = None
+    crefs: tuple[Cref, ...] = ()
 
 
 class MemberBody(Record, frozen=True):
@@ -186,6 +197,7 @@ class FileBody(Record, frozen=True):
     variants: list[Variant]
     positions: PackedPositions
     tags: tuple[TagRecord, ...] = ()
+    markup: str = ""  # the text of a XAML file, unless it can name no code
 
 
 # The keys of entries
@@ -196,6 +208,29 @@ CONVERSIONS_KEY: Final = "conversions"
 
 # The entry of each framework that gives shapes. They are published as a project's types are, but with no path.
 SHAPES_KEY: Final = "shapes"
+
+
+# The entry of what `[XmlnsDefinition]` maps: each URI, with a namespace.
+XMLNS_KEY: Final = "xmlns"
+
+
+def is_markup(path: str) -> bool:
+    return path.lower().endswith(MARKUP_SUFFIXES)
+
+
+def markup_key(path: str) -> str:
+    """The entry of the name of a XAML file's class, or "". Addresses ignore case."""
+    return "f:" + path.lower()
+
+
+def resource_key(key: str) -> str:
+    """The entry of the type of a XAML resource, unless that is the platform's."""
+    return "r:" + key
+
+
+def data_contexts_key(context: str) -> str:
+    """The entry of a project's files that may assign a data context."""
+    return "d:" + context
 
 
 def names_key(name: str) -> str:
@@ -233,6 +268,8 @@ _ENTRY_TYPES: Final[dict[str, object]] = {
     "x": tuple[tuple[str, str], ...],
     "i": tuple[Imports, ...],
     "g": Globals,
+    "r": XmlName,
+    XMLNS_KEY: tuple[tuple[str, str], ...],
     CONVERSIONS_KEY: tuple[str, ...],
     **{f"m{shard}": dict[str, list[MemberHeader]] for shard in range(MEMBER_SHARDS)},
 }

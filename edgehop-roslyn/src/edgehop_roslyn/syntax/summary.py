@@ -9,7 +9,7 @@ from edgehop_roslyn.syntax.grammar import Syntax, parse
 from edgehop_roslyn.syntax.lowering import MAX_DEPTH
 from edgehop_roslyn.syntax.positions import Positions
 from edgehop_roslyn.syntax.publication import Publication
-from edgehop_roslyn.syntax.records import FileBody
+from edgehop_roslyn.syntax.records import FileBody, data_contexts_key
 from edgehop_roslyn.syntax.text import ParsedText
 
 _BODIES = ("block", "arrow_expression_clause", "global_statement", "variable_declarator")
@@ -48,7 +48,10 @@ def summarize(
         text = ParsedText(source, blanked, compact=False)
         variants.append(DeclarationReader(publication, text, regions, mentions).read(parse(blanked).root_node))
         strings = sorted({*strings, *leads.string_literals(blanked, Positions(positions).line)})
-    return Summary(publication.entries(), FileBody(variants, positions), problem, strings, unparsed)
+    entries = publication.entries()
+    if b"DataContext" in text.data or b"BindingContext" in text.data:
+        entries[data_contexts_key(unit.context)] = True
+    return Summary(entries, FileBody(variants, positions), problem, strings, unparsed)
 
 
 def _repaired(source: bytes, blanked: bytes) -> tuple[bytes, Syntax]:

@@ -37,6 +37,10 @@ class ParsedText:
     def positions(self) -> PackedPositions:
         return Positions.pack_lines(self._starts)
 
+    def line_after(self, at: int, lines: int) -> int:
+        """The offset of the line that many below the one at an offset."""
+        return self._starts[bisect_right(self._starts, at) - 1 + lines]
+
     def trivia(self, at: int) -> tuple[int, bytes]:
         """The offset and the source of the lines without code that come right before the code at an offset."""
         first = last = bisect_right(self._starts, at) - 1
