@@ -3,7 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from edgehop.details import EXACT, SELF, Attribute, Endpoint, Receiver, RouteRequest, TypeParameter, TypeRef
+from edgehop.details import (
+    EXACT,
+    SELF,
+    Attribute,
+    Endpoint,
+    Receiver,
+    Registration,
+    RouteRequest,
+    TypeParameter,
+    TypeRef,
+)
 from edgehop.edge_types import EdgeType
 from edgehop.errors import EdgeHopError, NotIndexedError, PluginError, StoreError, TargetError
 from edgehop.extractor import Extractor, Occurrence, Plan, Project, Summary, Unit
@@ -151,6 +161,7 @@ __all__ = [
     "Receiver",
     "Record",
     "Reference",
+    "Registration",
     "Repository",
     "RestoredFiles",
     "RouteRequest",

@@ -43,6 +43,17 @@ class Endpoint(_Detail, frozen=True):
         return f"{self.verb} {self.template}"
 
 
+class Registration(_Detail, frozen=True):
+    """What a dependency injection container is told of a service. Types are named as people write them."""
+
+    service: str
+    implementation: str | None = None  # None: a factory or a value, whose class is not known
+    lifetime: str | None = None
+    key: str | None = None
+    source_doc: str | None = None
+    line: int = 0
+
+
 class RouteRequest(_Detail, frozen=True):
     """The sites of an edge that request one of its target's routes."""
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from edgehop.details import Attribute, Endpoint, Receiver, RouteRequest, TypeParameter, TypeRef
+from edgehop.details import Attribute, Endpoint, Receiver, Registration, RouteRequest, TypeParameter, TypeRef
 from edgehop.model import CALLS_OUTSIDE, TRUSTS, Node
 
 _RANK = {trust: rank for rank, trust in enumerate(TRUSTS)}
@@ -196,6 +196,11 @@ class Fragment:
     def entry_point(self, node: str, reason: str) -> None:
         """Say that something outside the source may use a node. The reason completes "It …": "overrides X.Run"."""
         self._details.append((node, "entryPoints", reason))
+
+    def registration(self, node: str, registration: Registration) -> None:
+        """Add to the `registrations` of a service, or of a class that serves. Its place is in this file by default."""
+        placed = msgspec.structs.replace(registration, source_doc=registration.source_doc or self._path)
+        self._details.append((node, "registrations", placed))
 
     def supertypes(self, node: str, bases: Iterable[TypeRef], parameters: Iterable[TypeParameter] = ()) -> None:
         """Give a type's `bases` and `type_parameters`, by which dispatch is narrowed."""

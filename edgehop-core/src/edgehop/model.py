@@ -4,7 +4,16 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from edgehop.details import Attribute, Endpoint, Receiver, RouteRequest, TypeParameter, TypeRef, read_details
+from edgehop.details import (
+    Attribute,
+    Endpoint,
+    Receiver,
+    Registration,
+    RouteRequest,
+    TypeParameter,
+    TypeRef,
+    read_details,
+)
 from edgehop.edge_types import BUILT_IN
 
 KINDS: Final = ("Namespace", "NamedType", "Method", "Property", "Field", "Event")
@@ -60,6 +69,11 @@ class Node(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
     @property
     def endpoints(self) -> tuple[Endpoint, ...]:
         return read_details(self.extra, "endpoints", Endpoint)
+
+    @property
+    def registrations(self) -> tuple[Registration, ...]:
+        """Those with a container, of it or for it."""
+        return read_details(self.extra, "registrations", Registration)
 
     @property
     def bases(self) -> tuple[TypeRef, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated, Final
 
+from edgehop.details import Registration
 from edgehop.model import Node
 from edgehop.queries.answers import Assessed, Data, Hit, Reached, UnboundSite
 from edgehop.queries.arguments import About, Symbol
@@ -47,6 +48,7 @@ class Context(Assessed):
     ambiguous: list[Reached] = []
     unbound: list[UnboundSite] = []
     see_also: list[Reached] = []  # by notes, which make no dependents
+    registrations: list[Registration] = []  # with a dependency injection container
 
 
 def context(
@@ -77,6 +79,10 @@ def context(
     answer.callers = listed("callers", nearest_first(reading, with_recursion(incoming, node)))
     answer.callees = listed("callees", sorted(outgoing.steps.values(), key=lambda s: s.edge.lines if s.edge else ()))
     answer.uses = listed("uses", _related(reading, node, "out", using - {"REFERENCES"}, 1))
+    registrations = sorted(node.registrations, key=lambda each: (each.source_doc or "", each.line))
+    answer.registrations = registrations[:limit]
+    if len(registrations) > limit:
+        answer.totals["registrations"] = len(registrations)
     answer.see_also = listed("seeAlso", noted(reading, [node.id]))
     members = [reading.snapshot.node(step.id) for step in _related(reading, node, "out", ["CONTAINS"], 1)]
     answer.members = reading.hits(members[: 2 * limit])

@@ -26,7 +26,7 @@ _BLOCK = re.compile(r"^(`{3,})([^\n`]*)\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOT
 _EDGE = re.compile(r"([A-Z_]+) (.+?) -> (.+?)(?: \[((?:extracted|inferred|ambiguous|if ).*)\])?")
 _FIELD = re.compile(r" (\w+)=(\"(?:[^\"\\]|\\.)*\"|\[.*?\]|\S+)$")
 
-_DETAILS = ("attributes", "entryPoints", "endpoints", "bases", "typeParameters")
+_DETAILS = ("attributes", "entryPoints", "endpoints", "registrations", "bases", "typeParameters")
 
 
 class Case(NamedTuple):

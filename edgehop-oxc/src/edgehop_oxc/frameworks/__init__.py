@@ -40,6 +40,7 @@ BUILT_IN = (
     _lazy("markup:MarkupLinks", "href", "location"),
     _lazy("nest:NestControllers", "@nestjs/common"),
     _lazy("other_clients:OtherClients"),
+    _lazy("providers:Providers", "@angular/core", "@nestjs/common"),
     _lazy("query_libraries:RtkQuery", "@reduxjs/toolkit/query"),
     _lazy("query_libraries:Swr", '"swr', "'swr"),
     _lazy("react_router:FileRouters", "next/navigation", "next/router", "$app/navigation", "@sveltejs/kit"),

@@ -31,6 +31,7 @@ FRAMEWORKS = [
     _framework("grpc:Grpc", ".proto", "Grpc.Core"),
     _framework("hangfire:Hangfire", "BackgroundJob", "RecurringJob"),
     _framework("http_client:HttpClient", "Http", "JsonAsync", "Client("),
+    _framework("injection:Injection", "Singleton", "Scoped", "Transient", "ServiceCollection", "Services.Add"),
     _framework("js_interop:JsInterop", "IJS", "JSInvokable", "JSImport", "InvokeVoidAsync"),
     _framework("links:Links", ".cshtml", ".razor", "Redirect", "Url.", "LinkGenerator", "edAt", "NavigateTo"),
     _framework("masstransit:MassTransit", "IConsumer", "MassTransit", "IBus", "Endpoint", "IRequestClient"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from edgehop import Registration
 from edgehop.queries import Context, Hit, Impact, Matches, Reached
 from edgehop_tools.text.parts import (
     count,
@@ -27,6 +28,7 @@ def context(answer: Context) -> Iterator[str]:
     yield from _heading(answer, own)
     yield from section("Bases", (reached(hit, at_site=False) for hit in answer.bases), total("bases", 0))
     yield from section("Derived", (reached(hit, at_site=False) for hit in answer.derived), total("derived", 0))
+    yield from section("Registered", map(_registration, answer.registrations), total("registrations", 0))
     members = (hit.ref if hit.source_doc == own.source_doc else symbol(hit) for hit in answer.members)
     yield from section("Members", members, total("members", 0))
     yield from section("Called or used by", map(reached, answer.callers), total("callers", 0))
@@ -51,6 +53,14 @@ def _heading(answer: Context, own: Hit) -> Iterator[str]:
         yield f"Routes: {routes(own.routes)}"
     if answer.community:
         yield f"Community: {answer.community.id} ({answer.community.label})"
+
+
+def _registration(each: Registration) -> str:
+    served = each.implementation or "a factory or a value"
+    if each.service != each.implementation:
+        served += f" as {each.service}"
+    key = None if each.key is None else f'key "{each.key}"'
+    return "  ".join(filter(None, [served, each.lifetime, key, place(each.source_doc, [each.line])]))
 
 
 def _callee(hit: Reached) -> str:
