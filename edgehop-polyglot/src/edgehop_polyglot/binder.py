@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from edgehop import BoundFile, Fragment, Frameworks, Index, Node
-from edgehop_polyglot.engine import dispatch, entry_points, ir
+from edgehop import BoundFile, Fragment, Frameworks, Index, Node, terms
+from edgehop_polyglot.engine import dispatch, entry_points, ir, shapes
 from edgehop_polyglot.engine.analysis import Analysis
 from edgehop_polyglot.engine.calls import PendingCall
 from edgehop_polyglot.engine.expressions import Evaluator
@@ -20,6 +20,7 @@ def bind(language: Language, body: ir.Body, index: Index, out: Fragment) -> None
     program = index.shared.get(Analysis)
     if program is None:
         program = index.shared[Analysis] = Analysis(language, index)
+    shapes.look_for_any(index)
     Binder(program, body, out).declare(body.file)
 
 
@@ -34,6 +35,7 @@ class Binder(Evaluator):
         self._declared: set[str] = set()
         self._host = Host(program, body.file)
         self._frameworks = Frameworks(program.index, out, self._host.find) or None
+        self._unwanted: set[tuple[str, str]] = set()  # the names of calls, each with the key of a receiver's type
         self._has_wanted_call = False  # whether a framework may want one in the declaration at hand
 
     def keys(self, symbols: Sequence[Symbol]) -> list[str]:
@@ -72,8 +74,8 @@ class Binder(Evaluator):
         for key in keys:
             if edge_type == "CALLS" and key.startswith("Method:"):
                 self.out.edge("CALLS", self.owner, key, line, trust, rule, receiver=narrowed)
-                if self._frameworks:
-                    self._note_callee(self._frameworks, key, symbols[0])
+                if self._frameworks is not None:
+                    self._note_callee(self._frameworks, key, symbols[0], receiver)
             elif key != self.owner:  # an accessor that nobody wrote stands for its field
                 access: Mode = "write" if symbols[0].name.endswith("=") else mode
                 self.out.edge("USES", self.owner, key, line, trust, receiver=narrowed, access=access)
@@ -103,8 +105,29 @@ class Binder(Evaluator):
         if self._frameworks is not None and name in self._frameworks.names:
             self._has_wanted_call = True
 
-    def _note_callee(self, frameworks: Frameworks, key: str, callee: Symbol) -> None:
-        if frameworks.is_wrapper(key) or callee.name in frameworks.names or _takes(callee, frameworks.taken):
+    def note_call_on(self, receiver: Value, name: str) -> None:
+        frameworks = self._frameworks
+        if frameworks is not None and name in frameworks.names and not self._has_wanted_call:
+            is_object = receiver is None or type(receiver) is Type
+            key = name, receiver.key if isinstance(receiver, Type) else ""
+            if not (is_object and key in self._unwanted):
+                self._has_wanted_call = self._may_want(frameworks, receiver, name)
+            if is_object and not self._has_wanted_call:
+                self._unwanted.add(key)
+
+    def _may_want(self, frameworks: Frameworks, receiver: Value, name: str) -> bool:
+        """Terms cost more than binding, and `get` and `[]` are everywhere. So rule out what the type can rule out."""
+        type = self._host.type(receiver)
+        is_standard = isinstance(receiver, Type) and receiver.name in self.language.library.shapes
+        is_vague = type is None or (isinstance(receiver, Foreign) and not is_standard)
+        if is_vague and name != "[]":
+            return True  # the call that made the receiver may tell
+        site = terms.Invoke(name, terms.Opaque(type), receiver_type=type)
+        return frameworks.wants_call(self._host.declaration(self.file), site)
+
+    def _note_callee(self, frameworks: Frameworks, key: str, callee: Symbol, receiver: Target | None) -> None:
+        is_renamed = receiver is None and callee.name in frameworks.names  # by an import, perhaps
+        if frameworks.is_wrapper(key) or is_renamed or _takes(callee, frameworks.taken):
             self._has_wanted_call = True
 
     def import_(self, expr: ir.Import) -> Value:
@@ -158,7 +181,7 @@ class Binder(Evaluator):
                 self.out.attribute(self.owner, attribute(self._host, expr, annotation))
         self.language.declared(self.program, symbol, self.line, self.out)
         self.evaluate(expr.body)
-        if self._frameworks and is_node:
+        if self._frameworks is not None and is_node:
             self._show(self._frameworks, expr)
         self.reassigned, self._has_wanted_call = outer_reassigned, outer_has_wanted_call
         self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results = outer

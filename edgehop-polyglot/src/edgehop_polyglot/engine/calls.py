@@ -63,6 +63,9 @@ class Caller(Access):
     def note_call(self, name: str) -> None:
         """Something of this name is called, whatever it is."""
 
+    def note_call_on(self, receiver: Value, name: str) -> None:
+        """A member of this name is called."""
+
     def deferred(self, expr: Expr, expected: Type | None) -> Value:
         """Evaluate an argument that waited for the type of its parameter."""
         raise NotImplementedError

@@ -56,6 +56,7 @@ class Container:
     sees_outer: bool = True
     annotations: Sequence[Annotation] = ()
     reassigned: tuple[str, ...] = ()
+    stored: tuple[str, ...] = ()
     outer_function: tuple[dict[str, list[Expr]], list[Expr]] | None = None
 
     @property
@@ -159,6 +160,10 @@ class Lowerer(ExpressionLowerer):
                 if is_always_imported and package and scope == self.file.symbol.scope:
                     shapes.SHAPES.add(described, symbol.name, shape)
         return described
+
+    def note_store(self, name: str) -> None:
+        if name not in self.here.stored:
+            self.here.stored += (name,)
 
     def _reassigned(self) -> tuple[str, ...]:
         return tuple([name for name, values in self.variables.items() if len(values) > 1])
@@ -375,7 +380,15 @@ class Lowerer(ExpressionLowerer):
 
     def _declaration(self, container: Container, body: Expr) -> ir.Declare:
         annotations = [annotation for annotation in container.annotations if annotation.name or annotation.decorator]
-        return ir.Declare(container.symbol, container.heading, container.frame, body, annotations, container.reassigned)
+        return ir.Declare(
+            container.symbol,
+            container.heading,
+            container.frame,
+            body,
+            annotations,
+            container.reassigned,
+            container.stored,
+        )
 
 
 def _signature(parameters: Sequence[Parameter]) -> tuple[ir.Parameter, ...]:

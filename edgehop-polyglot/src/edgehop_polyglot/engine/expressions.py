@@ -94,7 +94,6 @@ class Evaluator(OperatorEvaluator):
 
     def prepare(self, name: str, line: int, arguments: Arguments, types: Sequence[TypeName | None] = ()) -> PendingCall:
         call = PendingCall(name, line, arguments.labels, types)
-        self.note_call(name)
         for ref in types:
             self.written(ref, line)
         for position, argument in enumerate(arguments.values):
@@ -111,6 +110,7 @@ class Evaluator(OperatorEvaluator):
 
     def _call_name(self, expr: ir.CallName) -> Value:
         call = self.prepare(expr.name, expr.line, expr.arguments, expr.type_arguments)
+        self.note_call(expr.name)
         value = self.call_name(call)
         if call.pending:
             self.finish(call)
@@ -142,6 +142,7 @@ class Evaluator(OperatorEvaluator):
             return self.member(value, step.name, step.line, AS_VALUE, mode)
         if isinstance(step, ir.Invoke):
             call = self.prepare(step.name, step.line, step.arguments, step.type_arguments)
+            self.note_call_on(value, step.name)
             result = self.invoke(value, call)
         elif isinstance(step, ir.Apply):
             call = self.prepare("", step.line, step.arguments)

@@ -465,6 +465,7 @@ class Declare(_Tagged):
     body: Expr
     annotations: list[Annotation] = []
     reassigned: tuple[str, ...] = ()  # its local variables that are given more than one value
+    stored: tuple[str, ...] = ()  # the names of the fields that it may assign to
 
 
 Expr: TypeAlias = (

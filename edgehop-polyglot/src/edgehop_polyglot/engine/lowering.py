@@ -238,14 +238,25 @@ class ExpressionLowerer(Source):
 
     def store(self, target: Expr, sign: str, value: Expr, at: Node | None = None) -> Expr:
         """An assignment that leaves a variable's type alone."""
+        if isinstance(target, ir.Name) and target.name not in self.variables:
+            self.note_store(target.name)
         if sign == "=":
             if isinstance(target, ir.Name):
                 return ir.Overwrite(target.name, target.line, value)
-            return effects(ir.Store("write", target, value))
+            return effects(self.write(target, value))
         changed = self.operator(sign, written_to(target, "both"), value, line=self.line(at))
         if isinstance(target, ir.Name) and sign in ("+=", ".="):
             return ir.Overwrite(target.name, 0, changed)
         return effects(changed)
+
+    def write(self, target: Expr, value: Expr) -> Expr:
+        """Give a field or an element a value."""
+        if isinstance(target, ir.Chain) and target.steps and isinstance(member := target.steps[-1], ir.Member):
+            self.note_store(member.name)
+        return ir.Store("write", target, value or ir.Effects([]))
+
+    def note_store(self, name: str) -> None:
+        """A field of this name may be given a value here."""
 
     def keep(self, value: Expr) -> tuple[Expr, Expr]:
         """A statement that evaluates a value once, and an expression that recalls it."""

@@ -43,7 +43,7 @@ class OperatorEvaluator(Caller):
     def _protocol(self, value: Value, step: ir.Protocol, mode: Mode) -> Value:
         protocol, line = step.name, step.line
         if protocol == ir.INDEX:
-            self.note_call("[]")
+            self.note_call_on(value, "[]")
         values = [self.evaluate(operand) for operand in step.operands]
         if line and isinstance(value, Type):
             if protocol != ir.INDEX or mode != "write":

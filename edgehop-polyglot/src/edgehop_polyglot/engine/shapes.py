@@ -37,8 +37,13 @@ def dotted(outer: str, name: str) -> str:
     return f"{outer}.{name}" if outer else name
 
 
+def look_for_any(index: Index) -> None:
+    """Once for each file, so that the file is bound again if the first shapes appear."""
+    index.shared[PRESENT] = has_module(index, "")
+
+
 def named(index: Index, name: str) -> list[Symbol]:
-    return SHAPES.items(index, name) if index.get(PRESENT.key("")) else []
+    return SHAPES.items(index, name) if index.shared[PRESENT] else []
 
 
 def has_module(index: Index, name: str) -> bool:
@@ -47,5 +52,8 @@ def has_module(index: Index, name: str) -> bool:
 
 def of_type(index: Index, type: Type) -> Symbol | None:
     """Its `scope` is its dotted name."""
-    described = named(index, type.qualified) if isinstance(type, Foreign) else ()
-    return next((symbol for symbol in described if symbol.kind == ir.TYPE), None)
+    if isinstance(type, Foreign):
+        for symbol in named(index, type.qualified):
+            if symbol.kind == ir.TYPE:
+                return symbol
+    return None

@@ -27,5 +27,5 @@ FRAMEWORKS = [
     _framework("rails:Associations", "ruby", "belongs_to ", "has_one "),
     _framework("rails:Rails", "ruby", "< Application", "< ActionController", "< ActiveRecord", "Sidekiq::"),
     _framework("rails_routes:RailsRoutes", "ruby", ".routes.draw"),
-    _framework("spring:Spring", "java kotlin", "Mapping"),
+    _framework("spring:Spring", "java kotlin", "springframework", "Controller", "@FeignClient"),
 ]

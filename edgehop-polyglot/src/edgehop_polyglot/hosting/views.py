@@ -224,6 +224,8 @@ class Declaration(edgehop.Symbol):
         held = [term for written in self._written() for term in self._host.translation(written).code.results]
         owner = self._program.types.owner(self.symbol)
         for written in self._siblings():
+            if self.name not in written.stored and written.symbol.name != ir.CONSTRUCTOR:
+                continue
             if owner and written.symbol.kind == ir.FUNCTION:
                 is_near = (other := self._program.types.owner(written.symbol)) and other.identity == owner.identity
             else:

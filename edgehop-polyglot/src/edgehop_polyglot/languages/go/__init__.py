@@ -104,7 +104,8 @@ class Go(Language):
         return [Type(f"an interface of {package}") for package in packages if _is_third_party(package)][:1]
 
     def handed_out(self, program: Program, value: Type, to: str, is_argument: bool, out: Fragment) -> None:
-        package = to.rpartition(".")[0]
+        folder, slash, last = to.rpartition("/")
+        package = folder + slash + last.partition(".")[0] if "." in last else ""
         if is_argument and not _is_third_party(package):
             return  # the standard library asks for `STANDARD_METHODS`
         if package and not package.endswith(("/assert", "/require", "/cmp")):

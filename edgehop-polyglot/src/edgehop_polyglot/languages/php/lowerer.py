@@ -219,7 +219,7 @@ class PhpLowerer(Lowerer):
             return self.unpack(parts(target), value, self._bind)
         if self.text(field(target, "object")) == "$this" and (owner := self.enclosing_type()):
             self.enrich(owner, "$" + self.text(field(target, "name")), value)
-        return ir.Store("write", self.lower(target), value or ir.Effects([]))
+        return self.write(self.lower(target), value)
 
     def on_if_statement(self, node: Node) -> Expr:
         arms = [node, *fields(node, "alternative")]

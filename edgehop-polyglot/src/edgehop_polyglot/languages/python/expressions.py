@@ -102,7 +102,7 @@ class PythonExpressionLowerer(Lowerer):
             own, owner = self._instance
             if self.text(field(target, "object")) == own and self.text(name) not in self._methods[owner]:
                 declaration = self.attribute(owner, name, self.text(name), type, value)
-        return sequence(declaration, ir.Store("write", self.lower(target), value or ir.Effects([])))
+        return sequence(declaration, self.write(self.lower(target), value))
 
     # Statements.
 

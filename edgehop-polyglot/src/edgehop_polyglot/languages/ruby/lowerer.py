@@ -222,7 +222,7 @@ class RubyLowerer(Lowerer):
                 flags = self.here.symbol.flags & ir.IS_STATIC
                 return sequence(
                     self.attribute(owner, target, self.text(target), None, value, flags=flags),
-                    ir.Store("write", self.lower(target), value or ir.Effects([])),
+                    self.write(self.lower(target), value),
                 )
             case "element_reference":
                 kept, given = self.keep(value)
