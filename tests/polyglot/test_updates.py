@@ -67,3 +67,25 @@ def test_a_changed_result_rebinds_the_files_that_inferred_it(tmp_path):
         with repo.view() as view:
             called = {edge.target for edge in view.graph.all_edges() if edge.type == "CALLS"}
     assert called == {"Method:py|a.py#f", "Method:py|a.py#B.go"}
+
+
+def test_an_edited_constant_or_wrapper_changes_the_requests_of_other_files(tmp_path):
+    files = {
+        "server.py": "import flask\napp = flask.Flask('a')\n@app.get('/a/x')\ndef a(): ...\n"
+        "@app.get('/b/x')\ndef b(): ...\n",
+        "names.py": "ROOT = '/a'\n",
+        "api.py": "import requests\nfrom names import ROOT\ndef get(path): requests.get(ROOT + path)\n",
+        "user.py": "from api import get\ndef run(): get('/x')\n",
+    }
+    root = tmp_path / "updated"
+    write(root, files)
+    edits = [({}, ["a"]), ({"names.py": "ROOT = '/b'\n"}, ["b"]), ({"api.py": "def get(path): ...\n"}, [])]
+    with closing(Repository.locate(root)) as repo:
+        for number, (edit, handlers) in enumerate(edits):
+            files |= edit
+            write(root, edit)
+            repo.index(jobs=1)
+            assert rows(repo) == fresh_rows(tmp_path / f"fresh{number}", files)
+            with repo.view() as view:
+                edges = [edge for edge in view.graph.all_edges() if edge.type == "HTTP_CALLS"]
+            assert [edge.target.rpartition("#")[2] for edge in edges] == handlers

@@ -35,7 +35,8 @@ class Tracer(Evaluator):
         return self._meanings.get(id(part)) or Meaning()
 
     def _begin(self, part: Expr | ir.Step) -> Meaning:
-        outer, self._current = self._current, self._meanings.setdefault(id(part), Meaning())
+        outer = self._current
+        self._current = self._meanings[id(part)] = Meaning()
         return outer
 
     def _end(self, outer: Meaning, value: Value) -> Value:
@@ -46,6 +47,8 @@ class Tracer(Evaluator):
         return None if expr is None else self._end(self._begin(expr), super().evaluate(expr))
 
     def head(self, expr: Expr, mode: Mode = "read") -> Value:
+        if not isinstance(expr, ir.Name):
+            return self.evaluate(expr)
         return self._end(self._begin(expr), super().head(expr, mode))
 
     def step(self, value: Value, step: ir.Step, mode: Mode) -> Value:

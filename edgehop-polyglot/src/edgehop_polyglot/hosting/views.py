@@ -24,6 +24,7 @@ class Host:
         self.program, self.file = program, file
         self._views: dict[tuple[str, str], Declaration] = {}
         self._translations: dict[int, Translator] = {}
+        self._described: dict[tuple[str, str], Described] = {}
 
     def declaration(self, symbol: Symbol) -> Declaration:
         if symbol.flags & ir.IS_PROTOTYPE:
@@ -44,7 +45,7 @@ class Host:
         if isinstance(value, Static):
             value = value.argument(0)
         if isinstance(value, values.External):
-            return BoundType(Described(self, Foreign(value.name), "module"))
+            return BoundType(self._describe(Foreign(value.name), "module"))
         if isinstance(value, Module):
             return BoundType(self._module(value))
         if not isinstance(value, Type) or isinstance(value, Union) or value.name == ir.NULL:
@@ -53,8 +54,15 @@ class Host:
             return BoundType(External(value.name, "type parameter"))
         given = value.arguments if depth < _DEEPEST_ARGUMENT else ()
         arguments = [self.type(argument, depth + 1) or BoundType(External("?", "unknown")) for argument in given]
-        declaration = self.declaration(value.symbol) if value.symbol else Described(self, value, "unknown")
+        declaration = self.declaration(value.symbol) if value.symbol else self._describe(value, "unknown")
         return BoundType(declaration, tuple(arguments))
+
+    def _describe(self, type: Type, kind: str) -> Described:
+        if type.arguments:
+            return Described(self, type, kind)
+        if (type.key, kind) not in self._described:
+            self._described[type.key, kind] = Described(self, type, kind)
+        return self._described[type.key, kind]
 
     def _module(self, module: Module) -> BoundDeclaration:
         path = module.key.partition("|")[2]
