@@ -34,7 +34,8 @@ from edgehop.frameworks.values import (
     choice,
 )
 
-_MOST_STEPS: Final = 5000  # for one call of a framework; past them, the rest is unknown
+_MOST_STEPS: Final = 5000  # for one value; past them, the rest is unknown
+_MOST_STEPS_IN_ALL: Final = 50_000  # for one call of a framework, which may read a whole table of routes
 _MOST_FRAMES: Final = 20  # members within members
 _MOST_NESTING: Final = 200  # terms within terms
 
@@ -46,7 +47,7 @@ class Evaluator:
 
     def __init__(self, member: BoundDeclaration, line: int = 0) -> None:
         self.needs: set[Need] = set()
-        self._steps, self._nesting = _MOST_STEPS, 0
+        self._steps, self._last_step, self._nesting = 0, 0, 0
         self._known: dict[tuple[terms.Term, Frame], Value] = {}
         owner = member if member.kind in ("class", "struct") else member.owner
         self._this = Parameter(self, owner.as_type() if owner else None, "this")
@@ -58,8 +59,10 @@ class Evaluator:
             return Text((term.text,) if term.text else (), term.type)
         if (known := self._known.get((term, frame))) is not None:
             return known
-        self._steps -= 1
-        if self._steps < 0 or self._nesting > _MOST_NESTING:
+        if self._nesting == 0:
+            self._last_step = min(self._steps + _MOST_STEPS, _MOST_STEPS_IN_ALL)
+        self._steps += 1
+        if self._steps > self._last_step or self._nesting > _MOST_NESTING:
             return Unknown(None)
         self._known[term, frame] = Unknown(None)  # what a term that leads back to itself finds
         self._nesting += 1

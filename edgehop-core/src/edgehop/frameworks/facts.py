@@ -138,6 +138,7 @@ class Navigation(FactRecord, frozen=True, tag="http.navigation"):
 
     url: str
     relative_to: str | None = None  # the key of the page whose routes a relative URL continues; by default the root
+    is_routed: bool = False  # a script's router follows it: only to a page, and a relative URL is not from the root
 
 
 class Link(FactRecord, frozen=True, tag="http.link"):

@@ -53,9 +53,8 @@ class SvelteKit(Framework):
             _serve_exported_verbs(file, folder, out)
         elif name == "+page":
             _show(file, folder, out)
-        elif name and (actions := file.exports.get("actions")):
-            for action in actions.members():
-                _serve(file, action, "POST", folder, out)
+        elif name:  # a form picks one by its query
+            _serve(file, file.exports.get("actions"), "POST", folder, out)
 
 
 def _below(file: BoundFile, package: str, folder: str) -> str | None:

@@ -22,7 +22,7 @@ def page_routes(table: Value, prefix: str = "", depth: int = 0) -> Iterator[Page
         children = route.field("children")
         for path in templates(route.field("path")) or [""]:
             template = path if path.startswith("/") else nested(prefix, path)
-            if path or not children:
+            if route.field("path") or not children:
                 yield PageRoute(template, route)
             yield from page_routes(children, template, depth + 1)
 
@@ -75,13 +75,10 @@ def report_navigation(call: BoundCall, target: Value, out: Fragment) -> None:
 
 
 def report_urls(call: BoundCall, urls: list[str], out: Fragment) -> None:
-    """A relative one continues the route that is shown, which we don't know."""
+    """A relative one continues the route of the component that it is written in, if that has one."""
+    component = (call.caller.owner or call.caller).key
     for url in urls:
-        if url.startswith("."):
-            url = http.UNKNOWN
-        elif url[:1].isalnum() and ":" not in url.partition("/")[0]:
-            url = f"{http.UNKNOWN}/{url}"
-        out.report(call.source, call.line, facts.Navigation(url))
+        out.report(call.source, call.line, facts.Navigation(url, component, is_routed=True))
 
 
 def element_of(attribute: BoundCall) -> BoundCall | None:

@@ -21,7 +21,7 @@ _TOLD_ELSEWHERE = re.compile(
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _OF_CLIENTS = {"http", "api", "client", "fetch", "fetcher", "request", "requests", "ajax", "rest", "backend", "agent"}
-_OF_CLIENTS |= {"axios", "redaxios", "superagent", "supertest", "needle", "inertiajs", "vform"}
+_OF_CLIENTS |= {"axios", "redaxios", "superagent", "supertest", "needle", "inertia", "inertiajs", "form", "vform"}
 _OF_OTHERS = {"mock", "mocks", "msw", "nock", "miragejs", "stub", "cache", "redis", "storage", "map", "etcd", "fs"}
 _OF_OTHERS |= {"cookie", "cookies", "headers", "params", "lodash"}
 

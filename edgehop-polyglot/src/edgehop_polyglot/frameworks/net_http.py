@@ -3,7 +3,7 @@
 import re
 
 from edgehop import BoundCall, CallPattern, Fragment, Framework, TypeValue, Value, facts
-from edgehop_polyglot.frameworks.routing import known_texts, report_endpoint, report_request
+from edgehop_polyglot.frameworks.routing import known_texts, report_endpoint, report_request, unwrapped
 
 _REQUESTS = {"Get": "GET", "Head": "HEAD", "Post": "POST", "PostForm": "POST"}
 _MOST_WRAPPERS = 8  # around a handler
@@ -57,6 +57,7 @@ def _handle(call: BoundCall, out: Fragment, group: str | None, pattern: str) -> 
         out.report(call.source, call.line, facts.HttpMount(mux, prefix, group))
     if muxes:
         return
+    handler = unwrapped(handler)
     if not handler.functions():
         handler = handler.field("ServeHTTP")
     verb, _, path = pattern.strip().rpartition(" ")

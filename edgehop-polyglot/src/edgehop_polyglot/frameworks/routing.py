@@ -33,14 +33,20 @@ def report_request(call: BoundCall, out: Fragment, verb: str, url: Value, base: 
 
 
 def unwrapped(handler: Value) -> Value:
-    """The handler in `guard(handler)`, where a package's function is the guard."""
+    """The handler in `guard(handler)`. The guard is a package's, or one that returns a lambda."""
     for _ in range(_MOST_GUARDS):
-        given = [each for call in handler.known_calls() for each in call.arguments]
-        inner = [each for each in given if isinstance(each, Function) or each.known_calls()]
-        if not inner or len(handler.options()) > 1:
+        guards = handler.known_calls()
+        guards += [each.returned_by for each in handler.options() if isinstance(each, Function) and each.returned_by]
+        given = [each for guard in guards for each in guard.arguments]
+        inner = [each for each in given if isinstance(each, Function)] or [each for each in given if _is_guard(each)]
+        if not inner:
             break
-        handler = inner[-1]
+        handler = inner[0]
     return handler
+
+
+def _is_guard(value: Value) -> bool:
+    return any(unwrapped(each).functions() for call in value.known_calls() for each in call.arguments)
 
 
 def enclosing_calls(call: BoundCall) -> list[BoundCall]:

@@ -112,11 +112,18 @@ def _navigate(served: Served, fact: Fact) -> Iterator[Attempt]:
     if _NO_PAGE.match(navigation.url):
         return
     preferred = served.applications.nearest_first(fact.path)
-    for template in served.page_templates.get(navigation.relative_to or "") or [""]:
+    templates = served.page_templates.get(navigation.relative_to or "")
+    if navigation.is_routed and not templates and (url := parse_url(navigation.url)).start == "relative":
+        choice = served.pages(url._replace(start="hole"), preferred)  # it may continue any route
+        yield Attempt("{}" + url.shown, url, choice._replace(certain=False))
+        return
+    for template in templates or [""]:
         url = parse_url(navigation.url, _PARAMETER.sub("{}", template).rstrip("/") + "/")
         if url.foreign and not served.applications.at(url.host):
             continue
         pages, endpoints = served.pages(url, preferred), served.endpoints("GET", url, preferred)
+        if navigation.is_routed:
+            pages, endpoints = pages._replace(certain=pages.certain and pages.rule != "route-wildcard"), Choice()
         # No gateway stands between a page and its links.
         found = [each for each in (pages, endpoints) if each.matches and each.rule != "route-prefix"]
         if _FILE.search(url.shown.lower()) and not any(each.is_anchored and each.is_sure for each in found):
