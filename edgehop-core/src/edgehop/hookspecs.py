@@ -1,6 +1,7 @@
 """The hooks of the entry-point group `edgehop`. An entry module imports no grammar or driver until it is used."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from edgehop.extractor import Extractor
 from edgehop.frameworks.contract import Framework, LazyFramework
-from edgehop.store import Store, StoreAddress
+from edgehop.store import Graph, Store, StoreAddress
 from edgehop.surface import Surface
 
 API_VERSION = 1  # an entry module states the one it was written for, as `EDGEHOP_API = 1`
@@ -18,6 +19,8 @@ hookspec = pluggy.HookspecMarker("edgehop")
 hookimpl = pluggy.HookimplMarker("edgehop")
 
 Ranker = Callable[[Sequence[str], str], Sequence[float]]
+# Takes a graph, a folder of its own, and the query, rows and seconds of `Store.raw`, and answers as that does.
+QueryEngine = Callable[[Graph, Path, str, int, float], tuple[list[str], list[list[Any]], bool]]
 
 
 class Command(Struct, frozen=True):
@@ -76,4 +79,10 @@ def edgehop_queries() -> Iterable[Query]:
 @hookspec
 def edgehop_rankers() -> Mapping[str, Ranker]:
     """Further ways for `query` to rank, by name: each scores texts against a question, higher being closer."""
+    raise NotImplementedError
+
+
+@hookspec
+def edgehop_query_engines() -> Mapping[str, QueryEngine]:
+    """How to run a query language that the store does not speak, by its name: "sql" or "cypher"."""
     raise NotImplementedError

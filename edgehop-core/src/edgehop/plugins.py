@@ -14,7 +14,7 @@ from edgehop.errors import EdgeHopError, PluginError
 from edgehop.extractor import Extractor
 from edgehop.frameworks.contract import Framework, LazyFramework, Offered
 from edgehop.frameworks.contract import each as names_in
-from edgehop.hookspecs import API_VERSION, Command, Query, Ranker
+from edgehop.hookspecs import API_VERSION, Command, Query, QueryEngine, Ranker
 from edgehop.store import Store, StoreAddress
 from edgehop.surface import Surface
 
@@ -41,6 +41,7 @@ class Plugins:
         self.commands: dict[str, Command] = {}
         self.queries: dict[str, Query] = {}
         self.rankers: dict[str, Ranker] = {}
+        self.query_engines: dict[str, QueryEngine] = {}
         self.loaded: list[Loaded] = []
         self.failures: dict[str, str] = {}
         for name in sorted(plugins):
@@ -143,6 +144,7 @@ class Plugins:
             ("command", self.commands, _by_name(hook.edgehop_commands(), Command)),
             ("query", self.queries, _by_name(hook.edgehop_queries(), Query)),
             ("store", self.stores, {key: each[key] for each in hook.edgehop_stores() for key in each}),
+            ("engine", self.query_engines, {key: each[key] for each in hook.edgehop_query_engines() for key in each}),
             ("ranker", self.rankers, {key: each[key] for each in hook.edgehop_rankers() for key in each}),
         ]
         for role, known, offered in offers:
