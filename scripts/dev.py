@@ -19,7 +19,7 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PINS = ROOT / "scripts" / "constraints.txt"
 EXAMPLE = ROOT / "examples" / "shop"
-OPTIONAL = ("edgehop-neo4j", "edgehop-semantic")
+OPTIONAL = ("edgehop-cypher", "edgehop-neo4j", "edgehop-semantic")
 TOOLS = ("pytest", "pytest-xdist", "hypothesis", "networkx", "playwright", "ruff", "mypy", "import-linter")
 EXAMPLE_QUESTIONS = (
     ("get-path", "Catalog.BuildRenderTree", "ShopDatabase.Insert"),

@@ -153,7 +153,7 @@ def test_the_tool_list_is_short_and_says_what_writes(graph):
     assert len(full.model_dump_json(by_alias=True, exclude_none=True)) < 14_000
     assert {tool.name for tool in full.tools if not tool.annotations.read_only_hint} <= {"rename"}
     assert [tool.name for tool in full.tools if tool.meta] == ["query", "context", "impact"]
-    assert {"sql", "cypher"} & {tool.name for tool in full.tools} == {"sql"}
+    assert {"sql", "cypher"} & {tool.name for tool in full.tools} == {"sql", "cypher"}
     assert all(tool.annotations.read_only_hint for tool in anyio.run(listed, False).tools)
 
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from edgehop import EdgeHopError, Queries
+from edgehop import EdgeHopError, Plugins, Queries
 from hand_graph import refs
 
 
@@ -201,7 +201,8 @@ def test_sql_is_bounded_and_read_only(graph):
     assert (answer.columns, answer.rows, answer.truncated) == (["name"], [["A"], ["A.Go"]], True)
     with pytest.raises(EdgeHopError):
         queries.sql("DELETE FROM nodes")
-    with pytest.raises(EdgeHopError, match="use 'sql'"):
+    queries.repo.plugins = Plugins({})
+    with pytest.raises(EdgeHopError, match="use 'sql', or install"):
         queries.cypher("MATCH (n) RETURN n")
 
 

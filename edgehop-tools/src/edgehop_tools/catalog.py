@@ -21,7 +21,7 @@ class Tool(Struct, frozen=True):
     format: str = "text"  # of an MCP reply, unless the caller chooses
     mcp: bool = True
     of_branch: bool = True  # whether it asks about one branch
-    store_language: str | None = None  # offered over MCP only when the store speaks it
+    store_language: str | None = None  # offered over MCP only when the store or an engine speaks it
     always_load: bool = False  # asks clients that load tools lazily to keep this one at hand
     takes_words: bool = False  # its argument is a phrase, which needs no quotes on a command line
     added: Query | None = None  # by a plugin, which then gives the text too
@@ -40,6 +40,8 @@ TOOLS: Final = (
     Tool("rename", "Preview or apply a rename", "renaming:renaming"),
     Tool("routes", "List endpoints and pages, with their callers", "graph_jobs:routes"),
     Tool("overview", "Map the architecture", "graph_jobs:overview"),
+    Tool("unused", "List the symbols that nothing reaches", "audits:unused"),
+    Tool("cycles", "List circular dependencies", "audits:cycles"),
     Tool("communities", "List the groups of files that belong together", "graph_jobs:communities", mcp=False),
     Tool("community", "Show one of those groups", "graph_jobs:community", mcp=False),
     Tool("flows", "List what runs from each entry point", "graph_jobs:flows", mcp=False),
@@ -47,7 +49,7 @@ TOOLS: Final = (
     Tool("diff", "Compare the graphs of two branches", "graph_jobs:diff", of_branch=False, mcp=False),
     Tool("list_repos", "List the indexed repositories", "graph_jobs:repositories", of_branch=False),
     Tool("sql", "Run read-only SQL on the SQLite store", "graph_jobs:rows", store_language="sql"),
-    Tool("cypher", "Run read-only Cypher on the Neo4j store", "graph_jobs:rows", store_language="cypher"),
+    Tool("cypher", "Run read-only Cypher", "graph_jobs:rows", store_language="cypher"),
 )
 
 

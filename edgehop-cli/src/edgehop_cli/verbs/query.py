@@ -6,6 +6,7 @@ import click
 
 from edgehop import Queries, Repository
 from edgehop.queries import Argument
+from edgehop_cli.verbs import gates
 from edgehop_tools import terminal
 from edgehop_tools.catalog import Tool
 from edgehop_tools.text import lines_of
@@ -25,15 +26,20 @@ def schema(repo: str | None) -> None:
 def command_for(tool: Tool) -> click.Command:
     """The click command that asks the tool's query and prints the answer."""
 
-    def run(repo: str | None, no_refresh: bool, as_json: bool, branch: str | None = None, **arguments: Any) -> None:
+    def run(repo: str | None, no_refresh: bool, as_json: bool, branch: str | None = None, **arguments: Any) -> int:
+        fail_on, as_markdown = arguments.pop("fail_on", None), arguments.pop("as_markdown", False)
         with Repository.locate(repo) as repository, terminal.progress() as progress:
             queries = Queries(repository, branch, refresh=not no_refresh, progress=progress)
             answer = queries.ask(tool.name, arguments, allow_writes=True)
         if as_json:
             terminal.say_json(answer)
+        elif as_markdown:
+            terminal.say(*gates.markdown(tool.name.replace("_", "-"), lines_of(tool, answer)))
         else:
             terminal.say(*lines_of(tool, answer))
+        return gates.FAILED if gate and fail_on and gate.fails(answer, fail_on) else 0
 
+    gate = gates.GATES.get(tool.name)
     description, arguments = Queries.describe(tool.name)
     branch = click.Option(["--branch"], metavar="NAME", help="The branch; by default, the current one.")
     parameters = [
@@ -43,6 +49,13 @@ def command_for(tool: Tool) -> click.Command:
         click.Option(["--no-refresh"], is_flag=True, help="Answer from the graph as stored, without updating it."),
         click.Option(["--json", "as_json"], is_flag=True, help="Print the answer as JSON, and nothing else."),
     ]
+    if gate:
+        parameters += [
+            click.Option(
+                ["--fail-on"], type=click.Choice(gate.choices), help=f"Exit with {gates.FAILED} on finding it."
+            ),
+            click.Option(["--markdown", "as_markdown"], is_flag=True, help="Print Markdown, for a pull request."),
+        ]
     positional = [f"{a.name.upper()}: {a.about.help}." for a in arguments if a.required and a.about.help]
     return click.Command(tool.name, callback=run, params=parameters, help="\n\n".join([description, *positional]))
 

@@ -7,6 +7,7 @@ from edgehop.queries.arguments import Symbol as SymbolName
 from edgehop.queries.callers import Callers
 from edgehop.queries.changes import Broken, Changes
 from edgehop.queries.context import Context
+from edgehop.queries.cycles import Cycle, Cycles, CycleStep
 from edgehop.queries.differences import Diff
 from edgehop.queries.facade import QueryContext
 from edgehop.queries.flows import Flow, Flows
@@ -22,6 +23,7 @@ from edgehop.queries.service import Queries
 from edgehop.queries.stats import Stats
 from edgehop.queries.subgraph import Arrival, Subgraph
 from edgehop.queries.symbols import Symbols
+from edgehop.queries.unused import Doubtful, Unused
 from edgehop.spelling import TOP_LEVEL_MAIN
 from edgehop.spelling import tier_of as tag_of
 
@@ -40,9 +42,13 @@ __all__ = [
     "CommunitySummary",
     "Context",
     "Cursor",
+    "Cycle",
+    "CycleStep",
+    "Cycles",
     "Data",
     "Depth",
     "Diff",
+    "Doubtful",
     "Flow",
     "Flows",
     "Hit",
@@ -70,5 +76,6 @@ __all__ = [
     "Symbols",
     "UnboundSite",
     "Unresolved",
+    "Unused",
     "tag_of",
 ]

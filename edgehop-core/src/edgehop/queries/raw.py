@@ -30,9 +30,13 @@ def cypher(reading: Reading, query: str, limit: RowLimit = 100) -> Rows:
 
 def _run(reading: Reading, language: str, query: str, limit: int) -> Rows:
     store = reading.repo.store
-    if store.query_language != language:
-        raise EdgeHopError(f"This store does not speak {language}; use '{store.query_language}'.")
-    columns, rows, cut = store.raw(reading.graph.branch.name, query, limit, _SECONDS)
+    if store.query_language == language:
+        columns, rows, cut = store.raw(reading.graph.branch.name, query, limit, _SECONDS)
+    elif engine := reading.repo.plugins.query_engines.get(language):
+        columns, rows, cut = engine(reading.graph, reading.repo.cache_folder / language, query, limit, _SECONDS)
+    else:
+        extra = ", or install the extra 'cypher'" if language == "cypher" else ""
+        raise EdgeHopError(f"This store does not speak {language}; use '{store.query_language}'{extra}.")
     if cut:
         reading.note(f"There are more than {len(rows)} rows; raise the limit or narrow the query.")
     return Rows(columns, rows, cut)

@@ -16,6 +16,7 @@ from edgehop.queries import (
     callers,
     changes,
     context,
+    cycles,
     flows,
     impact,
     paths,
@@ -27,6 +28,7 @@ from edgehop.queries import (
     stats,
     subgraph,
     symbols,
+    unused,
 )
 from edgehop.queries.answers import Answer
 from edgehop.queries.arguments import Argument, Cursor, Limit, arguments_of, checked
@@ -90,6 +92,8 @@ class Queries:
     community = _query(architecture.community)
     flows = _query(flows.flows)
     subgraph = _query(subgraph.subgraph)
+    unused = _query(unused.unused)
+    cycles = _query(cycles.cycles)
     sql = _query(raw.sql)
     cypher = _query(raw.cypher)
 

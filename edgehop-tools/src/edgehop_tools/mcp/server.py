@@ -78,12 +78,13 @@ class _Handlers:
 
     async def list_tools(self, _request: Request, _params: object) -> types.ListToolsResult:
         try:
-            language = await self._workers.run(
-                lambda queries: queries.repo.store.query_language, lambda: self._locate(None)
+            languages = await self._workers.run(
+                lambda queries: {queries.repo.store.query_language, *queries.repo.plugins.query_engines},
+                lambda: self._locate(None),
             )
         except EdgeHopError:
-            language = None  # each call will say what is wrong
-        offered = [tool for tool in self._tools.values() if tool.store_language in (None, language)]
+            languages = set()  # each call will say what is wrong
+        offered = [tool for tool in self._tools.values() if tool.store_language in (None, *languages)]
         return types.ListToolsResult(tools=[schemas.describe(tool, self._allow_writes) for tool in offered])
 
     async def call_tool(

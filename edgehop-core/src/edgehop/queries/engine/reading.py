@@ -39,6 +39,7 @@ class Reading:
         self.repo, self.view, self.graph = repo, view, view.graph
         self.snapshot = Snapshot(view.graph, (repo.store.location, repo.cache_folder))
         self.roles = Roles.of(repo.plugins.declared_edge_types.values())
+        self.disregarded: set[str] = set()  # symbols that are taken to be gone, and so to use nothing
         self._named_through: dict[str, Node] = {}  # inherited members that were asked for through a derived type
         self._names_asked: set[str] = set()
         self._notes: dict[str, None] = {}

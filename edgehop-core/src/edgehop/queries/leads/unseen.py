@@ -38,7 +38,7 @@ def users_of(reading: Reading, node: Node, *, tests: bool = False) -> list[Step]
     """Each way in which code, by default other than tests, depends directly on a symbol or on what it contains."""
     inside = [node.id, *closure(reading.snapshot, [node.id], "out", _CONTAINS)[node.id]]
     found = walk(reading, inside, "in", reading.roles.dependencies, 1)
-    users = reading.nodes(found.steps)
+    users = reading.nodes(id_ for id_ in found.steps if id_ not in reading.disregarded)
     return [step for step in found.arrivals if step.id in users and (tests or not users[step.id].is_test)]
 
 

@@ -1,0 +1,63 @@
+"""`unused` and `cycles`, and their use in CI."""
+
+import pytest
+
+from edgehop import Queries, Repository
+from edgehop_cli.main import main
+from hand_graph import refs
+from toy import write
+
+FILES = {
+    "Code.cs": """namespace Shop.Core { class Cart
+    {
+        public void Used() => new Shop.Ui.Page().Show();
+        void Dead() => AlsoDead();
+        void AlsoDead() => Dead();
+        void Reflected() => Needed();
+        void Needed() { }
+        public void Tested() { }
+        static void Main() { new Cart().Used(); typeof(Cart).GetMethod("Reflected"); }
+    }
+    class Orphan { void Inside() { } } }
+    namespace Shop.Ui { interface IPage { void Show(); } class Page : IPage { public void Show() => Open(null); void Open(Shop.Core.Cart cart) { } } }""",  # noqa: E501
+    "CartTests.cs": "class CartTests { [Xunit.Fact] public void Works() => new Shop.Core.Cart().Tested(); }",
+    "a.js": "import './b.js'",
+    "b.js": "import './c.js'",
+    "c.js": "import './a.js'\nimport './d.js'",
+    "d.js": "",
+}
+
+
+@pytest.fixture
+def queries(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, FILES)
+    with Repository(tmp_path) as repo:
+        repo.index()
+        yield Queries(repo)
+
+
+def test_unused_symbols_are_sorted_by_how_sure_we_are(queries):
+    answer = queries.unused()
+    assert refs(answer.certain) == ["Cart.Dead", "Cart.AlsoDead", "Orphan"]
+    assert [(hit.ref, hit.lead.line) for hit in answer.with_leads] == [("Cart.Reflected", 9), ("Cart.Needed", 6)]
+    assert refs(answer.only_tests) == ["Cart.Tested"]
+    assert queries.unused(match="elsewhere").totals == {"certain": 0, "withLeads": 0, "onlyTests": 0}
+
+
+def test_a_cycle_comes_with_the_edges_that_close_it(queries):
+    namespaces, modules = queries.cycles().cycles
+    assert [(step.source, step.user.ref, step.used.ref) for step in namespaces.steps] == [
+        ("Shop.Ui", "Page.Open", "Cart"),
+        ("Shop.Core", "Cart.Used", "Page.Show"),
+    ]
+    assert [step.source for step in modules.steps] == modules.parts == ["a.js", "b.js", "c.js"]
+    assert queries.cycles(level="project").total == 0
+
+
+def test_they_can_fail_a_job_and_print_markdown(queries, capsys):
+    assert main(["unused"]) == main(["cycles", "--level", "project", "--fail-on", "any"]) == 0
+    assert main(["cycles", "--fail-on", "any"]) == 3
+    capsys.readouterr()
+    assert main(["unused", "--fail-on", "certain", "--markdown"]) == 3
+    assert "**Certain:**\n- ` Cart.Dead  Code.cs:4 `\n" in capsys.readouterr().out
