@@ -130,6 +130,10 @@ class BoundCall:
                 sites.append(site)
         return [BoundCall(self.resolver, site, self.frame) for site in sites[1:]]
 
+    def depends_on_caller(self) -> None:
+        """Make a wrapper of `caller`, where what is written rests on who calls it and on no value."""
+        self.resolver.needs.add("caller")
+
     def is_on(self, *owners: str) -> bool:
         """Whether it is a call on one of these owners, which are written as in a `CallPattern`."""
         site = self.site

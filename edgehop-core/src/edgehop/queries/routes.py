@@ -5,14 +5,17 @@ from typing import Annotated, Final
 
 from msgspec.structs import replace
 
-from edgehop.model import Edge, Node
+from edgehop.details import Endpoint
+from edgehop.model import Edge, Node, Unbound
 from edgehop.queries.answers import Data, Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import About, Cursor, Limit
 from edgehop.queries.engine import former_endpoints
-from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.engine.requests import request_sites
 from edgehop.queries.engine.traversal import Ranges, Step, overlap
 
 _ROUTE: Final = re.compile(r"(?:([A-Za-z]+|\*) +)?(/(?!.*:\d)\S*)")  # but no absolute `path:line`
+_Served = tuple[str, Node, Ranges]  # a route, its handler, and the lines of its lambda
 
 
 class Route(Data):
@@ -26,11 +29,22 @@ class Route(Data):
     authorization: str | None = None
 
 
+class Coverage(Data):
+    """Of the sites of all the repository's requests. The last three add up to the first."""
+
+    seen: int
+    linked: int
+    unmatched: int  # or matched only by ambiguous edges
+    unknown_client: int
+
+
 class Routes(Page):
     paged = "routes"
 
     routes: list[Route]
     unmatched: list[UnboundSite] = []
+    unknown_client: list[UnboundSite] = []  # calls that look like requests, of a library that no framework knows
+    coverage: Coverage | None = None
 
 
 def routes(
@@ -38,8 +52,10 @@ def routes(
     match: Annotated[str | None, About("Part of a route")] = None,
     limit: Limit = None,
     cursor: Cursor = None,
+    anonymous: Annotated[bool, About("Only endpoints that need no sign-in")] = False,
+    project: Annotated[str | None, About("Only this project's")] = None,
 ) -> Routes:
-    """HTTP endpoints and pages with their callers, and the requests that match no route."""
+    """HTTP endpoints and pages with their authorisation and callers, and the requests that match no route."""
     wanted = (match or "").lower()
     nodes = [node for node in reading.snapshot.all_nodes() if node.routes]
     served = [
@@ -50,20 +66,62 @@ def routes(
     ]
     if match and nodes and not served:
         reading.note(f"There are routes, but none holds '{match}'.")
-    served.sort(key=lambda each: (each[1].kind == "NamedType", each[0].split(" ", 1)[::-1], each[1].id))
+    if project:
+        served = _of_project(reading, served, project)
+    if anonymous:
+        served = _anonymous(reading, served)
+    served.sort(key=lambda each: (each[0].startswith("/"), each[0].split(" ", 1)[::-1], each[1].id))
     shown, paging = reading.page(served, limit, cursor)
-    requests = reading.snapshot.edges([node.id for _, node, _ in shown], "in", frozenset(["HTTP_CALLS"]))
+    requests = reading.snapshot.edges([node.id for _, node, _ in shown], "in", frozenset(["HTTP_CALLS", "NAVIGATES"]))
     listed = []
     for route, node, lines in shown:
         edges = filter(None, (_as_request_for(edge, node, route, lines) for edge in requests[node.id]))
         steps = [Step(edge.source, 1, edge, Step(node.id)) for edge in edges]
         found = Route(route, reading.hit(node), lines[0][0] if lines else None, reading.all_reached(steps))
-        if endpoint := next((each for each in node.endpoints if each.route == route), None):
-            found = replace(found, application=endpoint.application, authorization=endpoint.authorization)
+        if endpoints := _endpoints(node, route):
+            demands = dict.fromkeys(each.authorization or "unknown" for each in endpoints)
+            authorization = None if list(demands) == ["unknown"] else " or ".join(demands)
+            found = replace(found, application=endpoints[0].application, authorization=authorization)
         listed.append(found)
-    unmatched = [] if paging["offset"] else reading.graph.unbound(type="HTTP_CALLS")
-    unmatched = sorted((row for row in unmatched if wanted in row.name.lower()), key=lambda row: (row.name, row.source))
-    return Routes(listed, reading.unbound_sites(unmatched), **paging)
+    if paging["offset"] or anonymous or project:
+        return Routes(listed, coverage=_coverage(reading), **paging)
+
+    def sites(rows: list[Unbound]) -> list[UnboundSite]:
+        kept = [row for row in rows if wanted in row.name.lower()]
+        return reading.unbound_sites(sorted(kept, key=lambda row: (row.name, row.source)))
+
+    unmatched, unknown = reading.graph.unbound(type="HTTP_CALLS"), request_sites(reading).of_unknown_clients
+    return Routes(listed, sites(unmatched), sites(unknown), _coverage(reading), **paging)
+
+
+def _endpoints(node: Node, route: str) -> list[Endpoint]:
+    return [each for each in node.endpoints if each.route == route]
+
+
+def _of_project(reading: Reading, served: list[_Served], project: str) -> list[_Served]:
+    homes = [
+        {each.application for each in _endpoints(node, route) if each.application} or {node.assembly or ""}
+        for route, node, _ in served
+    ]
+    kept = [each for each, own in zip(served, homes, strict=True) if project.lower() in map(str.lower, own)]
+    if served and not kept:
+        names = sorted({name for own in homes for name in own if name})
+        reading.note(f"No route is of the project '{project}'. Those with routes: {', '.join(names) or 'none'}.")
+    return kept
+
+
+def _anonymous(reading: Reading, served: list[_Served]) -> list[_Served]:
+    demands = [{each.authorization for each in _endpoints(node, route)} or {None} for route, node, _ in served]
+    if unknown := sum(None in each and "anonymous" not in each for each in demands):
+        reading.note(
+            f"The authorisation of {plural(unknown, 'more route')} is unknown, so any of these may be anonymous."
+        )
+    return [each for each, own in zip(served, demands, strict=True) if "anonymous" in own]
+
+
+def _coverage(reading: Reading) -> Coverage | None:
+    counts = [len(each) for each in request_sites(reading)]
+    return Coverage(sum(counts), *counts) if any(counts) else None
 
 
 def serving(reading: Reading, text: str) -> list[Node]:

@@ -7,7 +7,7 @@ from itertools import product
 from msgspec.structs import replace
 
 from edgehop import BoundCall, CallPattern, FactRecord, Fragment, Framework, Record, Value, facts
-from edgehop_roslyn.frameworks.route_values import ambient
+from edgehop_roslyn.frameworks.route_values import ambient, is_helper
 
 _MANNERS = ("", "Permanent", "PreserveMethod", "PermanentPreserveMethod")
 _OF_AN_ACTION = ("action", "controller")
@@ -109,6 +109,9 @@ def _is_text(value: Value) -> bool:
 
 def _links(call: BoundCall, given: Mapping[str, Value], verb: str | None) -> Iterator[facts.Link]:
     options = {name: value.texts() for name, value in given.items() if value}
+    is_in_base = "controller" not in ambient(call.caller) or "abstract" in (call.caller.owner or call.caller).modifiers
+    if is_in_base and options.keys().isdisjoint(("controller", "name", "page")) and is_helper(call.caller):
+        call.depends_on_caller()
     for chosen in list(product(*options.values()))[:_MOST_LINKS]:
         values = dict(zip(options, chosen, strict=True))
         yield facts.Link(values.pop("name", None), verb, values, ambient(call.caller))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from edgehop import BoundCall, BoundDeclaration, CallPattern, DeclarationPattern, Fragment, Framework, Value, facts
-from edgehop_roslyn.frameworks.route_values import ambient
+from edgehop_roslyn.frameworks.route_values import ambient, is_helper
 
 _PARTIALS = ("Partial", "PartialAsync", "RenderPartial", "RenderPartialAsync")
 _HOSTS = ("Controller", "ViewComponent", "PageModel", "RazorPageBase", "?")
@@ -114,6 +114,8 @@ def _of_call(call: BoundCall) -> Iterator[facts.Rendering]:
             given = call.argument(None)
         if not (owner.name.endswith(("Controller", "ViewComponent")) or owner.as_type().is_a(*_HOSTS)):
             return
+    if is_helper(call.caller):
+        call.depends_on_caller()
     if owner.as_type().is_a("ViewComponent"):
         for name in given.texts() or ["Default"]:
             is_path = name.endswith(".cshtml")

@@ -19,6 +19,12 @@ def ambient(member: BoundDeclaration) -> dict[str, str]:
     return (found.groupdict() if found else {}) | ({"area": area[1]} if area else {})
 
 
+def is_helper(member: BoundDeclaration) -> bool:
+    """Whether it is a controller's method and no action, so that only its callers know the request."""
+    is_action = "public" in member.modifiers and not member.attributes("NonAction")
+    return not is_action and member.owner is not None and member.owner.as_type().is_a("ControllerBase")
+
+
 def action_values(
     controller: BoundDeclaration, method: BoundDeclaration, around: list[BoundDeclaration]
 ) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """Tells the frameworks of a file's declarations, and of the calls in those members that may matter to one."""
 
+from collections.abc import Hashable
+
 from edgehop import BoundFile, Fragment, Frameworks, terms
 from edgehop_roslyn.binding.file import Part, SourceFile
 from edgehop_roslyn.binding.findings import Finding, Invocation
 from edgehop_roslyn.hosting import tracing
 from edgehop_roslyn.hosting.tracer import Placing
 from edgehop_roslyn.hosting.views import MemberView, TypeView, Views
-from edgehop_roslyn.symbols.types import Member
+from edgehop_roslyn.symbols.types import Member, Type
 from edgehop_roslyn.syntax import records
 from edgehop_roslyn.syntax.records import MemberBody
 
@@ -17,6 +19,7 @@ class Reporter:
         self._frameworks = Frameworks(file.universe.index, out, self._views.find)
         self.names = self._frameworks.names  # of the calls that the binder must keep
         self._leads_on: dict[Member, bool] = {}
+        self._wanted: dict[Hashable, bool] = {}
         self._types: list[TypeView] = []
 
     def type(self, part: Part) -> None:
@@ -66,9 +69,14 @@ class Reporter:
         return False
 
     def _may_be_wanted(self, caller: Member, invocation: Invocation) -> bool:
-        receiver, method, views = invocation.receiver or caller.owner.instance, invocation.method, self._views
-        if receiver.kind == "unknown" and not invocation.is_new:
-            return True  # where it comes from may tell
+        receiver = invocation.receiver or caller.owner.instance
+        sort = invocation.name, receiver.definition, invocation.method, invocation.is_new
+        if sort not in self._wanted:
+            self._wanted[sort] = self._is_wanted(caller, invocation, receiver)
+        return self._wanted[sort]
+
+    def _is_wanted(self, caller: Member, invocation: Invocation, receiver: Type) -> bool:
+        method, views = invocation.method, self._views
         site = terms.Invoke(
             invocation.name, terms.Opaque(), is_new=invocation.is_new, type=views.type(invocation.result)
         )

@@ -1,6 +1,7 @@
 """From a target to its projects, and from those to units and entries."""
 
 import posixpath
+import re
 from collections import deque
 from xml.etree.ElementTree import Element
 
@@ -20,6 +21,7 @@ from edgehop_roslyn.settings import GENERATED_KEY, PACKAGES_KEY, GlobalUsing, Pr
 LOOSE = "(loose)"
 TARGET_SUFFIXES = (".sln", ".slnx", ".slnf", ".csproj")
 
+_APPLICATION_URL = re.compile(r'"applicationUrl"\s*:\s*"([^"]*)"')
 _MARKUP_SUFFIXES = (".xaml", ".axaml")
 _SOURCE_SUFFIXES = (".cs", *RAZOR_SUFFIXES, *_MARKUP_SUFFIXES)
 
@@ -56,7 +58,10 @@ def plan(tree: SourceTree) -> Plan:
         if path == LOOSE:
             continue
         seen = tuple(projects[reference].assembly for reference in settings[path].references)
-        planned.projects.append(edgehop.Project(project.assembly, project.folder, seen, project.is_published))
+        addresses = _addresses(loader.files, project)
+        planned.projects.append(
+            edgehop.Project(project.assembly, project.folder, seen, project.is_published, addresses)
+        )
         for library in settings[path].references if loader.files.exists(project.folder, "wwwroot") else ():
             planned.entries.setdefault(f"hosts:{library}", []).append(project.folder)
     if (listing := restorer.listing()).assemblies:
@@ -189,6 +194,13 @@ class _Loader:
         loose = self.projects[LOOSE] = self._default(LOOSE)
         loose.root_namespace = ""
         return loose
+
+
+def _addresses(files: Files, project: Project) -> tuple[str, ...]:
+    """Those of its launch profiles."""
+    path = posixpath.join(project.folder, "Properties/launchSettings.json")
+    text = files.tree.read(path) if files.listed(path) else None
+    return tuple(url for listed in _APPLICATION_URL.findall(text or "") for url in listed.split(";"))
 
 
 def _is_project(path: str) -> bool:

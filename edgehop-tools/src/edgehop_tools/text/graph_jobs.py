@@ -20,18 +20,30 @@ from edgehop_tools.text.parts import count, doubts, flow, place, section, symbol
 
 
 def routes(answer: Routes) -> Iterator[str]:
+    knows_authorization = any(each.authorization for each in answer.routes)
     for each in answer.routes:
-        page = "page " if each.symbol.kind == "NamedType" else ""
+        page = "page " if each.route.startswith("/") else ""
         where = place(each.symbol.source_doc, [each.line or each.symbol.line])
-        yield f"{page}{each.route}  {each.symbol.ref}  {where}"
+        demands = f"  [{each.authorization or 'unknown'}]" if knows_authorization and not page else ""
+        yield f"{page}{each.route}  {each.symbol.ref}  {where}{demands}"
         for caller in each.callers:
-            is_plain = caller.site.trust == "inferred" and caller.site.rule == f"route {each.route}"
+            is_plain = caller.site.trust == "inferred" and caller.site.rule in (
+                f"route {each.route}",
+                f"name {each.route}",
+            )
             yield f"  <- {caller.ref}  {place(caller.site.source_doc, caller.site.lines)}" + (
                 "" if is_plain else doubts(caller.site)
             )
     if not answer.total:
         yield "No routes."
     yield from section("Requests that match no route", (f"{site.name}  {unbound(site)}" for site in answer.unmatched))
+    unknown = (f"{site.name}  {unbound(site)}" for site in answer.unknown_client)
+    yield from section("Sent through a client that we do not know", unknown)
+    if coverage := answer.coverage:
+        yield (
+            f"{count(coverage.seen, 'request')} seen: {coverage.linked} linked, {coverage.unmatched} unmatched, "
+            f"{coverage.unknown_client} through an unknown client."
+        )
 
 
 def overview(answer: Overview) -> Iterator[str]:

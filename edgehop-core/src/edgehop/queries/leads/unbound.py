@@ -10,6 +10,7 @@ from edgehop.model import Node, Unbound
 from edgehop.queries.answers import Lead
 from edgehop.queries.engine.caveats import describe_unbound
 from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.engine.requests import may_request, request_sites
 from edgehop.queries.engine.traversal import closeness
 from edgehop.queries.leads.reach import NodeTest, Reach, family_of, modifiers_of
 from edgehop.queries.leads.unseen import users_of
@@ -102,22 +103,28 @@ def _unresolved_imports(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lea
 
 def unfollowed(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lead]:
     """The crossings with no known address or name, of the types by which one of the nodes is reached."""
-    verbs = {route.partition(" ")[0] for node in nodes if node.kind != "NamedType" for route in node.routes}
+    routes = {route for node in nodes for route in node.routes if not route.startswith("/")}
     entering = reading.snapshot.edges([node.id for node in nodes], "in", reading.roles.crossing)
     types = {edge.type for edges in entering.values() for edge in edges} - {"HTTP_CALLS"}
-    requests = [row for row in _of_type(reading, "HTTP_CALLS") if _may_request(row, verbs)] if verbs else []
-    if requests:
-        reason = f"{plural(_count(requests), 'request')} to an unknown address may also reach this (see 'routes')."
-        yield Lead("unfollowed", reason, *_first_site(requests))
+    if routes:
+        yield from _unfollowed_requests(reading, routes)
     for type_ in sorted(types):
         if rows := [row for row in _of_type(reading, type_) if not re.search(r"\w", row.name)]:
             reason = f"{plural(_count(rows), f'{type_} site')} with an unknown target may also reach this."
             yield Lead("unfollowed", reason, *_first_site(rows))
 
 
-def _may_request(row: Unbound, verbs: set[str]) -> bool:
-    verb, _, url = row.name.partition(" ")
-    return not url.strip("/{}") and (verb in verbs or "*" in (verb, *verbs))
+def _unfollowed_requests(reading: Reading, routes: set[str]) -> Iterator[Lead]:
+    unlinked = _of_type(reading, "HTTP_CALLS")
+    sorts = {
+        "to an unknown address": [row for row in unlinked if not row.name.partition(" ")[2].strip("/{}")],
+        "with a like URL and no sure route": [row for row in unlinked if row.name.partition(" ")[2].strip("/{}")],
+        "through a client that we do not know": request_sites(reading).of_unknown_clients,
+    }
+    for sort, rows in sorts.items():
+        if requests := [row for row in rows if any(may_request(row, route) for route in routes)]:
+            reason = f"{plural(_count(requests), 'request')} {sort} may also reach this (see 'routes')."
+            yield Lead("unfollowed", reason, *_first_site(requests))
 
 
 def _of_type(reading: Reading, type_: str) -> list[Unbound]:

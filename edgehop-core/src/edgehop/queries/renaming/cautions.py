@@ -59,7 +59,11 @@ def _found_by_name(reading: Reading, plan: Plan) -> Iterator[Lead]:
     owners = reading.snapshot.owners(plan.nodes)
     for node in plan.nodes.values():
         ref, place = reading.ref(node), (node.source_doc, node.line)
-        if node.kind != "NamedType" and node.flavor not in ("constructor", "destructor"):
+        if (
+            node.kind != "NamedType"
+            and node.flavor not in ("constructor", "destructor")
+            and node.id not in plan.followed
+        ):
             for reason in node.entry_points:
                 if _BY_NAME.search(reason):
                     yield Lead("framework", f"It {reason}, which may need the old name.", *place, ref)

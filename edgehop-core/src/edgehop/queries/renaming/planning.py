@@ -14,7 +14,7 @@ from edgehop.model import Edge, Node
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES
 from edgehop.queries.impact import with_members
-from edgehop.queries.renaming import Edit, Move
+from edgehop.queries.renaming import Edit, Move, conventions
 from edgehop.queries.renaming.files import Sources
 from edgehop.spelling import tier_of
 
@@ -39,6 +39,7 @@ class Plan(Struct):
     moves: list[Move] = []
     bound: set[Place] = set()  # where the old name means any node, renamed or not
     obstacles: list[str] = []
+    followed: set[str] = set()  # the nodes whose conventional spellings are edited too
 
 
 def plan(reading: Reading, sources: Sources, node: Node, new_name: str) -> Plan:
@@ -50,6 +51,7 @@ def plan(reading: Reading, sources: Sources, node: Node, new_name: str) -> Plan:
     planner.follow_attribute_suffix(subject)
     planner.follow_two_way_binding(subject)
     planner.follow_interop()
+    planner.follow_conventions()
     if _is_named_by_its_file(subject):
         planner.move_component(subject)
     elif not any(edit.role == "declaration" for edit in planner.plan.edits):
@@ -129,6 +131,15 @@ class _Planner:
                 if is_itself and (target.source_doc in keeps_old_name or len(found) < len(call.lines)):
                     where = f"{call.source_doc}:{','.join(map(str, call.lines))}"
                     self._reading.note(f"Check the name that the interop call at {where} passes; it was not edited.")
+
+    def follow_conventions(self) -> None:
+        nodes = [node for node in self.plan.nodes.values() if not tier_of(node.id)]
+        entering = self._reading.snapshot.edges([node.id for node in nodes], "in", conventions.BY_NAME)
+        for node in nodes:
+            for edge in entering[node.id]:
+                if edits := list(conventions.edits_at(self._sources, node, self.plan.new_names[node.id], edge)):
+                    self.plan.edits += [edit for edit in edits if edit.old != edit.new]
+                    self.plan.followed.add(node.id)
 
     def move_component(self, component: Node) -> None:
         old, new = self.plan.old, self.plan.new

@@ -79,6 +79,14 @@ class Names:
         for rendering in self._renderings:
             by_node[rendering.node].append(rendering)
         pending = [(node, request) for node, requests in self._requests.items() for request in requests]
+        views = {view.node for namesakes in self._views.values() for view in namesakes}
+        pending += [
+            (node, self._ambient(renderings[0])[0])
+            for node, renderings in by_node.items()
+            if node not in self._requests
+            and node not in views
+            and "controller" in renderings[0].details.get("ambient", {})
+        ]
         for node, request in pending:
             for rendering in by_node.get(node, ()):
                 for view in self._rendered(rendering, request):
@@ -100,9 +108,13 @@ class Names:
                 continue
             filled = _TOKEN.sub(lambda token: tokens[token[1]], name).lower()
             filled = posixpath.normpath("/" + filled.lstrip("/")) if filled.startswith("/") else filled
-            views = self._nearest(
-                rendering, self._views.get(filled, []), lambda view: self._applications.home(view.path)
-            )
+            found = self._views.get(filled, [])
+            if "{}" in filled and not searched and filled.partition("{}")[0].count("/") > 1:  # any of a folder's
+                pattern = re.compile("[^/]+".join(map(re.escape, filled.split("{}"))))
+                found = [
+                    view for each, namesakes in self._views.items() if pattern.fullmatch(each) for view in namesakes
+                ]
+            views = self._nearest(rendering, found, lambda view: self._applications.home(view.path))
             if views:
                 return views
         return []
