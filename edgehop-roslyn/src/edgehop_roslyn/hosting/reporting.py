@@ -69,6 +69,8 @@ class Reporter:
         return False
 
     def _may_be_wanted(self, caller: Member, invocation: Invocation) -> bool:
+        if invocation.name.endswith("="):
+            return True  # only tracing finds what a setter is on
         receiver = invocation.receiver or caller.owner.instance
         sort = invocation.name, receiver.definition, invocation.method, invocation.is_new
         if sort not in self._wanted:
