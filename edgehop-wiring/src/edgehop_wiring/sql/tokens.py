@@ -56,7 +56,8 @@ def words_of(text: str, dialect: str, first_line: int = 1) -> list[Word]:
         tokens = _tokenizer(dialect).tokenize(text)
     except TokenError as error:
         raise UnreadableSqlError from error
-    words, line, counted = [], first_line, 0
+    words: list[Word] = []
+    line, counted = first_line, 0
     for token in tokens:
         line += text.count("\n", counted, token.start)
         counted, kind = token.start, token.token_type.name
