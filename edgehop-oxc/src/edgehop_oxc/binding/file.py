@@ -9,11 +9,9 @@ from edgehop_oxc.binding import attributes, entry_points
 from edgehop_oxc.binding.dispatch import Hierarchy
 from edgehop_oxc.binding.links import Access, Linker
 from edgehop_oxc.body import Body, Lines, Role, Script
-from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.memory import FileChecker
-from edgehop_oxc.checker.types import Table
 from edgehop_oxc.hosting.host import Host
-from edgehop_oxc.hosting.script import bound_scripts
+from edgehop_oxc.hosting.script import BoundScript, bound_scripts
 from edgehop_oxc.project.paths import is_among_tests, is_named_as_test
 
 _TEST_FUNCTIONS = frozenset(("describe", "it", "test", "suite"))
@@ -32,22 +30,25 @@ def bind(path: str, body: Body, index: Index, out: Fragment) -> None:
                 out.node(_script_node(path, script, lines, "page"))
             continue
         _write_nodes(path, script, lines, out)
-        _write_edges(checker, table, script, lines, out)
+        linker = Linker(checker, table)
+        _write_edges(linker, Hierarchy(checker, table, out), bound, out)
+        bound.functions = linker.functions
         attributes.report(checker, table, script, out)
         entry_points.report(checker, table, script, out)
         host.report(bound)
     host.release()
 
 
-def _write_edges(checker: Checker, table: Table, script: Script, lines: Lines, out: Fragment) -> None:
-    linker, hierarchy = Linker(checker, table), Hierarchy(checker, table, out)
+def _write_edges(linker: Linker, hierarchy: Hierarchy, bound: BoundScript, out: Fragment) -> None:
+    table, script, lines = bound.table, bound.script, bound.lines
     for site in script.sites:
         role, owner, index = site.role, site.owner, site.row
         if role == "derived":
             hierarchy.declare(index, lines.at(site.offset))
         elif role == "conformed":
             hierarchy.conform(owner, table.at(index, r.Get))
-        elif isinstance(call := table.rows[index], r.Invocation) and role in ("invoked", "constructed"):
+        elif role == "invoked" or role == "constructed":
+            call = table.at(index, r.Invocation)
             hierarchy.convert_arguments(call)
             index = call.callee
         for link in linker.links(role, index):
@@ -120,5 +121,5 @@ def _is_test(path: str, script: Script) -> bool:
     """Test cases are anonymous callbacks, so it is their file that counts as the test."""
     if is_named_as_test(path):
         return True
-    names = (row.name for row in script.rows if isinstance(row, (r.Global, r.Symbol)))
+    names = (row.name for row in script.rows if type(row) is r.Global or type(row) is r.Symbol)
     return is_among_tests(path) and not _TEST_FUNCTIONS.isdisjoint(names)

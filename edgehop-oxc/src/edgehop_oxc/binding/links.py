@@ -62,6 +62,7 @@ class Linker:
 
     def __init__(self, checker: Checker, table: Table) -> None:
         self._ch, self._table = checker, table
+        self.functions: dict[int, str | None] = {}  # for each callee that was linked, the function that it names
         self._known: dict[tuple[Role, int], list[Link]] = {}
 
     def links(self, role: Role, index: int) -> Sequence[Link]:
@@ -72,9 +73,7 @@ class Linker:
         links = self._known.get((role, index))
         if links is None:
             found = self._ch.weigh(rule, self, index)
-            links = self._known[role, index] = (
-                self._assumed(index, found.value) if isinstance(found, Assumed) else found
-            )
+            links = self._known[role, index] = self._assumed(index, found.value) if type(found) is Assumed else found
         return links
 
     def _assumed(self, index: int, links: list[Link]) -> list[Link]:
@@ -196,6 +195,7 @@ class Linker:
 
     def invoked(self, index: int) -> list[Link]:
         found = self._values(index)
+        self.functions[index] = next((target.id for target in found if target.is_method), None)
         called = [target for target in found if target.is_method or target.is_variable]
         used = self._to("USES", index, [target for target in found if target not in called])
         return used + (self._to("CALLS", index, called) or self._indirect("CALLS", index))

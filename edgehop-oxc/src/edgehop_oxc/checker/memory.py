@@ -120,7 +120,7 @@ class FileChecker:
                 return self._unwound(error, depth, partial(self.type_at, table, index))
             known[index], self._depth = found if self._assumptions == assumptions else Assumed(found), depth
             return found
-        return self.assume(found.value) if isinstance(found, Assumed) else found
+        return self.assume(found.value) if type(found) is Assumed else found
 
     def once(self, key: Hashable, circular: T, compute: Callable[[Checker, *Arguments], T], *args: *Arguments) -> T:
         depth = self._depth
@@ -133,7 +133,7 @@ class FileChecker:
                 value = self._unsettled[key]
         except _TooDeepError as error:
             return self._unwound(error, depth, partial(self.once, key, circular, compute, *args))
-        if isinstance(value, Assumed):
+        if type(value) is Assumed:
             value = self.assume(value.value)
         return value  # type: ignore[return-value]  # one memory holds results of every type
 

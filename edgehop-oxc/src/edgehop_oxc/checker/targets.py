@@ -22,7 +22,7 @@ class Target(Struct, frozen=True, gc=False):
 
     @property
     def sort(self) -> r.Sort | None:
-        return self.declaration.sort if isinstance(self.declaration, r.Variable) else None
+        return self.declaration.sort if type(self.declaration) is r.Variable else None
 
     @property
     def is_method(self) -> bool:
@@ -34,7 +34,7 @@ class Target(Struct, frozen=True, gc=False):
 
     @property
     def is_value(self) -> bool:
-        return not isinstance(self.declaration, symbols.TYPES_ONLY)
+        return type(self.declaration) not in symbols.TYPES_ONLY
 
     @property
     def is_variable(self) -> bool:

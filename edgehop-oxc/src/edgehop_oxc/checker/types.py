@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import typing
 from collections.abc import Iterable, Sequence
-from typing import Final, Generic, TypeVar
+from typing import Final, Generic, TypeVar, final
 
 from msgspec import Struct
 
@@ -37,6 +37,7 @@ class Table:
         self.rows, self.known = (), None
 
 
+@final
 class Assumed(Struct, Generic[T], frozen=True):
     """A result that rests on a package's shape, and so is less certain than the source."""
 

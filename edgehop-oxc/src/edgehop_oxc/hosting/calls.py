@@ -34,18 +34,25 @@ class Callee(NamedTuple):
 def callee_of(program: Program, table: Table, call: r.Invocation) -> Callee:
     """Enough to tell whether any framework wants the call."""
     ch, row = program.checker, table.rows[call.callee]
-    if isinstance(call, r.New):
-        found = targets.member(ch, ch.type_at(table, call.callee), r.CONSTRUCTOR)
-    else:
-        found = targets.named(ch, table, call.callee)
-    name = row.name if isinstance(row, (r.Get, r.Symbol, r.Global)) else ""
-    if key := next((target.id for target in found if target.is_method), None):
+    name = row.name if isinstance(row, (r.Symbol, r.Get, r.Global)) else ""
+    if key := _function_of(program, table, call):
         return Callee(name, key)
     if imported := foreign(ch, table, call.callee):
         return Callee(imported.name, None, imported)
     if name and isinstance(call, r.Call) and _is_made(program, table, call.callee):
         return Callee("default", is_made=True)
     return Callee(name)
+
+
+def _function_of(program: Program, table: Table, call: r.Invocation) -> str | None:
+    ch, script = program.checker, program.script_at(table)
+    if type(call) is r.New:
+        found = targets.member(ch, ch.type_at(table, call.callee), r.CONSTRUCTOR)
+    elif script and call.callee in script.functions:
+        return script.functions[call.callee]
+    else:
+        found = targets.named(ch, table, call.callee)
+    return next((target.id for target in found if target.is_method), None)
 
 
 def _is_made(program: Program, table: Table, callee: int) -> bool:

@@ -9,6 +9,7 @@ from edgehop_oxc.checker.types import Table
 from edgehop_oxc.project.paths import is_typings
 
 _STEPS = 24  # through aliases and re-exports
+_FOLLOWED = frozenset((*symbols.NAMES, r.Variable, r.Cast, r.Await, r.Narrowed, r.TypeName, r.DynamicImport))
 _ALIASES = ("const", "forward", "picked", "held")
 
 
@@ -42,12 +43,14 @@ def foreign(ch: Checker, table: Table, index: int) -> Foreign | None:
     names: tuple[str, ...] = ()
     for _ in range(_STEPS):
         row = table.rows[index]
-        if isinstance(row, r.Get):
+        if type(row) is r.Get:
             names, index = (row.name, *names), row.owner
+        elif type(row) not in _FOLLOWED:
+            return None
         elif same := _aliased(row):
             index = same
-        elif isinstance(row, r.Variable) and row.sort == "const":  # `declare const $: any`
-            return Foreign("", (row.name, *names))
+        elif type(row) is r.Variable:  # `declare const $: any`
+            return Foreign("", (row.name, *names)) if row.sort == "const" else None
         elif isinstance(row, r.Extern) and (tables := ch.tables(row.key)):
             table, index = tables[0], 1
         elif isinstance(row, r.Global):
@@ -68,11 +71,11 @@ def foreign(ch: Checker, table: Table, index: int) -> Foreign | None:
 
 def _aliased(row: r.Row) -> int:
     """The row that this one is only another way to write."""
+    if type(row) is r.Symbol:
+        return row.declarations[0] if row.declarations else 0
+    if type(row) is r.Variable:
+        return row.value if row.sort in _ALIASES else 0
     match row:
-        case r.Symbol(declarations=(first, *_)):
-            return first
-        case r.Variable(value=value) if row.sort in _ALIASES:
-            return value
         case r.Cast(value=same) | r.Await(value=same) | r.Narrowed(reference=same):
             return same
         case r.TypeName(name=same) | r.DynamicImport(module=same):

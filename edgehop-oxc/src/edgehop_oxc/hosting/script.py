@@ -10,6 +10,9 @@ from edgehop_oxc.checker.types import Table
 
 CALL_LIKE: frozenset[Role] = frozenset(("invoked", "constructed", "stored", "shown"))
 
+# A first sieve for every row of a script, since `isinstance` is slow to say no of a record.
+_DECLARING = frozenset((r.Variable, r.Function, r.Class, r.Interface, r.Enum))
+
 
 class Place(NamedTuple):
     """Where a call, an assignment or an element is written."""
@@ -22,6 +25,7 @@ class Place(NamedTuple):
 class BoundScript:
     def __init__(self, path: str, script: Script, lines: Lines) -> None:
         self.table, self.script, self.lines = Table(path, script.rows, is_body=True), script, lines
+        self.functions: dict[int, str | None] = {}  # the one that a callee names, where binding has found out
 
     @cached_property
     def nodes(self) -> dict[str, Declared]:
@@ -32,14 +36,14 @@ class BoundScript:
         """The row of each node: what a variable holds before the variable, and the last of several overloads."""
         variables, others = dict[str, int](), dict[str, int]()
         for index, row in enumerate(self.table.rows):
-            if isinstance(row, r.Declaration) and row.node and not isinstance(row, r.Alias):
+            if type(row) in _DECLARING and isinstance(row, r.Declaration) and row.node:
                 (variables if isinstance(row, r.Variable) else others)[row.node] = index
         return variables | others
 
     @cached_property
     def formals(self) -> dict[int, tuple[int, int]]:
         """For each parameter, its function and its position."""
-        functions = ((index, row) for index, row in enumerate(self.table.rows) if isinstance(row, r.Function))
+        functions = ((index, row) for index, row in enumerate(self.table.rows) if type(row) is r.Function)
         return {each: (index, at) for index, row in functions if row.has_body for at, each in enumerate(row.parameters)}
 
     @cached_property
@@ -106,7 +110,7 @@ class BoundScript:
 
     def exports_named(self, name: str) -> list[int]:
         """The rows of `export default value` and `exports.name = value`."""
-        variables = ((index, row) for index, row in enumerate(self.table.rows) if isinstance(row, r.Variable))
+        variables = ((index, row) for index, row in enumerate(self.table.rows) if type(row) is r.Variable)
         return [index for index, row in variables if row.sort == "forward" and row.name == name and not row.node]
 
 

@@ -14,12 +14,15 @@ from edgehop_oxc.lowering.state import Lowering
 Known = dict[int, int]
 
 _REFERENCES = (r.Nothing, r.Get, r.Narrowed, r.TypeParameter)  # a symbol's row is Nothing until the end
+_TESTS = frozenset((r.Not, r.And, r.Or, r.Comparison, r.Call))
 _REMEMBERED = 48  # references at once, which keeps a long function linear
 
 
 def assume(cx: Lowering, known: Known, condition: int, holds: bool) -> Known:
     """What is known where a condition holds, or fails."""
     row = cx.rows[condition]
+    if type(row) not in _TESTS:
+        return known
     if isinstance(row, r.Not):
         return assume(cx, known, row.operand, not holds)
     if isinstance(row, (r.And, r.Or)):

@@ -69,11 +69,11 @@ def _is_import(cx: Lowering, declarations: list[int]) -> bool:
 
 def _for_types(row: r.Stored) -> r.Stored:
     """Less the values that no type depends on, so that editing them changes no entry."""
-    if isinstance(row, r.Variable):
+    if type(row) is r.Variable:
         return replace(row, value=0) if row.value and row.annotation and row.sort == "parameter" else row
-    if isinstance(row, r.Function):
+    if type(row) is r.Function:
         return replace(row, result=0) if row.annotation else row
-    return r.Primitive("object") if isinstance(row, r.Markup) else row
+    return r.Primitive("object") if type(row) is r.Markup else row
 
 
 @cache
