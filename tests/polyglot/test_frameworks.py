@@ -297,3 +297,10 @@ def test_a_subclass_completes_what_its_constructor_gives(language):
 def test_no_built_in_framework_is_long():
     modules = Path(edgehop_polyglot.frameworks.__file__).parent.glob("*.py")
     assert [path.name for path in modules if len(path.read_text("utf-8").splitlines()) > 150] == []
+
+
+def test_a_wrapper_keeps_the_open_calls_that_its_callers_do_not_complete():
+    routes = "\n".join(f'g.GET("/r{number}", h)' for number in range(40))
+    code = f'package a\nimport "github.com/gin-gonic/gin"\nfunc add(g *gin.Engine, h func()) {{\n{routes}\n}}\n'
+    nodes = graph_of({"a.go": code + "func own() {}\nfunc main() { add(gin.New(), own) }"}, ["go"])[0]
+    assert len({endpoint.route for node in nodes for endpoint in node.endpoints}) == 40

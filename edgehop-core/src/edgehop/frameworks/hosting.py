@@ -96,12 +96,15 @@ class Frameworks:
     def calls(self, caller: BoundDeclaration, sites: Iterable[terms.Invoke]) -> None:
         """Give the calls in a member: at least those that have one of `names`, take one of `taken` or are wrappers'."""
         needs: set[Need] = set()
+        open_calls = 0
         for site in sites:
             for path in self._paths(caller, site, MOST_WRAPPERS):
                 if run := self._run(caller, site, path):
                     draft, lacking = run
                     # A package may call what implements its own member, so the callers that we see are not all.
                     is_open = bool(lacking) and all(each.key for each in caller.overridden())
+                    open_calls += bool(lacking)
+                    is_open &= open_calls <= _MOST_OPEN_CALLS  # no caller will complete the rest
                     self._write(draft, caller, path, site.condition, is_open=is_open)
                     needs |= lacking
         if not (needs and caller.key):

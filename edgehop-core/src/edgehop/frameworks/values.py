@@ -209,12 +209,12 @@ class Function(Value):
         site = self.code.passed_to if self.code else None
         return self._resolver.call(site, self.frame) if site else None
 
-    @property
-    def returned_by(self) -> BoundCall | None:
-        """The outermost call that led to a lambda's making: `guard(handler)`, if `guard` returns one."""
-        frames = [each for each in self.frame.outwards() if each.site and each.caller] if self.code else []
-        site, caller = (frames[-1].site, frames[-1].caller) if frames else (None, None)
-        return self._resolver.call(site, caller) if site and caller else None
+    def returned_by(self, given_to: BoundCall) -> BoundCall | None:
+        """The call that gave a lambda back, among the arguments of another: `guard(handler)`."""
+        for frame in self.frame.outwards() if self.code else ():
+            if frame.site and frame.caller is given_to.frame:
+                return self._resolver.call(frame.site, given_to.frame)
+        return None
 
     def body(self) -> list[BoundCall]:
         """The calls that a lambda makes, each after those in its receiver and arguments."""

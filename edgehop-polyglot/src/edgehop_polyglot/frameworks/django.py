@@ -59,7 +59,7 @@ def get_list_or_404[T](klass: type[T], *args, **kwargs) -> list[T]: ...
             template = _CONVERTED.sub(_converted, route) if call.name == "path" else from_regex(route)
             for group in (group for included in includes for group in _groups(included)):
                 out.report(call.source, call.line, facts.HttpMount(group, template, call.identity))
-            served = [] if includes else handlers(view)
+            served = [] if includes else handlers(view, call)
             for verb, key in served:
                 endpoint = facts.HttpEndpoint(verb, template, None, call.source, call.identity, scopes=[call.identity])
                 out.report(key, call.line, endpoint)

@@ -1,6 +1,6 @@
 """Which member of a Django view serves each verb, with the generic views of Django and of its REST framework."""
 
-from edgehop import BoundDeclaration, BoundType, Record, Value
+from edgehop import BoundCall, BoundDeclaration, BoundType, Record, Value
 from edgehop_polyglot.frameworks.routing import VERBS, listed_texts, unwrapped
 
 ACTIONS = {
@@ -15,14 +15,16 @@ _GENERIC = ("APIView", "ModelMixin", "ModelViewSet")
 _REQUIRED = {"require_GET": "GET", "require_POST": "POST", "require_safe": "GET"}
 
 
-def handlers(view: Value) -> list[tuple[str, str]]:
+def handlers(view: Value, entry: BoundCall) -> list[tuple[str, str]]:
     """Each verb, with the key of what serves it. A class stands for what it inherits from a package."""
     for _ in range(4):  # `login_required(View.as_view())`
         if made := next((call for call in view.known_calls() if call.name == "as_view"), None):
             return [each for type in made.receiver.types() if type.key for each in _of_class(type, made.argument(0))]
         inner = [call.argument(0) for call in view.known_calls() if call.arguments]
         view = inner[0] if inner else view
-    functions = [each.declaration for each in unwrapped(view).functions() if each.declaration and not each.is_lambda]
+    functions = [
+        each.declaration for each in unwrapped(view, entry).functions() if each.declaration and not each.is_lambda
+    ]
     return [(verb, function.key) for function in functions if function.key for verb in _allowed(function)]
 
 

@@ -75,7 +75,7 @@ def _route(call: BoundCall, router: _Router, out: Fragment) -> None:
     if len(arguments) == len(call.arguments) and call.name not in ("Handler", "HandlerFunc"):
         return
     is_subtree = call.name == "Mount" or (paths == [""] and any(each.name == "PathPrefix" for each in around))
-    handler = unwrapped(arguments[0 if router.package in _ECHO else -1])  # echo takes its middleware last
+    handler = unwrapped(arguments[0 if router.package in _ECHO else -1], call)  # echo takes its middleware last
     handler = handler if handler.functions() else handler.field("ServeHTTP")
     for path in paths:
         template = _template(joined(joined(router.prefix, path), "*" if is_subtree else ""))

@@ -57,7 +57,7 @@ def _handle(call: BoundCall, out: Fragment, group: str | None, pattern: str) -> 
         out.report(call.source, call.line, facts.HttpMount(mux, prefix, group))
     if muxes:
         return
-    handler = unwrapped(handler)
+    handler = unwrapped(handler, call)
     if not handler.functions():
         handler = handler.field("ServeHTTP")
     verb, _, path = pattern.strip().rpartition(" ")

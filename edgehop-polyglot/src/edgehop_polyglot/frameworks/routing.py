@@ -32,11 +32,11 @@ def report_request(call: BoundCall, out: Fragment, verb: str, url: Value, base: 
         out.report(call.source, call.line, facts.HttpRequest(verb, whole))
 
 
-def unwrapped(handler: Value) -> Value:
-    """The handler in `guard(handler)`. The guard is a package's, or one that returns a lambda."""
+def unwrapped(handler: Value, call: BoundCall) -> Value:
+    """The handler in `guard(handler)`, which the call is given. The guard is a package's, or returns a lambda."""
     for _ in range(_MOST_GUARDS):
-        guards = handler.known_calls()
-        guards += [each.returned_by for each in handler.options() if isinstance(each, Function) and each.returned_by]
+        lambdas = [each for each in handler.options() if isinstance(each, Function)]
+        guards = [*handler.known_calls(), *filter(None, (each.returned_by(call) for each in lambdas))]
         given = [each for guard in guards for each in guard.arguments]
         inner = [each for each in given if isinstance(each, Function)] or [each for each in given if _is_guard(each)]
         if not inner:
@@ -46,7 +46,8 @@ def unwrapped(handler: Value) -> Value:
 
 
 def _is_guard(value: Value) -> bool:
-    return any(unwrapped(each).functions() for call in value.known_calls() for each in call.arguments)
+    given = [each for call in value.known_calls() for each in call.arguments]
+    return any(isinstance(each, Function) or _is_guard(each) for each in given)
 
 
 def enclosing_calls(call: BoundCall) -> list[BoundCall]:
