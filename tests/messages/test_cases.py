@@ -17,7 +17,7 @@ NOT_FOLLOWED = {
     "jobs": {("Elsewhere", "dust"), ("remote", "ship")},
     "masstransit": {("Lost", "Weight")},
     "own-bus": set(),
-    "queued-messages": {("Handle", "T"), ("Save", "DomainEvent")},
+    "queued-messages": {("Save", "DomainEvent")},
     "signalr": {("Whisper", "Unheard"), ("pry", "Secret"), ("guess", "Join")},
     "subscriptions": {("Drizzle", "Flood")},
 }

@@ -1,8 +1,8 @@
 """MESSAGE_CALLS: from the code that sends a message to the handlers of its type.
 
 A message is often made in one place and handed to the bus in another: an entity queues an event that a loop publishes
-later, or an envelope's handler sends its content on. The edge then starts where the message was made. The *relay*,
-which knows it only by an abstract type, keeps ambiguous edges to just the handlers that this leaves unexplained.
+later, or an envelope's handler sends its content on. The edge then starts where the message was made. The loop, which
+knows it only by an abstract type, keeps ambiguous edges to just the handlers that this leaves unexplained.
 """
 
 from collections import defaultdict
@@ -22,7 +22,7 @@ ANY_TYPE = "*"  # a type argument that is itself a type parameter, or unknown
 class _Send(NamedTuple):
     fact: Fact
     record: records.MessageSend
-    relays: tuple[str, ...] = ()  # the nodes that hand it to the bus on this one's behalf
+    relays: tuple[str, ...] = ()  # the nodes that take it from its queue and hand it to the bus
 
 
 class _Handler(NamedTuple):
@@ -81,18 +81,19 @@ def _with_queued(sends: list[_Send]) -> list[_Send]:
 
 
 def _with_contents(sends: list[_Send]) -> list[_Send]:
-    """Who sends an envelope also sends what its handler takes out of it."""
+    """Who sends an envelope also sends what its handler takes out of it. The handler then has nothing to add."""
     openers: dict[tuple[str, int], list[_Send]] = defaultdict(list)
     for send in sends:
         if send.record.unwraps:
             openers[send.record.unwraps].append(send)
-    found = list(sends)
+    found, opened = list(sends), set()
     for send in found:  # it grows, for an envelope may hold another
         for position, content in enumerate(send.record.contents):
             for opener in openers.get((send.record.message, position), ()):
                 record = replace(content, bus=opener.record.bus, presumed_bus=opener.record.presumed_bus)
-                found.append(_Send(send.fact, record, (opener.fact.node,)))
-    return found
+                found.append(_Send(send.fact, record))
+                opened.add(opener.record.unwraps)
+    return [send for send in found if send.record.unwraps not in opened]
 
 
 class _Table:
@@ -164,7 +165,7 @@ def _write_unbound(deliveries: Sequence[tuple[_Send, list[_Delivery]]], out: Fra
     followed = {
         (send.fact.node, send.fact.line, send.record.message)
         for send, found in deliveries
-        if any(each.trust == "inferred" for each in found)
+        if send.record.name != "{}" and any(each.trust == "inferred" for each in found)
     }
     for (fact, record, _), _ in deliveries:
         if record.presumed_bus in buses and (fact.node, fact.line, record.message) not in followed:

@@ -1,8 +1,11 @@
 """SignalR's JavaScript client."""
 
-from edgehop import BoundCall, CallPattern, Fragment, Framework, Function, Parameter, facts
+import re
+
+from edgehop import BoundCall, CallPattern, Fragment, Framework, Function, Parameter, Unknown, facts
 
 _CONNECTIONS = ("@microsoft/signalr.HubConnection", "@aspnet/signalr.HubConnection")
+_CUSTOMARY_NAME = re.compile(r"_?(hub|signalr)Connection", re.IGNORECASE)
 
 
 class SignalR(Framework):
@@ -12,7 +15,7 @@ class SignalR(Framework):
     def on_call(self, call: BoundCall, out: Fragment) -> None:
         chains = [maker.chain() for maker in call.receiver.known_calls()]
         chain = next((each for each in chains if each[-1].name == "HubConnectionBuilder"), [])
-        if not (chain or call.is_on(*_CONNECTIONS)):
+        if not (chain or call.is_on(*_CONNECTIONS) or _is_kept_as_connection(call)):
             _ask_callers(call)
             return
         urls = [url for each in chain if each.name == "withUrl" for url in each.argument(0).texts()]
@@ -30,6 +33,16 @@ class SignalR(Framework):
 
 def _is_own(function: Function, call: BoundCall) -> bool:
     return not function.is_lambda or function.declaration == call.caller
+
+
+def _is_kept_as_connection(call: BoundCall) -> bool:
+    """By `useState<HubConnection>()` or `useRef<HubConnection>()`; or untyped, under a name that says so."""
+    for option in call.receiver.options():
+        if isinstance(option, Unknown) and not option.type:
+            stated = [each for hook in option.holder.known_calls() for each in hook.type_arguments]
+            if any(each.is_a(*_CONNECTIONS) for each in stated) or _CUSTOMARY_NAME.fullmatch(option.name):
+                return True
+    return False
 
 
 def _ask_callers(call: BoundCall) -> None:

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from edgehop import BoundCall, BoundDeclaration, BoundType, Parameter, Value, facts
 
 ANY_TYPE = "*"
+_OBJECT = "Object"
+_MATCHERS = ("Arg.Any", "Arg.Is", "It.IsAny", "It.Is")
 _ROOT = re.compile(r"(Base)?(Integration|Domain|Application|Bus)?(Event|Message|Command|Notification)(Base)?")
 
 Naming: TypeAlias = Callable[[BoundType], str | None]  # what a bus calls a type on the wire
@@ -69,6 +71,8 @@ def sends(
     call: BoundCall, types: Sequence[BoundType], bus: str, *, reaches_bases: bool, naming: Naming | None = None
 ) -> list[facts.MessageSend]:
     """A message of no known type is still reported, so that it shows as unbound."""
+    if any(each.is_named(*_MATCHERS) for argument in call.arguments for each in argument.known_calls()):
+        return []  # it sets up or checks a mock
     found = [replace(sent(each, bus, reaches_bases, naming), unwraps=_unwrapped(call, each)) for each in types]
     return found or [facts.MessageSend(ANY_TYPE, "{}", bus)]
 
@@ -77,10 +81,10 @@ def sent(message: BoundType, bus: str, reaches_bases: bool, naming: Naming | Non
     bounds = message.declaration.bases[:1] if message.is_parameter else [message]
     return facts.MessageSend(
         key_of(message),
-        "{}" if message.is_parameter and not bounds else message.name,
+        message.name if bounds and key_of(message) != _OBJECT else "{}",
         bus,
         [key_of(argument) for argument in message.arguments],
-        _bases(message) if reaches_bases else (),
+        [*_bases(message), _OBJECT] if reaches_bases else (),
         [key_of(bound) for bound in bounds] if is_marker(message) else (),
         wire_name=naming(message) if naming else None,
         project=_project(message),

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from edgehop import BoundCall, BoundDeclaration, BoundType, CallPattern, Fragment, Framework, Function
 from edgehop_roslyn.frameworks import messages
-from edgehop_roslyn.frameworks.own_handlers import BUS, handling_method
+from edgehop_roslyn.frameworks.own_handlers import BUS, gives_no_verdict, handling_method
 
 _PUBLISHING = re.compile(r"(Try)?(Publish|Dispatch|Raise|Emit|Broadcast|Fire)(?![a-z])")
 _SENDING = re.compile(r"(Try)?(Send|Push|Enqueue|Queue|Post|Submit|Schedule|Trigger|Notify|Tell|Ask)(?![a-z])")
 _RUNNING = re.compile(r"(Execute|Process|Invoke|Run|Handle|Query|Request)(?![a-z])")
+_KEEPING_BOOKS = re.compile("Subscri|Unsubscri|Register|Unregister|Add|Remove|Cancel|Ack|Valid|Log")
 _BUS = re.compile(r"(Bus|Dispatcher|Mediator|Aggregator|Broker|Messenger|Publisher|Processor|Executor|Invoker)$")
 _SUBSCRIBING = re.compile(r"(Subscribe|Listen|On|Register|AddListener|AddHandler)(To|Handler|Any|All)?(Async)?$")
 _FOR_SUBTYPES = re.compile("Any|All")
@@ -21,16 +22,21 @@ _FOR_SUBTYPES = re.compile("Any|All")
 
 def _is_sender(method: BoundDeclaration) -> bool:
     """The less its parameter says, the more its name must."""
-    is_publishing, is_sending = _PUBLISHING.match(method.name), _SENDING.match(method.name)
-    if not (is_publishing or is_sending or _RUNNING.match(method.name)) or not method.owner:
+    owner, name = method.owner, method.name
+    is_publishing, is_sending = _PUBLISHING.match(name), _SENDING.match(name)
+    is_on_bus = owner and _BUS.search(owner.name)
+    taken = _taken(method) if is_publishing or is_sending or is_on_bus else None
+    if taken is None or owner is None or handling_method(owner):
         return False
-    taken = _taken(method)
-    if taken is None or handling_method(method.owner):
-        return False
-    is_on_bus = _BUS.search(method.owner.name)
-    if not messages.is_marker(taken):
-        return bool(taken.key and is_on_bus and (is_publishing or is_sending))
-    return bool(is_publishing or is_on_bus or (is_sending and any(each.key for each in taken.ancestors())))
+    if not messages.is_marker(taken):  # a concrete root, or one of many overloads
+        return bool(
+            taken.key and (name.removesuffix("Async") == "Publish" or is_on_bus) and (is_publishing or is_sending)
+        )
+    has_marker = any(each.key for each in taken.ancestors())
+    if is_on_bus and not (is_publishing or is_sending or _RUNNING.match(name)):
+        is_offered = owner.kind == "interface" and gives_no_verdict(method.type, ())
+        return has_marker and is_offered and not _KEEPING_BOOKS.match(name)
+    return bool(is_publishing or is_on_bus or has_marker)
 
 
 def _taken(method: BoundDeclaration) -> BoundType | None:
@@ -48,10 +54,13 @@ def _is_batch(taken: BoundType | None) -> bool:
 
 
 def _is_subscription(method: BoundDeclaration) -> bool:
-    if not (method.type_parameters and _SUBSCRIBING.match(method.name)):
+    if not _SUBSCRIBING.match(method.name):
         return False
-    delegates = [each.type for each in method.parameters if each.type and each.type.declaration.kind == "delegate"]
-    return any(method.type_parameters[0] in _inputs(each) for each in delegates)
+    types = [each.type for each in method.parameters if each.type]
+    delegates = [each for each in types if each.declaration.kind == "delegate"]
+    if method.type_parameters:
+        return any(method.type_parameters[0] in _inputs(each) for each in delegates)
+    return bool(delegates) and types[0].name == "Type" and method.name.startswith("Subscribe")
 
 
 def _inputs(delegate: BoundType) -> tuple[BoundType, ...]:
@@ -102,7 +111,7 @@ def _send(call: BoundCall, types: list[BoundType], bus: BoundDeclaration, out: F
 
 def _subscribe(call: BoundCall, out: Fragment) -> None:
     functions = [each for argument in call.arguments for each in argument.options() if isinstance(each, Function)]
-    for message in call.type_arguments[:1]:
+    for message in call.type_arguments[:1] or call.argument(0).types():
         is_exact = not (messages.is_marker(message) or _FOR_SUBTYPES.search(call.name))
         handler = replace(messages.handled(message, BUS), channels=_channels(call), is_exact=is_exact)
         for function in functions:

@@ -6,6 +6,7 @@
 """
 
 import re
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -51,13 +52,14 @@ def handling_method(interface: BoundDeclaration) -> tuple[BoundDeclaration, int]
     if message is None or _OTHER_ROLES.search(methods[0].name):
         return None
     is_named = _HANDLER.search(interface.name) or _HANDLING.match(methods[0].name)
-    if is_named or (message.declaration.bases and _gives_no_verdict(methods[0].type, parameters)):
+    has_marker = any(bound.key for bound in message.declaration.bases)
+    if is_named or (has_marker and gives_no_verdict(methods[0].type, parameters[1:])):
         return methods[0], parameters.index(message)
     return None
 
 
-def _gives_no_verdict(result: BoundType | None, parameters: list[BoundType]) -> bool:
+def gives_no_verdict(result: BoundType | None, replies: Sequence[BoundType]) -> bool:
     """Whether a method returns nothing, or the reply that its interface is constructed with."""
     if result and result.name in ("Task", "ValueTask"):
         result = next(iter(result.arguments), None)
-    return result is None or result.name.lower() == "void" or result in parameters[1:]
+    return result is None or result.name.lower() == "void" or result in replies
