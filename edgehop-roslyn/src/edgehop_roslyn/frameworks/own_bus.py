@@ -36,7 +36,10 @@ def _is_sender(method: BoundDeclaration) -> bool:
     if is_on_bus and not (is_publishing or is_sending or _RUNNING.match(name)):
         is_offered = owner.kind == "interface" and gives_no_verdict(method.type, ())
         return has_marker and is_offered and not _KEEPING_BOOKS.match(name)
-    return bool(is_publishing or is_on_bus or has_marker)
+    # `SendUpdate(IContext context)` does not send its parameter, and `SendCommand(ICommand command)` does.
+    noun = name[is_sending.end() :].removesuffix("Async") if is_sending else ""
+    is_named = noun in ("Many", "All", "Batch", "Range") or any(noun in each.name for each in taken.ancestors())
+    return bool(is_publishing or is_on_bus or (has_marker and is_named))
 
 
 def _taken(method: BoundDeclaration) -> BoundType | None:
