@@ -127,6 +127,8 @@ class Translator:
             return self._any_of(declared)
         holder = ch.type_at(table, row.owner)
         name = row.name if isinstance(row, r.Get) else symbols.constant_key(ch, table, row)
+        if isinstance(row, r.Index) and isinstance(key := self._rows[row.key], r.Literal) and key.value == 0:
+            return terms.Read("0", self.term(row.owner))  # so that `const [value] = useState<T>()` shows its maker
         if name is None:
             return terms.Opaque()
         if holder is GLOBAL_OBJECT:  # typings may declare what a script assigns

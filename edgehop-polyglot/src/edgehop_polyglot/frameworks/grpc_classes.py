@@ -40,7 +40,7 @@ def _stubs(call: BoundCall) -> list[str]:
     """The qualified names of the types that the receiver may have."""
     while (makers := call.receiver.known_calls()) and _is_option(makers[0]):
         call = makers[0]
-    types = [option.type for option in call.receiver.options() if option.type] or [call.receiver_type]
+    types = [call.receiver_type, *(option.type for option in call.receiver.options())]
     found = [
         each.declaration.qualified_name for each in types if each and (not each.key or _is_generated(each.declaration))
     ]
