@@ -34,6 +34,16 @@ CASES = {
             "B.cs": 'class B { «Cart» Make() => new «Cart»(); string a = nameof(«Cart»), b = "Cart"; }',
         },
     ),
+    "a record's parameter, in all its roles": (
+        "Box.Size",
+        {
+            "A.cs": """/// <param name="«Size»">The Size.</param>
+            record Box(int «Size») { public int «Size» { get; } = «Size»; System.Func<int, int> F = Size => Size; }
+            record Crate(int «Size», int Depth) : Box(«Size»: «Size»);
+            class Use { Box A() => new Box(«Size»: 1); Crate B() => new(Depth: 1, «Size»: 2); void C(int Size) { } }
+            class Other { void D(Use use) => use.ToString(); }"""
+        },
+    ),
     "an attribute's short form": (
         "AuditAttribute",
         {"A.cs": "class «Audit»Attribute : System.Attribute {}\n[«Audit»] class A {}\n[«Audit»Attribute] class B {}"},
@@ -117,6 +127,45 @@ def test_what_is_renamed(project, tmp_path, case):
 def test_a_shorthand_property_keeps_its_key(project, tmp_path):
     project({"a.ts": "const size = () => 1;\nexport const box = { size };\n"}).rename("a.ts:1", "area", apply=True)
     assert contents(tmp_path) == {"a.ts": b"const area = () => 1;\nexport const box = { size: area };\n"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("new { box.Size }.Size", "new { Size = box.Area }.Size"),
+        ("new { Size, Own = Size, N = 1 }", "new { Size = Area, Own = Area, N = 1 }"),
+        ("new { box?.Size }", "new { Size = box?.Area }"),
+        ("(box.Size, 1).Size", "(Size: box.Area, 1).Size"),
+        ("(box.Size, 1)", "(box.Area, 1)"),
+        ("((Size, _) = (1, 2), new { Size = 1 }.Size)", "((Area, _) = (1, 2), new { Size = 1 }.Size)"),
+    ],
+)
+def test_an_inferred_name_is_spelled_out(project, tmp_path, before, after):
+    text = "class Box {{ public int {};\n object M(Box box) => {}; }}"
+    project({"A.cs": text.format("Size", before)}).rename("Box.Size", "Area", apply=True)
+    assert contents(tmp_path) == {"A.cs": text.format("Area", after).encode()}
+
+
+def test_a_razor_directive_is_not_written(project, tmp_path):
+    queries = project(BLAZOR | {"Pager.razor": "<p>Page @current of 9</p>\n@code { int current; }"})
+    with pytest.raises(EdgeHopError, match="Razor directive"):
+        queries.rename("Pager.current", "page", apply=True)
+
+
+@pytest.mark.parametrize(
+    ("member", "use"),
+    [
+        ("Job GetAwaiter() => this; public bool IsCompleted => true; public void GetResult() { }", "await job;"),
+        ("void Dispose() { }", "using (job) { }"),
+        ("Job Select(System.Func<int, int> f) => this;", "var all = from x in job select x + 1;"),
+        ("int Length => 1; public int this[int i] => i;", "var last = job[^1];"),
+    ],
+)
+def test_a_member_that_the_language_calls_keeps_its_name(project, member, use):
+    queries = project(
+        {"A.cs": f"ref struct Job {{ public {member} }}\nclass Use {{ async void M(Job job) {{ {use} }} }}"}
+    )
+    assert queries.rename(f"Job.{re.findall(r'[A-Za-z]+', member)[1]}", "Other").conflicts
 
 
 def test_a_component_takes_its_files_and_tags_along(project, tmp_path):

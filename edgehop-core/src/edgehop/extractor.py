@@ -75,6 +75,8 @@ class Occurrence(Struct, frozen=True, order=True):
     role: str = "reference"  # or "declaration"
     prefix: str = ""  # written around a new name: `{ a }` becomes `{ a: b }` with the prefix "a: "
     suffix: str = ""
+    # A line, a column and a text that a rename puts there: `new { box.a }` becomes `new { a = box.b }`.
+    insertion: tuple[int, int, str] = (0, 0, "")
 
 
 class Extractor(ABC):

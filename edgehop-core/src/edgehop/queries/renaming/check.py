@@ -45,7 +45,7 @@ _ORDER = ("name", "node", "edge", "unbound")
 
 def differences(reading: Reading, plan: Plan, contents: Mapping[str, bytes | None]) -> Iterator[str]:
     """`contents` are the files as the rename would leave them."""
-    names = {word for edit in plan.edits for word in (edit.old, *re.findall(r"[\w$#]+", edit.new))}
+    names = {word for edit in plan.edits for word in (edit.old, *re.findall(r"[\w$#]+", edit.new)) if word}
     names |= {plan.old, *plan.new_names.values()}
     before, after = reading.view.rehearse(contents, sorted(names))
     moved = {move.source: move.target for move in plan.moves}

@@ -32,6 +32,7 @@ def find(reading: Reading, sources: Sources, plan: Plan) -> list[str]:
         *plan.obstacles,
         *_namesakes(reading, plan),
         *_names_fixed_elsewhere(reading, sources, plan),
+        *_razor_directives(sources, plan),
         *_captures(reading, sources, plan),
         *(f"{move.target} exists already." for move in plan.moves if sources.is_taken(move)),
     ]
@@ -79,12 +80,20 @@ def _names_fixed_elsewhere(reading: Reading, sources: Sources, plan: Plan) -> It
             yield f"[{generator[1]}] names a generated member after {reading.ref(node)}; its uses would break."
 
 
+def _razor_directives(sources: Sources, plan: Plan) -> Iterator[str]:
+    """Razor reads `@page` as a directive even in the middle of markup, and then fails."""
+    for edit in plan.edits:
+        if words.is_razor_directive(edit.new, edit.source_doc) and sources.before(edit).endswith("@"):
+            place = f"{edit.source_doc}:{edit.line}"
+            yield f"`@{edit.new}` at {place} would be read as a Razor directive; write `@({edit.old})` there first."
+
+
 def _captures(reading: Reading, sources: Sources, plan: Plan) -> Iterator[str]:
     """Scopes that use both names bare. A local, an import or a type parameter is no node, and could clash unseen."""
     if all(_is_always_qualified(reading, node) for node in plan.nodes.values()):
         return
     bare = re.compile(rf"(?<![\w$#])(?<![^.]\.){re.escape(plan.new)}(?![\w$])")
-    bare_edits = [edit for edit in plan.edits if not sources.before(edit).endswith(".")]
+    bare_edits = [edit for edit in plan.edits if edit.old and not sources.before(edit).endswith(".")]
     for path in sorted({edit.source_doc for edit in bare_edits}):
         apart = _bodies_without(reading, path, {edit.line for edit in bare_edits if edit.source_doc == path})
         for number, line in enumerate(sources.lines(path), 1):

@@ -10,6 +10,7 @@ from typing import Final
 from msgspec import Struct
 
 from edgehop.errors import EdgeHopError
+from edgehop.extractor import Occurrence
 from edgehop.model import Edge, Node
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES
@@ -21,7 +22,7 @@ from edgehop.spelling import tier_of
 Place = tuple[str, int, int]  # file, line, column
 
 _NAMED_AFTER_TYPE: Final = ("constructor", "destructor", "finalizer")
-_ATTRIBUTE: Final = "Attribute"
+_OPTIONAL_SUFFIXES: Final = ("Attribute", "Extension")
 _BINDING_COMPANIONS: Final = ("Changed", "Expression")  # `@bind-Value` also sets ValueChanged and ValueExpression
 _COMPONENT_FILES: Final = (".razor", ".razor.cs", ".razor.css", ".razor.js", ".razor.scss")
 _INTEROP_TYPES: Final = frozenset(["JS_CALLS", "JS_INVOKES"])
@@ -48,7 +49,7 @@ def plan(reading: Reading, sources: Sources, node: Node, new_name: str) -> Plan:
         raise EdgeHopError(f"{reading.ref(subject)} already has that name.")
     planner = _Planner(reading, sources, Plan(subject.simple_name, new_name))
     planner.rename(subject, new_name)
-    planner.follow_attribute_suffix(subject)
+    planner.follow_short_form(subject)
     planner.follow_two_way_binding(subject)
     planner.follow_interop()
     planner.follow_conventions()
@@ -59,7 +60,8 @@ def plan(reading: Reading, sources: Sources, node: Node, new_name: str) -> Plan:
             f"{reading.ref(subject)} cannot be renamed: its name is not written in a declaration that its "
             "language's extractor can place. Use get-callers, and edit by hand."
         )
-    by_place = {(edit.source_doc, edit.line, edit.column): edit for edit in sorted(planner.plan.edits, reverse=True)}
+    edits = sorted(planner.plan.edits, reverse=True)
+    by_place = {(edit.source_doc, edit.line, edit.column, bool(edit.old)): edit for edit in edits}
     planner.plan.edits = sorted(by_place.values())
     return planner.plan
 
@@ -94,11 +96,12 @@ class _Planner:
         for spelling in self._spellings(subject)[1:]:
             self._edit(self._places(spelling), spelling, new)
 
-    def follow_attribute_suffix(self, subject: Node) -> None:
-        """C# lets `[Audit]` stand for AuditAttribute."""
-        short = subject.simple_name.removesuffix(_ATTRIBUTE)
-        if subject.kind == "NamedType" and not tier_of(subject.id) and short not in ("", subject.simple_name):
-            self._edit(self._places(short), short, self.plan.new.removesuffix(_ATTRIBUTE) or self.plan.new)
+    def follow_short_form(self, subject: Node) -> None:
+        """C# lets `[Audit]` stand for AuditAttribute, and XAML `{Upper}` for UpperExtension."""
+        for suffix in _OPTIONAL_SUFFIXES:
+            short = subject.simple_name.removesuffix(suffix)
+            if subject.kind == "NamedType" and not tier_of(subject.id) and short not in ("", subject.simple_name):
+                self._edit(self._places(short), short, self.plan.new.removesuffix(suffix) or self.plan.new)
 
     def follow_two_way_binding(self, subject: Node) -> None:
         if subject.kind != "Property" or tier_of(subject.id):
@@ -157,22 +160,25 @@ class _Planner:
                 for match in script.finditer(line)
             ]
 
-    def _places(self, name: str) -> dict[Place, dict[str, tuple[str, str, str]]]:
-        """For each place where the name is bound, its role, prefix and suffix by the node that it means."""
+    def _places(self, name: str) -> dict[Place, dict[str, Occurrence]]:
+        """For each place where the name is bound, the occurrence by the node that it means."""
         found, silent = self._occurrences(name)
-        places: dict[Place, dict[str, tuple[str, str, str]]] = defaultdict(dict)
+        places: dict[Place, dict[str, Occurrence]] = defaultdict(dict)
         for path, id_, place in found:
-            places[path, place.line, place.column][id_] = place.role, place.prefix, place.suffix
+            places[path, place.line, place.column][id_] = place
         self.plan.bound.update(places)
         if silent:
             self._reading.note(f"`{name}` could not be bound in {silent[0]}{' and others' * (len(silent) > 1)}.")
         return places
 
-    def _edit(self, places: dict[Place, dict[str, tuple[str, str, str]]], old: str, new: str) -> None:
+    def _edit(self, places: dict[Place, dict[str, Occurrence]], old: str, new: str) -> None:
         for place, meanings in places.items():
             for id_ in meanings.keys() & self.plan.nodes.keys():
-                role, prefix, suffix = meanings[id_]
-                self.plan.edits.append(Edit(*place, old, prefix + new + suffix, role))
+                found = meanings[id_]
+                self.plan.edits.append(Edit(*place, old, found.prefix + new + found.suffix, found.role))
+                line, column, inserted = found.insertion
+                if inserted:
+                    self.plan.edits.append(Edit(place[0], line, column, "", inserted, found.role))
 
     def _relatives(self, node: Node) -> Iterator[Node]:
         snapshot = self._reading.snapshot

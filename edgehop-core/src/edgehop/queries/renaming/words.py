@@ -1,6 +1,7 @@
 """The names that each language keeps for itself. Languages go by the tag of their ids, which is empty for C#."""
 
 import keyword
+import posixpath
 from collections.abc import Iterator
 from typing import Final
 
@@ -38,6 +39,13 @@ _NOT_FOR_MEMBERS: Final = {
     "java": "clone equals finalize getClass hashCode notify notifyAll toString valueOf values wait yield",
     "go": "init main",
 }
+_RAZOR: Final = (
+    "addTagHelper attribute await functions implements inherits inject page removeTagHelper tagHelperPrefix "
+)
+_DIRECTIVES: Final = {
+    ".razor": _RAZOR + "code layout preservewhitespace rendermode typeparam",
+    ".cshtml": _RAZOR + "helper model section",
+}
 _ACCESSORS: Final = {"Property": ("get_", "set_"), "Event": ("add_", "remove_")}
 
 
@@ -59,6 +67,10 @@ def objections(node: Node, new: str, *, is_always_qualified: bool) -> Iterator[s
         yield "In Go, the first letter's case says whether a name is exported; keep it as it is."
     elif node.is_component and node.simple_name[0].isupper() and not new[0].isupper():
         yield f"A component's name must begin with a capital, or its tag is read as HTML; '{new}' does not."
+
+
+def is_razor_directive(word: str, path: str) -> bool:
+    return word in _DIRECTIVES.get(posixpath.splitext(path)[1].lower(), "").split()
 
 
 def reserved_by(node: Node, name: str) -> set[str]:
