@@ -35,7 +35,7 @@ FILES = {
 public class Other { public void Rebuild() { } }""",
     "Core/Data.cs": """public class Receipt
 {
-    public int Total { get; set; }
+    public int Total { get; set; } public int Tax { get; set; }
 }
 public class Scratch
 {
@@ -60,6 +60,7 @@ public class Plugin : IPlugin
     Mode G(int n) => (Mode)n;
     object H() => typeof(IPlugin);
     string I() => nameof(Jobs.Wake);
+    int J(Receipt r) => r.Tax;
 }""",
     "App/Broken.cs": "class Broken {\n void A() { \n ) Torn ( ] ;; ( }\n}",
     "Tool/Far.cs": "class Far { void A(Unknown x) => x.Stir(); }",
@@ -96,7 +97,8 @@ def queries(tmp_path_factory):
         ("Jobs.Wake", "literal App/Use.cs:11"),
         ("Jobs.RotateKeys", "unread deploy/secrets.env:2"),
         ("Jobs.Nightly", "framework Core/Jobs.cs:12"),
-        ("Receipt.Total", "circumstantial App/Use.cs:8"),
+        ("Receipt.Total", "circumstantial App/Use.cs:12"),
+        ("Receipt.Tax", "circumstantial App/Use.cs:12"),
         ("Mode.Slow", "circumstantial App/Use.cs:9"),
         ("Plugin", "circumstantial App/Use.cs:10"),
         ("Plugin.Plugin", "circumstantial Core/Data.cs:13"),

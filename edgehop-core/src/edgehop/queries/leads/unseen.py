@@ -21,9 +21,11 @@ _MAX_HANDLERS: Final = 60  # a type that more code handles is taken to reach a f
 # Words of code that goes through an object's members, or an enum's values, without naming them.
 _REFLECTIVE: Final = re.compile(
     r"[Ss]eriali[sz]|Json|JSON|json|Xml|xml|[Yy]aml|Bson|Csv|[Mm]arshal|[Pp]ickle|[Rr]eflect|Mapper|DbSet|DbContext|Dapper"
+    r"|Repository"
     r"|Sql|sql|Bind|Configure<|Options<|[Tt]emplate|DataContext|ItemsSource|GetPropert|GetField|GetMethod|GetMember"
     r"|Activator|Enum\.|valueOf\(|\.values\(\)|getattr|asdict|__dict__|vars\(|Object\.(?:keys|values|entries)"
 )
+_SET_FROM_OUTSIDE: Final = re.compile(r"get;\s*(?:set|init);\s*\}(?!\s*=)")  # an automatic property with no initialiser
 # Where frameworks and tools look for modules.
 _LOADED_BY_PLACE: Final = re.compile(
     r"(?:^|/)(?:pages|app|routes|api|functions|migrations|versions|commands|plugins|templatetags|settings|public|static"
@@ -65,7 +67,7 @@ class _Circumstances:
             return
         users = users_of(self._reading, node)
         if users:
-            if self._is_only_written(users):
+            if self._is_only_written(users) or self._is_never_written(users):
                 yield from self._as_data()
             return
         yield from self._as_type() if node.kind == "NamedType" else self._as_member()
@@ -74,6 +76,14 @@ class _Circumstances:
 
     def _is_only_written(self, users: list[Step]) -> bool:
         return all(step.edge and step.edge.write_lines and not step.edge.read_lines for step in users)
+
+    def _is_never_written(self, users: list[Step]) -> bool:
+        """Whether code reads a value that only something unseen can have put there."""
+        node = self._node
+        if node.kind != "Property" or any(step.edge and step.edge.write_lines for step in users):
+            return False
+        declaration = self._reading.source_lines(node.source_doc)[(node.line or 1) - 1 : node.end_line]
+        return bool(_SET_FROM_OUTSIDE.search("\n".join(declaration)))
 
     def _as_type(self) -> Iterator[_Sign]:
         node = self._node
