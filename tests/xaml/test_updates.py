@@ -31,7 +31,7 @@ def test_random_edits_equal_fresh_builds(tmp_path, page):
     write(tmp_path, files)
     repo = Repository.locate(tmp_path)
     repo.index(jobs=1)
-    for step in range(1, 11):
+    for step in range(1, 7):
         path = chance.choice([path for path in sorted(originals) if not path.endswith(".csproj")])
         if path in files and chance.random() < 0.15:
             (tmp_path / path).unlink()

@@ -229,7 +229,7 @@ def resource_key(key: str) -> str:
 
 
 def data_contexts_key(context: str) -> str:
-    """The entry of a project's files that may assign a data context."""
+    """The entry of a project's files that may assign a data context or a list's items."""
     return "d:" + context
 
 

@@ -49,7 +49,7 @@ def summarize(
         variants.append(DeclarationReader(publication, text, regions, mentions).read(parse(blanked).root_node))
         strings = sorted({*strings, *leads.string_literals(blanked, Positions(positions).line)})
     entries = publication.entries()
-    if b"DataContext" in text.data or b"BindingContext" in text.data:
+    if b"DataContext" in text.data or b"BindingContext" in text.data or b"ItemsSource" in text.data:
         entries[data_contexts_key(unit.context)] = True
     return Summary(entries, FileBody(variants, positions), problem, strings, unparsed)
 

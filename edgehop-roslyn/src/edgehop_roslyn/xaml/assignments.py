@@ -1,11 +1,11 @@
-"""Finds the data contexts that a project's C# assigns.
+"""Finds the data contexts, and the items of lists, that a project's C# assigns.
 
 DataContext = model;                  in the view's own code
-Details.DataContext = model;          to one of its named elements
+Lines.ItemsSource = model.Lines;      to one of its named elements
 new Editor { DataContext = model }    where it is made
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from edgehop import Unit
 from edgehop_roslyn.binding.binder import Binder
@@ -18,10 +18,13 @@ from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.xaml.paths import CONTEXT_PROPERTIES
 
+_PROPERTIES: Final = (*CONTEXT_PROPERTIES, "ItemsSource")
+
 
 class Receiver(NamedTuple):
     view: Definition
     field: str = ""  # the name of an element in it
+    is_for_items: bool = False
 
 
 def assigned_contexts(universe: Universe, context: str) -> dict[Receiver, set[Type]]:
@@ -46,8 +49,8 @@ class _Search:
         return self._found
 
     def _assignment(self, binder: Binder, code: ir.Assign) -> Bound:
-        if ir.last_name(code.target) in CONTEXT_PROPERTIES:
-            self._note(_receiver(binder, code.target), binder, code.value)
+        if (name := ir.last_name(code.target)) in _PROPERTIES:
+            self._note(_receiver(binder, code.target)._replace(is_for_items=name == "ItemsSource"), binder, code.value)
         return HANDLERS[ir.Assign](binder, code)
 
     def _new(self, binder: Binder, code: ir.New) -> Bound:
@@ -82,7 +85,7 @@ def _is_context_setter(code: ir.Set) -> bool:
 def _sets_context(code: list[ir.Form]) -> bool:
     while code:
         form = code.pop()
-        if isinstance(form, ir.Assign) and ir.last_name(form.target) in CONTEXT_PROPERTIES:
+        if isinstance(form, ir.Assign) and ir.last_name(form.target) in _PROPERTIES:
             return True
         if isinstance(form, ir.Set) and _is_context_setter(form):
             return True

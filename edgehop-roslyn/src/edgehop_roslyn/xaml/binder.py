@@ -95,7 +95,8 @@ class _Binder:
         elif text and given.key in _NAMING_ELEMENTS:
             self._elements.named(text, element)
         elif text and given.key in _ITEM_PATHS:
-            items = self._contexts.items(element) if element.get("ItemsSource") else Source()
+            is_column = element.role == "Columns"
+            items = self._contexts.context(element) if is_column else self._contexts.items(element)
             self._contexts.paths.bind(text, items, element)
         elif text and given.key in ("Property", "Event") and is_style_part(element):
             self._styled_property(element, text)
@@ -149,7 +150,10 @@ class _Binder:
             return
         methods = [each for each in self._symbols.members(own_class.instance, name.text) if each.member.is_method]
         fitting = list(filter(_has_handler_shape, methods))
-        self._symbols.note(fitting if rule else fitting or methods, name.at, own_class.instance, rule)
+        if rule and not fitting and any(each.member.node for each in methods):
+            self._symbols.note_unbound(name)
+        else:
+            self._symbols.note(fitting or methods, name.at, own_class.instance, rule)
 
     def _styled_property(self, part: Element, name: Word) -> None:
         if name.text.startswith("("):

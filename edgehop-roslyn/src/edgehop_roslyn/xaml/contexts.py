@@ -44,7 +44,9 @@ class Contexts:
         if not element.is_extension:
             self._contexts[element] = self._inherited[element] = self._inherit(element)
             self._contexts[element] = self._own_context(element) or self._inherited[element]
-            self._items[element] = item_of(self.value(element.get("ItemsSource")), _INFERRED)
+            listed = element.get("ItemsSource")
+            collection = self.value(listed) if listed else self._assigned(element, is_for_items=True)
+            self._items[element] = item_of(collection, _INFERRED) if collection else NOWHERE
 
     def context(self, element: Element) -> Source:
         return self._contexts.get(element, NOWHERE)
@@ -56,7 +58,7 @@ class Contexts:
         parent = element.parent
         if parent is None or element.role in _FOR_OTHER_OBJECTS:
             return NOWHERE
-        if element.role in _FOR_ITEMS:
+        if _is_for_items(element):
             return self.items(parent)
         if element.role in CONTEXT_PROPERTIES:
             return self._inherited.get(parent, NOWHERE)
@@ -82,15 +84,15 @@ class Contexts:
             return None
         return next((each for each in options if each.type not in (UNKNOWN, known.OBJECT, known.DYNAMIC)), NOWHERE)
 
-    def _assigned(self, element: Element) -> Source | None:
+    def _assigned(self, element: Element, *, is_for_items: bool = False) -> Source | None:
         own_class, file = self._symbols.own_class, self._symbols.file
         name = element.own_name()
         if own_class is None or not (element.parent is None or (name and element.name_scope() is None)):
             return None
         assigned = assigned_contexts(file.universe, file.context)
-        types = assigned.get(Receiver(own_class, name.text), set()) if name else set()
+        types = assigned.get(Receiver(own_class, name.text, is_for_items), set()) if name else set()
         if element.parent is None:
-            types = types | assigned.get(Receiver(own_class), set())
+            types = types | assigned.get(Receiver(own_class, "", is_for_items), set())
         if not types:
             return None
         return Source(next(iter(types)), _INFERRED) if len(types) == 1 else NOWHERE
@@ -156,7 +158,7 @@ class Contexts:
         for each in binding.outwards():
             if each.parent and each.role in CONTEXT_PROPERTIES:
                 return self._inherited.get(each.parent, NOWHERE)
-            if each.parent and each.role in _FOR_ITEMS and each.is_extension and each.parent.get("ItemsSource"):
+            if each.parent and each.is_extension and _is_for_items(each):
                 return self.items(each.parent)
             if not each.is_extension and each.key not in BINDINGS:
                 return self.context(each)
@@ -167,7 +169,8 @@ class Contexts:
         if template is None or template.key != "ControlTemplate":
             return NOWHERE
         target = self._elements.target_type(template)
-        return Source(target, is_exact=target.kind != "unknown")
+        # Unlike a `TemplateBinding`, a path may name a member of a control that derives from ours.
+        return Source(target, is_exact=where.key == "TemplateBinding" or target.kind == "unknown")
 
     def _compiled_root(self, binding: Element) -> Source:
         """`x:Bind` starts from the page, or in a template from what that is for."""
@@ -207,6 +210,11 @@ class Contexts:
             if wanted is None or wanted.definition in self._elements.type_of(parent).ancestry().by_definition:
                 return self._of_element(parent)
         return Source(wanted or UNKNOWN)
+
+
+def _is_for_items(value: Element) -> bool:
+    """A column has an item for its context already."""
+    return value.role in _FOR_ITEMS and not (value.parent and value.parent.key.endswith("Column"))
 
 
 def _target(where: Element) -> Element:

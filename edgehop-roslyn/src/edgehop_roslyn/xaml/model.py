@@ -52,8 +52,7 @@ class Property:
 
     def __init__(self, name: Word, prefixes: Mapping[str, str]) -> None:
         self.name = name
-        # Without its owner, and with the usual prefix of a directive: "Row", "x:Name", "d:DataContext".
-        self.key = _directive_prefix(name.text, prefixes) + name.after(":").after(".").text
+        self.key = _key(name.text, prefixes)
         self.text: Word | None = None
         self.values: list[Element] = []
         self.closing: Word | None = None  # its name in the end tag
@@ -65,7 +64,7 @@ class Element:
     def __init__(self, name: Word, prefixes: Mapping[str, str], parent: Element | None, holder: Property | None):
         self.name, self.prefixes, self.parent = name, prefixes, parent
         self.holder = holder  # the parent's property that it is given to; None for its content
-        self.key = _directive_prefix(name.text, prefixes) + name.after(":").text
+        self.key = _key(name.text, prefixes)
         self.properties: list[Property] = []
         self.is_extension = False  # it is written in braces
         self.text: Word | None = None
@@ -121,14 +120,16 @@ class Element:
 
     def type_syntax(self, name: Word, arguments: tuple[ir.TypeSyntax, ...] = ()) -> ir.XmlName:
         """A type's name, as it is written in or on this element."""
-        namespace = self.prefixes.get(name.before(":").text, "")
-        return ir.XmlName(namespace, name.after(":").text, arguments)
+        prefix, _, local = name.text.rpartition(":")
+        return ir.XmlName(self.prefixes.get(prefix, ""), local, arguments)
 
 
-def _directive_prefix(name: str, prefixes: Mapping[str, str]) -> str:
-    prefix, colon, _ = name.partition(":")
+def _key(name: str, prefixes: Mapping[str, str]) -> str:
+    """A name without its owner, and with the usual prefix if it is a directive: "Row", "x:Name", "d:DataContext"."""
+    prefix, colon, local = name.rpartition(":")
+    local = local.rpartition(".")[-1]
     if not colon:
-        return ""
+        return local
     if prefix not in prefixes and prefix in _USUAL_PREFIXES:  # MAUI lets a file leave `x` undeclared
-        return prefix + ":"
-    return _DIRECTIVE_PREFIXES.get(prefixes.get(prefix, ""), "")
+        return f"{prefix}:{local}"
+    return _DIRECTIVE_PREFIXES.get(prefixes.get(prefix, ""), "") + local

@@ -126,7 +126,8 @@ class Paths:
             return self._around.items(owner.element)
         if found:
             return Source(found[0].type, owner.rule)
-        if not owner.is_exact or receiver is UNKNOWN:  # the object may be of a derived type
+        may_be_ours = not owner.is_exact or receiver is UNKNOWN  # the object may be of a derived type
+        if may_be_ours and name.text not in CONTEXT_PROPERTIES:
             self._symbols.note_unbound(name)
         return NOWHERE
 

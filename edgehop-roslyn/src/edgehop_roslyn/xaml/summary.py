@@ -82,13 +82,15 @@ def own_type_syntax(element: Element) -> ir.XmlName:
 
 
 def _may_be_ours(element: Element) -> bool:
-    return not xmlns.is_platform(element.type_syntax(element.name).namespace)
+    return ":" not in element.key and not xmlns.is_platform(element.type_syntax(element.name).namespace)
 
 
 def _naming_texts(elements: list[Element]) -> Iterator[Word]:
     for element in elements:
         for each in element.properties:
-            if each.text and each.key.endswith(_NAMING_ENDINGS) and each.key not in _BOUND_NAMES:
+            is_naming = each.key.endswith(_NAMING_ENDINGS) and each.key not in _BOUND_NAMES
+            may_be_path = each.key in ("", "Path") and ":" in element.name.text  # of a custom kind of binding
+            if each.text and (is_naming or (may_be_path and _may_be_ours(element))):
                 yield each.text
 
 
