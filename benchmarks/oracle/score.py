@@ -107,6 +107,8 @@ def judge(data: Row, graph: Row, lenient: bool) -> tuple[Row, dict[str, set[Edge
         kind, start = edge["type"], nodes.get(edge["source"])
         if kind not in expected or edge.get("condition") or not start or start.get("sourceDoc") not in truth.by_doc:
             continue
+        if (edge.get("sourceDoc") or "").endswith((".xaml", ".axaml")):  # the compiler is given no markup
+            continue
         if edge.get("trust") == "ambiguous":
             ambiguous[kind] += 1
             continue
