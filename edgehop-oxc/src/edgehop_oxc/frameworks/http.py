@@ -35,6 +35,8 @@ def report_requests(
 ) -> None:
     for verb in methods:
         for url in urls:
+            if url.startswith("?") and not client:  # for the page that is shown, whichever that is
+                url = UNKNOWN
             _, is_named, name = url.partition(NAMED_ROUTE)
             request = facts.Link(name, verb) if is_named else facts.HttpRequest(verb, url, client)
             out.report(call.source, call.line, request)

@@ -6,6 +6,7 @@ from edgehop_oxc.frameworks.routing import nested, templates
 
 _PACKAGES = ("react-router", "react-router-dom", "@remix-run/react", "@remix-run/node")
 _TABLES = ("createBrowserRouter", "createHashRouter", "useRoutes")
+_SPLAT = "{*rest}"
 _SHOWN = ("element", "Component", "component", "render")
 
 
@@ -59,7 +60,7 @@ def _templates(element: BoundCall) -> list[str]:
     while outer and not outer.name.endswith("Route>"):
         outer = outer.enclosing
     paths = templates(element.argument(0).field("path")) or [""]
-    prefixes = [each.removesuffix("{*rest}") for each in _templates(outer)] if outer else [""]
+    prefixes = [each.removesuffix(_SPLAT) for each in _templates(outer)] if outer else [""]
     return [path if path.startswith("/") else nested(prefix, path) for prefix in prefixes for path in paths]
 
 
@@ -70,4 +71,7 @@ def _report(call: BoundCall, template: str, route: Value, out: Fragment) -> None
     if not any(shown) and call.name.endswith("="):  # version 5 shows its children
         shown = [route.field("children")]
     for key in (key for each in shown for key in navigation.components(each)):
-        out.report(key, call.line, facts.Page(template))
+        group = f"react {call.source}"
+        out.report(key, call.line, facts.Page(template, group))
+        if template.endswith(_SPLAT):  # the `<Routes>` in that component continue it
+            out.report(key, call.line, facts.HttpMount(f"react {key}", template.removesuffix(_SPLAT), group))

@@ -68,6 +68,8 @@ def _route(call: BoundCall, router: _Router, out: Fragment) -> None:
     arguments, methods = call.arguments, [_VERBS.get(call.name, "*")]
     is_gin = router.package.endswith("gin")
     if call.name in ("Method", "MethodFunc", "Add", "Match") or (call.name == "Handle" and is_gin):
+        if len(arguments) < 3 or (call.name == "Match" and "chi" in router.package):  # there it looks a route up
+            return
         methods = [verb for item in arguments.pop(0).items() for verb in verbs(item)]
     around = [*call.chain(), *call.followers()] if router.package.endswith("mux") else []
     stated = [verb for each in around if each.name == "Methods" for given in each.arguments for verb in verbs(given)]
