@@ -3,6 +3,8 @@
 The search shares no code with the extractors. It looks at the production files that git lists, and finds:
 - requests: a call that is named like one and is given a URL, an option `url`, `path` or `endpoint` that holds one, and
   any call that is given a path under `api/`. URLs on other hosts, and lines that declare a route, are left out;
+- requests to a computed URL: `fetch`, or a verb on `http` or `axios`, with no literal. A wrapper's own call is
+  among these, and counts as missed although its callers are linked;
 - forms, links and redirects: a `<form action>`, ASP.NET's tag helpers, and its calls that name an action or a page.
 
 A site is linked if an edge that is not ambiguous starts within a few lines of it. Each such line counts for one site.
@@ -27,7 +29,7 @@ COMMENT = re.compile(r"^[ \t]*(?://|#|\*).*|@\*[\s\S]*?\*@|<!--[\s\S]*?-->", re.
 DECLARES_ROUTE = re.compile(
     r"^\s*(?:\[(?:Http|Route)|@\w+Mapping|@\w+\.(?:get|post|put|patch|delete|route))|\.Map[A-Z]\w*\(|Route::|HandleFunc"
     r"|\b(?:app|\w*[rR]outer|server|fastify|r)\.(?i:get|post|put|patch|delete|use|all|group)\("
-    r"|\b(?:component|element)\s*[:=]|StartsWith|startsWith|includes\(|Contains\(|Created\(|Rewrite\("
+    r"|\b(?:component|element)\s*[:=]|StartsWith|startsWith|includes\(|Contains\(|(?:Created|Accepted|Rewrite|AddRoute)\("
 )
 QUOTE = r"""[$@f]*["'`]"""
 START = r"(?:[\w.()]+\s*\+\s*)?"  # `this.baseUrl + "…"`
@@ -42,11 +44,15 @@ KINDS = {
         rf"|\b(?:url|path|endpoint):\s*{START}(?={QUOTE}(?:/[\w$]|api/|\$\{{))"
         rf"|[\w>]\(\s*(?={QUOTE}/?api/)"
     ),
+    "requests to a computed URL": (
+        r"(?:(?<![\w.])fetch|(?i:http(?:client)?|axios)\.(?i:get|post|put|patch|delete|send)\w*)(?:<[^()]*>)?"
+        rf"\((?!\s*{START}{QUOTE})"
+    ),
     "forms": r"""<form\b[^>]*?\s(?:asp-(?:action|page|page-handler|route)|action)=["'][^"'#]""",
     "links": r"""<(?!form\b)\w+\b[^<>]*?\sasp-(?:action|page|page-handler|route)=["']""",
     "redirects": r"\b(?:RedirectTo(?:Action|Page|Route)|Url\.(?:Action|Page)|Get(?:Path|Uri)By(?:Action|Page))\(",
 }
-REACH = {"requests": (0, 1, -1, 2, -2, 3, -3, -4, -5, -6, 4, 5, 6), "forms": (0,), "links": (0,), "redirects": (0,)}
+REACH = (0, 1, -1, 2, -2, 3, -3, -4, -5, -6, 4, 5, 6)  # from a request's URL to its call, in lines
 
 
 def production_texts(root):
@@ -72,12 +78,12 @@ def report_sites(texts, edges, show_misses):
     for edge in edges:
         if edge.trust != "ambiguous":
             starts[edge.source_doc].update(edge.lines)
-    for kind, offsets in REACH.items():
+    for kind in KINDS:
         total, missed = 0, []
         for path, text in texts.items():
             waiting, free = dict(sites_in(text, kind)), set(starts[path])
             total += len(waiting)
-            for offset in offsets:
+            for offset in REACH if kind == "requests" else (0,):
                 for line in [line for line in waiting if line + offset in free]:
                     free.remove(line + offset)
                     del waiting[line]
@@ -89,11 +95,13 @@ def report_sites(texts, edges, show_misses):
 
 def report_endpoints(nodes, documents):
     def shape(verb, template):
-        return verb.upper(), re.sub(r"\{[^/]*\}", "{}", template).lower().rstrip("/")
+        return verb.upper(), re.sub(r"\{[^{}]*\}", "{}", template).lower().rstrip("/")
 
-    served = {shape(each.verb, each.template) for node in nodes for each in node.endpoints}
+    endpoints = [each for node in nodes for each in node.endpoints]
+    served = {shape(each.verb, each.template) for each in endpoints}
+    served |= {shape(each.verb, re.sub(r"/\{[^{}]*\?\}$", "", each.template)) for each in endpoints}  # optional
     for document in documents:
-        paths = json.loads(document.read_text("utf-8-sig"))["paths"]
+        paths = json.loads(document.read_text("utf-8-sig")).get("paths", {})
         wanted = {shape(verb, path) for path, item in paths.items() for verb in item if verb != "parameters"}
         missed = sorted(each for each in wanted if each not in served and ("*", each[1]) not in served)
         print(f"{document}: {len(wanted) - len(missed)} of {len(wanted)} endpoints", *missed, sep="\n  missed ")

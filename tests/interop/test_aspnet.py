@@ -15,12 +15,15 @@ ENDPOINTS = """using Microsoft.AspNetCore.Authorization; using Microsoft.AspNetC
     group.MapGet("/in", () => 1);
     group.MapGet("/out", () => 1).WithTags("x").AllowAnonymous();
     group.RequireAuthorization("Staff");
-    Api.Map(app).RequireAuthorization();
+    app.MapGet("/package", () => 1).RequireScope("x");
+    app.MapHealthChecks("/health").RequireAuthorization();
+    Api.Map(app.NewVersionedApi()).RequireAuthorization();
     Api.Read(app, "/first").RequireAuthorization("First");
     Api.Read(app, "/second");
     static class Api {
         public static RouteGroupBuilder Map(IEndpointRouteBuilder app) {
-            var made = app.MapGroup("/made"); made.MapGet("/in", () => 1); return made;
+            var made = app.MapGroup("/made").HasApiVersion(1.0);
+            made.MapGet("/in", () => 1); return made;
         }
         public static RouteHandlerBuilder Read(IEndpointRouteBuilder app, string path) => app.MapGet(path, () => 1);
     }
@@ -49,7 +52,27 @@ def test_each_endpoint_has_its_effective_authorisation(more, unmarked):
         "/first": "First",
         "/both": "Chief, Staff",
         "/own": None,
+        "/package": "fallback policy" if more else None,
     }
+
+
+def test_no_endpoint_is_surely_anonymous_if_a_requirement_cannot_be_placed():
+    source = """var app = WebApplication.Create();
+        app.MapGet("/pens", () => 1);
+        Unseen.Make().MapInks().RequireAuthorization();"""
+    nodes, _, _ = graph_of({"App.csproj": PROJECT, "Program.cs": source}, ["roslyn"])
+    assert [each.authorization for node in nodes for each in node.endpoints] == [None]
+
+
+def test_an_attribute_of_the_repository_may_provide_the_verb():
+    source = """using Microsoft.AspNetCore.Mvc; using Microsoft.AspNetCore.Mvc.Routing;
+        class ByIdAttribute : Attribute, IActionHttpMethodProvider, IRouteTemplateProvider {
+            public IEnumerable<string> HttpMethods => new[] { "GET" };
+            public string Template => "{id}";
+        }
+        [Route("pens")] public class PensController : ControllerBase { [ById] public void One() { } }"""
+    nodes, _, _ = graph_of({"App.csproj": PROJECT, "Code.cs": source}, ["roslyn"])
+    assert [route for node in nodes for route in node.routes] == ["GET /pens/{id}"]
 
 
 def test_the_methods_that_the_host_finds_by_name_are_entry_points():

@@ -199,6 +199,11 @@ def test_a_navigation_reaches_a_page_or_else_an_endpoint(navigation, reached, un
     assert (out.edges, out.unmatched) == (reached, unmatched)
 
 
+def test_two_handlers_of_one_route_are_rivals():
+    twins = [fact("endpoint", node, verb="GET", template="") for node in ("shop", "blog")]
+    assert link(*twins, fact("request", verb="GET", url="/")).edges == ["maybe shop", "maybe blog"]
+
+
 def test_a_site_that_is_linked_is_not_also_unmatched():
     out = link(endpoint("api/owls"), *(fact("request", verb="GET", url=url) for url in ("/owls", "/api/owls")))
     assert (out.edges, out.unmatched) == (["api/owls"], [])

@@ -123,7 +123,9 @@ class BoundCall:
     def followers(self) -> list[BoundCall]:
         """The calls that the same member makes on its result, and on theirs: `C` and `D` for `B` in `a.B().C().D()`."""
         code = self.written_in.code() if self.written_in else None
-        sites = [self.site]
+        # A language may trace a member anew for each who asks.
+        twins = [site for site in (code.calls if code else ()) if self.identity and site.identity == self.identity]
+        sites = twins[:1] or [self.site]
         for site in code.calls if code else ():
             receiver = site.receiver.make() if isinstance(site.receiver, terms.Deferred) else site.receiver
             if receiver in sites:

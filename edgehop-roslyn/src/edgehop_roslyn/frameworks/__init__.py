@@ -13,7 +13,7 @@ def _framework(target: str, *signs: str, edge_types: Sequence[EdgeType] = ()) ->
 _OF_A_BUS = ("<T", "<in T")  # a repository's own has no name that we know, but it is generic
 
 FRAMEWORKS = [
-    _framework("api_versions:ApiVersions", "ApiVersion"),
+    _framework("api_versions:ApiVersions", "ApiVersion", "NewVersionedApi"),
     _framework("aspire:Aspire", "DistributedApplication"),
     _framework("aspnet_conventions:AspNetConventions", "Startup", "HttpContext", "PageModel"),
     _framework("authorization:ApplicationAuthorization", "FallbackPolicy", "AuthorizeFilter", "Conventions.A"),

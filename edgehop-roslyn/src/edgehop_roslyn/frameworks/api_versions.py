@@ -38,6 +38,18 @@ def of_action(declared: list[BoundDeclaration], controller: BoundDeclaration) ->
 class ApiVersions(Framework):
     language = "csharp"
     calls = (CallPattern("*", ("AddApiVersion", *_SETTINGS)),)
+    shapes = """
+        namespace Asp.Versioning.Builder {
+            public interface IVersionedEndpointRouteBuilder
+                : Microsoft.AspNetCore.Routing.IEndpointRouteBuilder,
+                  Microsoft.AspNetCore.Builder.IEndpointConventionBuilder { }
+        }
+        namespace Microsoft.AspNetCore.Builder {
+            public static class IEndpointRouteBuilderExtensions {
+                public static Asp.Versioning.Builder.IVersionedEndpointRouteBuilder NewVersionedApi(
+                    this Microsoft.AspNetCore.Routing.IEndpointRouteBuilder builder, string name = null);
+            }
+        }"""
 
     def on_call(self, call: BoundCall, out: Fragment) -> None:
         if call.name == "AddApiVersion":

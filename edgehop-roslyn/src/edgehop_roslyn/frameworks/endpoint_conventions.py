@@ -14,6 +14,7 @@ _CONVENTIONS = ("RequireAuthorization", "AllowAnonymous", "WithName", *_VERSIONS
 _WHOLE = {"MapRazorPages": "*pages"} | dict.fromkeys(
     ("MapControllers", "MapControllerRoute", "MapDefaultControllerRoute", "MapAreaControllerRoute"), "*controllers"
 )
+_OF_PACKAGES = ("MapGrpcService", "MapHub", "MapForwarder", "MapReverseProxy", "MapGraphQL", "MapOpenApi", "MapSwagger")
 _MOST_STEPS = 64
 
 
@@ -52,6 +53,12 @@ def _demands(given: Value) -> list[str]:
     return [authorization.UNKNOWN if authorization.UNKNOWN in text else text for text in given.texts()]
 
 
+def _maps_something_else(call: BoundCall) -> bool:
+    """Such as a hub. A `Map…` that is not bound may be the repository's own, and give back any group."""
+    is_a_packages = call.name in _OF_PACKAGES or (call.callee is not None and not call.callee.key)
+    return is_a_packages and call.name.startswith("Map") and call.name not in _VERSIONS
+
+
 def _scopes(builder: Value) -> Iterator[str | None]:
     """Back along the chain, to the call that made the builder. None for one that cannot be found."""
     pending = list(builder.options())
@@ -62,6 +69,8 @@ def _scopes(builder: Value) -> Iterator[str | None]:
         elif made and makes_builder(made[0]):
             yield scope_of(made[0].identities)
             yield scope_of([*made[0].identities[:1], "anywhere"])
+        elif made and _maps_something_else(made[0]):
+            continue
         elif made and made[0].receiver and len(pending) < _MOST_STEPS:
             pending += made[0].receiver.options()
         elif not (isinstance(value, Parameter) and value.declared_by):

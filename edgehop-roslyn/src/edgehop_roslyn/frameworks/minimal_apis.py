@@ -26,6 +26,7 @@ from edgehop_roslyn.frameworks.http_client import verbs
 BUILDERS = ("IEndpointRouteBuilder", "RouteGroupBuilder")
 _VERBS = {f"Map{verb}": verb.upper() for verb in ("Get", "Post", "Put", "Patch", "Delete")}
 _MOST_GROUPS = 16
+_GUARD = re.compile(r"^Require|Authoriz|Permission")  # a package's convention that may demand something
 _TYPED_HOLE = re.compile(r"\{:\w+\}")
 
 
@@ -78,7 +79,7 @@ class MinimalApis(Framework):
 
 def makes_builder(call: BoundCall) -> bool:
     """A convention, such as `WithTags`, only gives back its receiver."""
-    return call.name == "NewVersionedApi" or (call.name.startswith("Map") and call.name != "MapToApiVersion")
+    return call.name in (*_VERBS, "Map", "MapMethods", "MapGroup", "NewVersionedApi")
 
 
 def scope_of(identities: Sequence[str]) -> str:
@@ -107,6 +108,7 @@ def _endpoints(call: BoundCall, out: Fragment) -> None:
         elif handler.key:
             node, registrar = handler.key, call.source
     listed = verbs(call.argument(1)) if call.name == "MapMethods" else [_VERBS.get(call.name, "*")]
+    is_guarded_unseen = any(not each.callee and _GUARD.search(each.name) for each in call.followers())
     mapped = [each for each in attributes if each.name in ("MapToApiVersion", "ApiVersion")]
     for template in call.argument(0).texts() or ["{}"]:
         for place in _places(call.receiver):
@@ -122,7 +124,7 @@ def _endpoints(call: BoundCall, out: Fragment) -> None:
                     application=call.caller.project.name if call.caller.project else None,
                     authorization=authorization.of_attributes(attributes),
                     scopes=("*", *_scopes(call), *place.scopes),
-                    is_open=bool(handlers) and "{}" not in place.prefix,
+                    is_open=bool(handlers) and "{}" not in place.prefix and not is_guarded_unseen,
                     type_name=call.caller.owner.name if call.caller.owner else None,
                 )
                 out.report(node, call.line, endpoint)

@@ -13,7 +13,7 @@ _TOKEN = re.compile(r"\[\[|\]\]|\[(\w+)\]|\{((?i:area|controller|action))\}")
 
 
 def routing(declaration: BoundDeclaration) -> list[BoundCall]:
-    return declaration.attributes(*VERBS, "Route", "AcceptVerbs", "IRouteTemplateProvider")
+    return declaration.attributes(*VERBS, "Route", "AcceptVerbs", "IRouteTemplateProvider", "IActionHttpMethodProvider")
 
 
 def template_of(attribute: BoundCall) -> str | None:
@@ -22,7 +22,8 @@ def template_of(attribute: BoundCall) -> str | None:
         return attribute.assigned("Route").text()
     if base := attribute.as_base(*_TEMPLATED):
         return base.argument(0, "template").text()
-    return None if attribute.is_named(*VERBS) else attribute.field("Template").text()
+    is_templated = attribute.is_named("IRouteTemplateProvider") and not attribute.is_named(*VERBS)
+    return attribute.field("Template").text() if is_templated else None
 
 
 def selectors(attributes: Sequence[BoundCall], default_verb: str) -> list[tuple[str, str | None]]:
@@ -35,6 +36,8 @@ def selectors(attributes: Sequence[BoundCall], default_verb: str) -> list[tuple[
         listed = [verb for name, verb in VERBS.items() if attribute.is_named(name)]
         if attribute.name == "AcceptVerbs":
             listed = [verb for argument in attribute.arguments for verb in verbs(argument)]
+        elif not listed and attribute.is_named("IActionHttpMethodProvider"):
+            listed = verbs(attribute.field("HttpMethods"))
         if not listed:
             routes.append(template)
         elif template is None and not (attribute.assigned("Name") or attribute.assigned("Order")):

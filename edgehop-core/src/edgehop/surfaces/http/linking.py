@@ -92,7 +92,8 @@ class _Requests:
         else:
             preferred = applications.nearest_first(path)
         choice = self._served.endpoints(verb, url, preferred, version)
-        if verb == "GET" and not (choice.is_sure and choice.is_anchored) and url.start != "hole":
+        may_be_page = verb == "GET" or (verb == "POST" and path.endswith(".razor"))  # Blazor's forms post to pages
+        if may_be_page and not (choice.is_sure and choice.is_anchored) and url.start != "hole":
             page = self._served.pages(url, preferred)
             is_served = all(route.endpoint.details.get("is_served") for route, _ in page.matches)
             if is_served and page.is_sure and page.is_anchored and page.rule == "route":

@@ -113,7 +113,10 @@ class Served:
                 is_served = not (version and route.versions) or version in route.versions
                 return is_served and (scope is None or route.application in scope)
 
-            return self._narrowed(_by_handler(table.choose(Wanted(verb, admits), url), url), version)
+            choice = table.choose(Wanted(verb, admits), url)
+            if verb == PAGE and scope:  # a library's link leads to the page of each application that shows it
+                return choice
+            return self._narrowed(_by_handler(choice, url), version)
 
         if named := self.applications.at(url.host):
             url = url._replace(foreign=False)
@@ -140,6 +143,8 @@ class Served:
         versions = [set(route.versions) for route, _ in matches if route.versions]
         has_rivals = len({route.application for route, _ in matches}) > 1
         has_rivals |= bool(versions) and not is_in_path and not set.intersection(*versions)
+        # So are handlers of one route, among which only a constraint that we do not know can choose.
+        has_rivals |= not versions and len({route.shown for route, _ in matches}) == 1
         handlers = {
             (route.endpoint.node, route.endpoint.details.get("lines") and route.endpoint.line) for route, _ in matches
         }
