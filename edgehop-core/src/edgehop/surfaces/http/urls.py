@@ -39,6 +39,8 @@ def parse_url(url: str, base: str | None = None) -> Url:
     if origin := _ORIGIN.match(path):
         path, foreign = path[origin.end() :], _is_foreign(origin["host"])
         prefix, host = origin[0] if foreign else "", _HOLES.sub("{}", origin["host"]).lower()
+        if not path and host.endswith("{}") and not foreign:  # the unknown piece may hold a path too
+            start, prefix = "hole", "{}"
     elif hole := _HOLES.match(path):
         path, start, prefix = path[hole.end() :], "hole", "{}"
     elif not path.startswith(("/", "~/")):
