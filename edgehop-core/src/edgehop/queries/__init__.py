@@ -1,8 +1,8 @@
 """The query service and the shapes of its answers."""
 
-from edgehop.queries.answers import Answer, Data, Hit, Lead, Page, Reached, Site, UnboundSite, Unresolved
+from edgehop.queries.answers import Answer, Data, Hit, Lead, Page, Reached, Site, TracedFrame, UnboundSite, Unresolved
 from edgehop.queries.architecture import Communities, CommunityDetail, CommunityLink, CommunitySummary, Overview
-from edgehop.queries.arguments import About, Argument, Cursor, Depth, Limit
+from edgehop.queries.arguments import About, Argument, Cursor, Depth, Limit, symbol_argument
 from edgehop.queries.arguments import Symbol as SymbolName
 from edgehop.queries.callers import Callers
 from edgehop.queries.changes import Broken, Changes
@@ -74,8 +74,10 @@ __all__ = [
     "Subgraph",
     "SymbolName",
     "Symbols",
+    "TracedFrame",
     "UnboundSite",
     "Unresolved",
     "Unused",
+    "symbol_argument",
     "tag_of",
 ]

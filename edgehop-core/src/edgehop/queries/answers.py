@@ -21,6 +21,7 @@ class Hit(Data):
     line: int | None = None
     routes: tuple[str, ...] = ()
     is_test: bool = False
+    origin: str | None = None  # "generated" or "vendored"
 
 
 class Site(Data):
@@ -31,6 +32,7 @@ class Site(Data):
     lines: tuple[int, ...] = ()
     rule: str | None = None
     condition: str | None = None
+    code: tuple[str, ...] = ()  # the source of the first few of `lines`
 
 
 class Reached(Hit, kw_only=True):
@@ -72,6 +74,14 @@ class Unresolved(Data):
     suggestions: list[Hit] = []
 
 
+class TracedFrame(Data):
+    """A frame of a stack trace. One of a library, or one that may mean several symbols, has no `symbol`."""
+
+    frame: str
+    symbol: Hit | None = None
+    site: Site | None = None  # the line that ran, if it still lies in the symbol
+
+
 class Answer(Data, kw_only=True):
     """The service fills these in: which graph answered, and what the answer may lack."""
 
@@ -81,6 +91,7 @@ class Answer(Data, kw_only=True):
     incomplete: list[str] = []
     unresolved: list[Unresolved] = []
     checkout: str | None = None  # its path, where the repository has linked worktrees
+    trace: list[TracedFrame] = []  # the innermost first, where the question held a stack trace
 
 
 class Assessed(Answer, kw_only=True):

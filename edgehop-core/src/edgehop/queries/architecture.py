@@ -9,7 +9,7 @@ from msgspec import Struct
 from edgehop.model import Edge
 from edgehop.queries.answers import Answer, Data, Hit, Page, Site
 from edgehop.queries.arguments import About, Cursor, Limit
-from edgehop.queries.engine.communities import Community, Partition
+from edgehop.queries.engine.communities import FOREIGN, Community, Partition
 from edgehop.queries.engine.reading import Reading, site_of
 from edgehop.queries.flows import Flow, flows
 from edgehop.queries.stats import Hub, commonest
@@ -78,7 +78,7 @@ class CommunityDetail(Page):
 
 
 class _Survey(Struct):
-    """What one pass over the edges finds, modules and tests aside."""
+    """What one pass over the edges finds, aside from modules, tests, and generated and vendored code."""
 
     degrees: Counter[str]
     bridges: list[tuple[str, int]]
@@ -94,12 +94,13 @@ def overview(
     found, survey, node = reading.communities(), _survey(reading), reading.snapshot.node
     files = {each.source_doc: each.language for each in reading.snapshot.all_nodes() if each.source_doc}
     main_flows = flows(reading, limit)
+    own = [each for each in found.communities if each.id != FOREIGN]
     return Overview(
         sum(kinds.values()),
         sum(types.values()),
         dict(commonest(Counter(language for language in files.values() if language))),
-        len(found.communities),
-        [_summary(each) for each in found.communities[: 2 * limit]],
+        len(own),
+        [_summary(each) for each in own[: 2 * limit]],
         [Hub(reading.hit(node(id_)), degree) for id_, degree in _highest(survey.degrees, limit)],
         [Bridge(reading.hit(node(id_)), count) for id_, count in survey.bridges[:limit]],
         [_surprise(reading, found, edge) for edge in survey.surprises[:limit]],
@@ -150,11 +151,13 @@ def _highest(counts: dict[str, int], limit: int) -> list[tuple[str, int]]:
 
 
 def _survey(reading: Reading) -> _Survey:
+    foreign_files = reading.foreign_files()
+
     def make() -> _Survey:
         found = reading.communities()
         nodes = reading.snapshot.all_nodes()
-        test_files = {node.source_doc for node in nodes if node.is_test}
-        counted = (node for node in nodes if node.kind != "Namespace" and node.source_doc not in test_files)
+        left_out = {node.source_doc for node in nodes if node.is_test} | foreign_files
+        counted = (node for node in nodes if node.kind != "Namespace" and node.source_doc not in left_out)
         of = {node.id: found.of[node.id] for node in counted}
         degrees: Counter[str] = Counter()
         foreign: dict[str, set[str]] = defaultdict(set)
@@ -173,7 +176,7 @@ def _survey(reading: Reading) -> _Survey:
         bridges = _highest({id_: len(others) for id_, others in foreign.items()}, _MAX_LISTED)
         return _Survey(degrees, bridges, _surprises(found, calls, foreign))
 
-    return reading.cached("survey", make)
+    return reading.cached(("survey", foreign_files), make)
 
 
 def _surprises(found: Partition, calls: list[Edge], foreign: dict[str, set[str]]) -> list[Edge]:

@@ -1,7 +1,7 @@
 """A query's signature is its one declaration: the command line, MCP and REST all read their arguments from it."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Final, get_args, get_origin
@@ -22,14 +22,16 @@ class About(Struct, frozen=True):
     between: tuple[int, int] | None = None
     clamp: bool = False  # a number out of bounds is brought inside them, not refused
     writes: bool = False  # setting it changes files
+    is_subject: bool = False  # the first such parameter may also be given as `symbol`
 
 
-Symbol = Annotated[str, About("Id, short name (Type.Member), path:line or route")]
+Symbol = Annotated[str, About("Type.Member, path:line, id, route or stack trace", is_subject=True)]
 Depth = Annotated[int, About(between=(1, 10))]
 EdgeType = Annotated[str | None, About("Only edges of this type")]
 Limit = Annotated[int | None, About(between=(1, 100_000), clamp=True)]
 Cursor = Annotated[str | None, About("From the previous page")]
 Ambiguous = Annotated[bool, About("Follow ambiguous edges too")]
+Tests = Annotated[bool, About("Include tests")]
 Dispatch = Annotated[bool, About("Go through interfaces and overrides")]
 
 
@@ -91,10 +93,19 @@ def arguments_of(query: Callable[..., Any]) -> tuple[Argument, ...]:
     return tuple(arguments)
 
 
+def symbol_argument(arguments: Sequence[Argument]) -> Argument | None:
+    """The argument that `symbol` is another name for."""
+    if any(argument.name == "symbol" for argument in arguments):
+        return None
+    return next((argument for argument in arguments if argument.about.is_subject), None)
+
+
 def checked(query: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Keyword arguments for a query, from values under their Python or JSON names. None stands for the default."""
     arguments = arguments_of(query)
     by_name = {name: argument for argument in arguments for name in (argument.name, argument.wire_name)}
+    if subject := symbol_argument(arguments):
+        by_name["symbol"] = subject
     values = {}
     for name, value in given.items():
         if name not in by_name:

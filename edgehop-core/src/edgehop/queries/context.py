@@ -6,8 +6,9 @@ from typing import Annotated, Final
 from edgehop.details import Registration
 from edgehop.model import Node
 from edgehop.queries.answers import Assessed, Data, Hit, Reached, UnboundSite
-from edgehop.queries.arguments import About, Symbol
-from edgehop.queries.callers import nearest_first, noted, with_recursion
+from edgehop.queries.arguments import About, Symbol, Tests
+from edgehop.queries.callers import nearest_first, noted, with_recursion, without_tests
+from edgehop.queries.excerpts import source_of
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.communities import recent_community_of
 from edgehop.queries.engine.reading import Reading
@@ -35,7 +36,7 @@ class Context(Assessed):
     signature: str | None = None
     doc: str | None = None
     condition: str | None = None
-    source: list[str] = []  # its lines, from the one that names it
+    source: list[str] = []  # its lines, from its attributes on
     community: CommunityName | None = None
     bases: list[Reached] = []
     derived: list[Reached] = []
@@ -48,6 +49,7 @@ class Context(Assessed):
     ambiguous: list[Reached] = []
     unbound: list[UnboundSite] = []
     see_also: list[Reached] = []  # by notes, which make no dependents
+    source_line: int | None = None  # the number of the first of `source`
     registrations: list[Registration] = []  # with a dependency injection container
 
 
@@ -56,6 +58,7 @@ def context(
     symbol: Symbol,
     source: Annotated[bool, About("Include its code")] = False,
     limit: Annotated[int, About("Of each list", between=(1, 500), clamp=True)] = 15,
+    tests: Tests = True,
 ) -> Context:
     """One symbol in full: signature, doc, callers and callees with their lines, hierarchy, members, routes, and the
     flows that reach it."""
@@ -65,6 +68,7 @@ def context(
     answer = Context(reading.hit(node), node.flavor, node.end_line, node.signature, node.doc, node.condition)
 
     def listed(name: str, steps: list[Step]) -> list[Reached]:
+        steps = without_tests(reading, steps, tests)
         if len(steps) > limit:
             answer.totals[name] = len(steps)
         return reading.all_reached(steps[:limit])
@@ -92,7 +96,7 @@ def context(
     if community := recent_community_of(reading, node):
         answer.community = CommunityName(*community)
     if source:
-        answer.source = _source(reading, node)
+        answer.source_line, answer.source = _source(reading, node)
     unsure = [*incoming.ambiguous.values(), *outgoing.ambiguous.values()]
     answer.ambiguous = listed("ambiguous", unsure)
     answer.unbound = reading.unbound_sites(note_unbound_towards(reading, [node])[: caveats.MAX_MENTIONED])
@@ -105,11 +109,10 @@ def _related(reading: Reading, node: Node, direction: Direction, types: Collecti
     return nearest_first(reading, walk(reading, [node.id], direction, types, depth, dispatch=False).steps.values())
 
 
-def _source(reading: Reading, node: Node) -> list[str]:
-    first = node.line or 1
-    lines = reading.source_lines(node.source_doc)[first - 1 : node.end_line or first]
+def _source(reading: Reading, node: Node) -> tuple[int | None, list[str]]:
+    first, lines = source_of(reading, node)
     if not lines:
         reading.note("Its source is not at hand.")
     elif len(lines) > _MAX_SOURCE_LINES:
         reading.note(f"The source is cut at {_MAX_SOURCE_LINES} of its {len(lines)} lines.")
-    return lines[:_MAX_SOURCE_LINES]
+    return first if lines else None, lines[:_MAX_SOURCE_LINES]

@@ -35,7 +35,9 @@ class Flows(Page):
 
 def flows(reading: Reading, limit: Limit = 30, cursor: Cursor = None) -> Flows:
     """The main chain of calls from each route, page, message handler and program, those across tiers first."""
-    shown, paging = reading.page(reading.cached("flows", lambda: _all_flows(reading)), limit, cursor)
+    found = reading.cached("flows", lambda: _all_flows(reading))
+    own = [flow for flow in found if not reading.origins.of(reading.snapshot.node(flow[1][0].id).source_doc)]
+    shown, paging = reading.page(own, limit, cursor)
     return Flows([_flow(reading, entry, trail, trail[1:], reach) for entry, trail, reach in shown], **paging)
 
 

@@ -7,8 +7,9 @@ from msgspec import Struct, structs
 
 from edgehop.model import Node
 from edgehop.queries.answers import Data, Hit, Lead, Page, Reached, UnboundSite
-from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, Limit, Symbol
+from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, Limit, Symbol, Tests
 from edgehop.queries.callers import mentions, nearest_first, noted
+from edgehop.queries.callers import with_members as with_members
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.engine.traversal import (
@@ -80,6 +81,7 @@ def impact(
     ambiguous: Ambiguous = False,
     limit: Limit = 30,
     cursor: Cursor = None,
+    tests: Tests = True,
 ) -> Impact:
     """What may break if a symbol changes (upstream), or what it relies on (downstream), through interfaces and across
     tiers: the symbols, routes, pages and tests, and the risk. A type counts with its members. Unless `certain`, check
@@ -91,12 +93,15 @@ def impact(
     ways = ("upstream", "downstream") if direction == "both" else (direction,)
     found = {way: affected(reading, nodes, way, depth, ambiguous=ambiguous) for way in ways}
     reached = [(way, step) for way in ways for step in found[way].reached if not reading.snapshot.node(step.id).is_test]
-    reached.sort(key=lambda each: each[1].depth)
+    reached.sort(key=lambda each: (reading.standing(reading.snapshot.node(each[1].id)), each[1].depth))
     shown, paging = reading.page(reached, limit, cursor)
     described = zip(shown, reading.all_reached([step for _, step in shown]), strict=True)
     touched = [Touched(**structs.asdict(each), direction=way) for (way, _), each in described]
     answer = Impact(direction, depth, touched, reading.hit(node), **paging)
     _list_surfaces(reading, answer, list(found.values()), max(_MAX_LISTED, (limit or 0) // 2))
+    if not tests:
+        answer.tests = []
+        answer.totals.pop("tests", None)
     unsure = [step for each in found.values() for step in each.ambiguous]
     answer.ambiguous = reading.all_reached(unsure[: caveats.MAX_LISTED])
     caveats.note_ambiguous(reading, len(unsure))
@@ -154,18 +159,6 @@ def affected(
     return Affected(
         reached, routes, pages, tests, risk, nearest_first(reading, found.ambiguous.values()), found.exhausted
     )
-
-
-def with_members(reading: Reading, nodes: Iterable[Node]) -> list[Node]:
-    """The nodes, and all that they contain."""
-    found = {node.id: node for node in nodes}
-    containers = list(found)
-    while containers:
-        edges = reading.snapshot.edges(containers, "out", frozenset(["CONTAINS"]))
-        members = reading.nodes(e.target for each in edges.values() for e in each if e.target not in found)
-        found.update(members)
-        containers = list(members)
-    return list(found.values())
 
 
 def _routes(

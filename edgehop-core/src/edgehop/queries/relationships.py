@@ -5,7 +5,8 @@ from typing import Annotated
 from edgehop.errors import EdgeHopError
 from edgehop.model import Node
 from edgehop.queries.answers import Data, Hit, Page, Site
-from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, EdgeType, Symbol
+from edgehop.queries.arguments import About, Ambiguous, Cursor, Depth, EdgeType, Symbol, Tests
+from edgehop.queries.callers import without_tests
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.hierarchy import far_end
 from edgehop.queries.engine.reading import Reading, site_of
@@ -45,6 +46,7 @@ def get_relationships(
     ambiguous: Ambiguous = False,
     limit: Annotated[int, About(between=(1, 99), clamp=True)] = 99,
     cursor: Cursor = None,
+    tests: Tests = True,
 ) -> Relationships:
     """The symbols that edges join to a symbol. Types: CONTAINS CALLS IMPLEMENTS INHERITS OVERRIDES METHOD_IMPLEMENTS
     REFERENCES USES IMPORTS RENDERS HTTP_CALLS JS_CALLS JS_INVOKES MESSAGE_CALLS RPC_CALLS NAVIGATES PROVIDES MAPS_TO
@@ -60,7 +62,7 @@ def get_relationships(
     ways: tuple[Direction, ...] = ("out", "in")
     for way in ways:
         if direction in (way, "both"):
-            for step in _steps(reading, node, way, edge_type, depth, ambiguous):
+            for step in without_tests(reading, _steps(reading, node, way, edge_type, depth, ambiguous), tests):
                 apart = not ambiguous and step.edge is not None and step.edge.trust == "ambiguous"
                 (unsure if apart else sure).append((way, step))
     if edge_type in (None, "CALLS") and direction != "out":
@@ -85,9 +87,10 @@ def _steps(reading: Reading, node: Node, way: Direction, type_: str | None, dept
 def _ordered(reading: Reading, found: list[_Found]) -> list[_Found]:
     nodes = reading.nodes(step.id for _, step in found)
 
-    def order(item: _Found) -> tuple[bool, int, str, str, str]:
+    def order(item: _Found) -> tuple[tuple[bool, bool], bool, int, str, str, str]:
         way, step = item
-        return way != "out", step.depth, step.edge.type if step.edge else "", nodes[step.id].name, step.id
+        node, type_ = nodes[step.id], step.edge.type if step.edge else ""
+        return reading.standing(node), way != "out", step.depth, type_, node.name, step.id
 
     return sorted(found, key=order)
 
@@ -95,5 +98,5 @@ def _ordered(reading: Reading, found: list[_Found]) -> list[_Found]:
 def _relationship(reading: Reading, way: Direction, step: Step) -> Relationship:
     assert step.edge is not None
     return Relationship(
-        reading.hit(reading.snapshot.node(step.id)), step.edge.type, way, site_of(step.edge), step.depth
+        reading.hit(reading.snapshot.node(step.id)), step.edge.type, way, reading.quoted(site_of(step.edge)), step.depth
     )

@@ -6,9 +6,11 @@ from typing import Annotated, Final
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import TRUSTS, Node
-from edgehop.queries.answers import Hit, Page
-from edgehop.queries.arguments import About, Cursor
+from edgehop.queries.answers import Hit, Page, Site
+from edgehop.queries.arguments import About, Cursor, Tests
 from edgehop.queries.engine.bm25 import TextIndex, words
+from edgehop.queries.engine.literals import literals_like
+from edgehop.queries.excerpts import Call, Excerpt, calls_among, excerpts
 from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.symbols import Kind
 from edgehop.spelling import spelling_of
@@ -24,11 +26,13 @@ _EXACT_NAME_PRIOR: Final = 3.0
 _FUSION_CONSTANT: Final = 20  # of reciprocal rank fusion; the lower, the more the first ranks count
 _RANKER_DEPTH: Final = 100  # how many of a ranker's best are fused in
 _LONGEST_QUESTION: Final = 1000
+_CHANCE_LITERALS: Final = 3  # so many literals that share only a word or two follow as many symbols
 _LONGEST_SUMMARY: Final = 140
 
 
 class Match(Hit, kw_only=True):
     summary: str | None = None
+    literal: Site | None = None  # where it holds a string like the query
 
 
 class Matches(Page):
@@ -36,11 +40,13 @@ class Matches(Page):
 
     hits: list[Match]
     ranked_by: list[str]
+    source: list[Excerpt] = []
+    calls: list[Call] = []  # among the hits
 
 
 def query(
     reading: Reading,
-    query: Annotated[str, About("Words, or a question")],
+    query: Annotated[str, About("Words, a message or a stack trace", is_subject=True)],
     kind: Kind = None,
     language: str | None = None,
     path: Annotated[str | None, About("Part of a path, or a glob")] = None,
@@ -48,12 +54,39 @@ def query(
     community: Annotated[str | None, About("Its id, or part of its label")] = None,
     limit: Annotated[int, About(between=(1, 99), clamp=True)] = 10,
     cursor: Cursor = None,
+    source: Annotated[bool, About("Add their code and the calls among them")] = False,
+    tests: Tests = True,
 ) -> Matches:
-    """Find code by what it does, without its exact name: ranks names, paths, routes and doc comments. Best first."""
-    if len(query) > _LONGEST_QUESTION:
+    """Find code by what it does or the message it gives: ranks names, paths, routes, docs and string literals.
+    With `source`, the one call for "how does this work"."""
+    wanted = _filter(reading, kind, language, path, trust, community, keeps_tests=tests)
+    literals = {}
+    if found := reading.traced(query):
+        ranked_by = ["trace"]
+    elif len(query) > _LONGEST_QUESTION:
         raise EdgeHopError(f"The query is longer than {_LONGEST_QUESTION} characters; keep its main words.")
+    else:
+        ranked, ranked_by = _ranked(reading, query, wanted)
+        literals = {each.node: each for each in literals_like(reading, query) if not wanted or wanted(each.node)}
+        telling = [node for node, each in literals.items() if each.is_telling]
+        chance = [node for node in literals if node not in telling]
+        few = _CHANCE_LITERALS
+        found = list(dict.fromkeys([*telling, *ranked[:few], *chance[:few], *ranked[few:], *chance[few:]]))
+        foreign = reading.foreign_files()
+        found.sort(key=lambda node: node.source_doc in foreign and node not in telling)
+    shown, paging = reading.page(found, limit, cursor)
+    answer = Matches([Match(*reading.hit_fields(node), summary=_summary(node)) for node in shown], ranked_by, **paging)
+    for hit, node in zip(answer.hits, shown, strict=True):
+        if literal := literals.get(node):
+            hit.literal = reading.quoted(Site("extracted", literal.source_doc, (literal.line,)))
+    if source:
+        answer.source, answer.calls = excerpts(reading, shown), calls_among(reading, shown)
+    return answer
+
+
+def _ranked(reading: Reading, query: str, wanted: Callable[[Node], bool] | None) -> tuple[list[Node], list[str]]:
+    """The symbols that the words describe, the best first, and the names of the rankers."""
     nodes = reading.snapshot.all_nodes()
-    wanted = _filter(reading, kind, language, path, trust, community)
     matched = _scores(reading, query)
     scores = {number: score for number, score in matched.items() if not wanted or wanted(nodes[number])}
     if matched and not scores:
@@ -67,9 +100,7 @@ def query(
         else:
             ranking = _best_first({n: score for n, score in closeness.items() if not wanted or wanted(nodes[n])})
             rankings[name] = ranking[:_RANKER_DEPTH]
-    shown, paging = reading.page(_fused(list(rankings.values())), limit, cursor)
-    hits = [Match(*reading.hit_fields(nodes[number]), summary=_summary(nodes[number])) for number in shown]
-    return Matches(hits, list(rankings), **paging)
+    return [nodes[number] for number in _fused(list(rankings.values()))], list(rankings)
 
 
 def _scores(reading: Reading, question: str) -> dict[int, float]:
@@ -107,9 +138,12 @@ def _varied(scores: dict[int, float], nodes: Sequence[Node]) -> list[int]:
 
 
 def _filter(
-    reading: Reading, kind: str | None, language: str | None, path: str | None, trust: str | None, community: str | None
+    reading: Reading, kind: str | None, language: str | None, path: str | None, trust: str | None, community: str | None, *, keeps_tests: bool
 ) -> Callable[[Node], bool] | None:
     tests: list[Callable[[Node], bool]] = []
+    if not keeps_tests:
+        test_files = _test_files(reading)
+        tests.append(lambda node: node.source_doc not in test_files)
     if kind:
         tests.append(lambda node: node.kind == kind)
     if language:

@@ -1,10 +1,12 @@
 """The size and the hubs of a graph."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from edgehop.queries.answers import Answer, Data, Hit
 from edgehop.queries.arguments import About
 from edgehop.queries.engine.reading import Reading
+
+_CANDIDATES: Final = 500  # for hubs, of which the generated and vendored are dropped
 
 
 class KindCount(Data):
@@ -36,8 +38,9 @@ def graph_stats(
     """Counts of nodes and edges, and the symbols with the most edges (CONTAINS aside)."""
     reading.note_skipped_files()
     kinds, types = reading.cached("counts", reading.graph.counts)
-    degrees = reading.cached("hubs", lambda: reading.graph.hubs(50))[:top_n]
+    degrees = reading.cached("hubs", lambda: reading.graph.hubs(_CANDIDATES))
     nodes = reading.nodes(id_ for id_, _ in degrees)
+    degrees = [(id_, degree) for id_, degree in degrees if not reading.origins.of(nodes[id_].source_doc)][:top_n]
     return Stats(
         sum(kinds.values()),
         sum(types.values()),

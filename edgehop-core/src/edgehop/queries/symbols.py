@@ -1,11 +1,14 @@
 """Finding symbols by a piece of their name."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from edgehop.model import KINDS
 from edgehop.queries.answers import Hit, Page
-from edgehop.queries.arguments import About, Cursor
+from edgehop.queries.arguments import About, Cursor, Tests
 from edgehop.queries.engine.reading import Reading
+
+_SORTED: Final = 1000  # so many of the matches are put in our order; the rest keep the store's
+_ALL: Final = 10**9
 
 Kind = Annotated[str | None, About(choices=KINDS)]
 
@@ -18,15 +21,22 @@ class Symbols(Page):
 
 def find_symbol(
     reading: Reading,
-    query: Annotated[str, About("Part of a name")],
+    query: Annotated[str, About("Part of a name", is_subject=True)],
     kind: Kind = None,
     limit: Annotated[int, About(between=(1, 99), clamp=True)] = 25,
     cursor: Cursor = None,
+    tests: Tests = True,
 ) -> Symbols:
     """Find symbols whose name contains the text, in any case and with no wildcards. Exact names come first."""
     reading.asked_about(query.strip())
     offset = reading.offset(cursor)
-    nodes, total = reading.graph.search(query.strip(), kind, limit, offset)
+    nodes, total = reading.graph.search(query.strip(), kind, max(_SORTED, offset + limit) if tests else _ALL)
+    if not tests:
+        nodes = [node for node in nodes if not node.is_test]
+        total = len(nodes)
+    name = query.strip().lower()
+    nodes[:_SORTED] = sorted(nodes[:_SORTED], key=lambda n: (n.simple_name.lower() != name, reading.standing(n)))
+    nodes = nodes[offset : offset + limit]
     if not total and any(mark in query for mark in "*?%"):
         reading.note("There are no wildcards: the text is matched literally, anywhere in a name.")
     return Symbols(reading.hits(nodes), **reading.paging(offset, len(nodes), total))

@@ -16,14 +16,14 @@ from edgehop.errors import EdgeHopError
 from edgehop.files import write_atomically
 from edgehop.model import Node
 from edgehop.queries.engine import louvain
+from edgehop.queries.engine.purposes import purposes
 from edgehop.queries.engine.reading import Reading
 
-_FORMAT: Final = 2
+_FORMAT: Final = 3
 _FOLDER_PULL: Final = 0.5  # of a folder on what it holds: it settles the files that few edges place
 _SAME_TYPE_PULL: Final = 20.0  # between the files of one partial type
 _WEIGHT_STEPS: Final = 1000  # the clustering takes whole numbers
-_NAMES_IN_LABEL: Final = 3
-_BLAND_NAMES: Final = ("index", "__init__", "mod", "types", "utils", "constants", "extensions", "program", "_imports")
+FOREIGN: Final = "generated"  # the id of the last community, which holds all generated and vendored code
 
 
 class Group(Struct, array_like=True):
@@ -39,6 +39,7 @@ class _Saved(Struct):
     state: str
     groups: list[Group]
     links: list[tuple[str, str, int]]
+    foreign: frozenset[str]
 
 
 class Community(Struct):
@@ -79,7 +80,7 @@ def partition(reading: Reading) -> Partition:
             communities[community].members.append(id_)
         return Partition(list(communities.values()), of, {(a, b): count for a, b, count in saved.links})
 
-    return reading.cached("partition", expand)
+    return reading.cached(("partition", reading.foreign_files()), expand)
 
 
 def recent_community_of(reading: Reading, node: Node) -> tuple[str, str] | None:
@@ -108,20 +109,22 @@ def _load(reading: Reading) -> _Saved | None:
 
 
 def _current(reading: Reading) -> _Saved:
+    foreign = reading.foreign_files()
+
     def load_or_compute() -> _Saved:
         saved = _load(reading)
-        if saved is None or not saved.state or saved.state != reading.graph.branch.state:
-            saved = _compute(reading)
+        if saved is None or not saved.state or (saved.state, saved.foreign) != (reading.graph.branch.state, foreign):
+            saved = _compute(reading, foreign)
             with suppress(OSError):  # it can be computed again
                 write_atomically(_cache_file(reading), msgspec.msgpack.encode(saved))
         return saved
 
-    return reading.cached("communities", load_or_compute)
+    return reading.cached(("communities", foreign), load_or_compute)
 
 
-def _compute(reading: Reading) -> _Saved:
+def _compute(reading: Reading, foreign: frozenset[str]) -> _Saved:
     nodes = reading.snapshot.all_nodes()
-    units = {node.id: unit for node in nodes if (unit := _unit(node))}
+    units = {node.id: unit for node in nodes if (unit := _unit(node)) and unit not in foreign}
     counts: Counter[tuple[str, str]] = Counter()
     same_type = set()
     # Each project has its own copy of a linked file, so its edges tie no project to another.
@@ -133,15 +136,17 @@ def _compute(reading: Reading) -> _Saved:
                 same_type.add((source, target))
             elif edge.type not in reading.roles.notes and (source in linked) == (target in linked):
                 counts[source, target] += 1
-    files = {node.source_doc for node in nodes if node.source_doc}
+    files = {node.source_doc for node in nodes if node.source_doc} - foreign
     clusters = _cluster(sorted(set(units.values())), files, counts, same_type)
     groups = _name(clusters, counts, nodes)
+    if foreign:
+        groups.append(Group(FOREIGN, "generated and vendored code", sorted(foreign)))
     of_unit = {unit: group.id for group in groups for unit in group.units}
     links: Counter[tuple[str, str]] = Counter()
     for (source, target), count in counts.items():
         if of_unit[source] != of_unit[target]:
             links[of_unit[source], of_unit[target]] += count
-    return _Saved(_FORMAT, reading.graph.branch.state, groups, [(*pair, n) for pair, n in sorted(links.items())])
+    return _Saved(_FORMAT, reading.graph.branch.state, groups, [(*pair, n) for pair, n in sorted(links.items())], foreign)
 
 
 def _cluster(
@@ -181,22 +186,18 @@ def _name(clusters: Iterable[list[str]], counts: Mapping[tuple[str, str], int], 
     tests = {node.source_doc for node in nodes if node.is_test}
     titles = {node.id: node.simple_name for node in nodes if not node.source_doc}
     groups: dict[str, Group] = {}
-    for cluster in sorted(clusters, key=lambda units: (-len(units), units[0])):
-        units = sorted(cluster, key=lambda unit: (unit in tests, -degree[unit], unit))
-        names = dict.fromkeys(titles.get(unit) or _stem(unit) for unit in units)
+    ordered = [
+        sorted(cluster, key=lambda unit: (unit in tests, -degree[unit], unit))
+        for cluster in sorted(clusters, key=lambda units: (-len(units), units[0]))
+    ]
+    for units, label in zip(ordered, purposes(ordered, nodes, titles), strict=True):
         paths = [unit for unit in units if unit not in titles]
         folder = _main_folder([path for path in paths if path not in tests] or paths)
-        label = ", ".join(sorted(names, key=lambda name: name.lower() in _BLAND_NAMES)[:_NAMES_IN_LABEL])
         id_ = f"c{crc32(units[0].encode()) & 0xFFFFF:05x}"
         while id_ in groups:
             id_ += "x"
         groups[id_] = Group(id_, f"{folder}: {label}" if folder else label, units)
     return list(groups.values())
-
-
-def _stem(path: str) -> str:
-    file = posixpath.basename(path)
-    return file.partition(".")[0] or file
 
 
 def _main_folder(paths: Sequence[str]) -> str:

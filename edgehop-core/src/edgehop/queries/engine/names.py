@@ -26,7 +26,7 @@ def resolve(graph: Snapshot, text: str, root: Path) -> list[Node]:
     if place := _PLACE.fullmatch(text):
         name, line = place[1], int(place[2])
         found = [node for node in _by_name(graph, name) if node.line == line and node.kind != "Namespace"]
-        found = found or [node for nodes in _files(graph, name, root) for node in _at_line(nodes, line)]
+        found = found or [node for nodes in _files(graph, name, root) for node in at_line(nodes, line)]
     else:
         found = _by_name(graph, text) or [node for nodes in _files(graph, text, root) for node in _outermost(nodes)]
     return sorted(found, key=_likeliest_first)
@@ -172,7 +172,7 @@ def _files(graph: Snapshot, written: str, root: Path) -> list[list[Node]]:
     return [graph.stored.declared_in([known]) for known in paths]
 
 
-def _at_line(nodes: list[Node], line: int) -> list[Node]:
+def at_line(nodes: list[Node], line: int) -> list[Node]:
     """What is named on the line, or else the innermost symbol around it."""
     if named := [node for node in nodes if node.line == line and node.kind != "Namespace"]:
         return named

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import EDGE_TYPES, Edge, Node, Unbound
-from edgehop.queries.answers import Answer, Assessed, Hit, Reached, Site, UnboundSite, Unresolved
-from edgehop.queries.engine import names
+from edgehop.queries.answers import Answer, Assessed, Hit, Reached, Site, TracedFrame, UnboundSite, Unresolved
+from edgehop.queries.engine import frames, names
 from edgehop.queries.engine.hierarchy import Hierarchy
+from edgehop.queries.engine.origins import Origins
 from edgehop.queries.engine.roles import Roles
 from edgehop.queries.engine.snapshot import Snapshot
 from edgehop.spelling import parse, spelling_of
@@ -27,8 +28,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Answer)
+_HitFields = tuple[str, str, str, bool, str, str | None, int | None, tuple[str, ...], bool, str | None]
 
 _MAX_CANDIDATES: Final = 20
+_MAX_QUOTED: Final = 3  # of an edge's sites
+_LONGEST_QUOTE: Final = 120
+_MAX_FRAMES: Final = 200
 _CURSOR: Final = re.compile(r"(\d{1,9})(?:-(\w*))?")
 
 
@@ -46,16 +51,41 @@ class Reading:
         self._unresolved: list[Unresolved] = []
         self._texts: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
+        self._trace: list[TracedFrame] = []
+        self.origins = Origins(self.source_text)
 
     def means_nothing(self, text: str) -> bool:
         """Whether no symbol of the graph has this name."""
-        return not (names.resolve(self.snapshot, text, self.view.root) or names.inherited(self.snapshot, text))
+        return not (self._meant_by(text) or names.inherited(self.snapshot, text))
+
+    def _meant_by(self, text: str) -> list[Node]:
+        if traced := self.traced(text):
+            return traced[:1]
+        found = [] if "\n" in text.strip() else names.resolve(self.snapshot, text, self.view.root)
+        return found or [node for each in frames.frames_of(text)[:1] for node in frames.symbols_in(self.snapshot, each)]
+
+    def traced(self, text: str) -> list[Node]:
+        """The symbols of a stack trace, the innermost first. The answer will list its frames."""
+        found = frames.frames_of(text)[:_MAX_FRAMES]
+        if not any(frame.text != text.strip() for frame in found):
+            return []
+        self._trace, nodes = [], []
+        for frame in found:
+            traced = TracedFrame(frame.text)
+            if len(meant := frames.symbols_in(self.snapshot, frame)) == 1:
+                node = meant[0]
+                nodes.append(node)
+                traced.symbol = self.hit(node)
+                if frame.line and node.line and node.line <= frame.line <= (node.end_line or node.line):
+                    traced.site = self.quoted(Site("extracted", node.source_doc, (frame.line,)))
+            self._trace.append(traced)
+        return list(dict.fromkeys(nodes))
 
     def find(self, text: str) -> Node | None:
         """The one symbol that the text means. Otherwise the answer will carry the candidates or suggestions."""
         from edgehop.queries.routes import serving
 
-        found = serving(self, text) or names.resolve(self.snapshot, text, self.view.root)
+        found = serving(self, text) or self._meant_by(text)
         self.asked_about(parse(text.strip()).segments[-1])
         if not found and (inherited := names.inherited(self.snapshot, text)):
             return self._find_inherited(text, inherited)
@@ -151,6 +181,21 @@ class Reading:
             self._lines[source_doc] = text.split("\n") if text else []
         return self._lines[source_doc]
 
+    def quoted(self, site: Site) -> Site:
+        """A site with its source; without, where the files may have moved on from the graph."""
+        lines = [] if self.view.stale else self.source_lines(site.source_doc)
+        code = (" ".join(lines[number - 1].split()) for number in site.lines[:_MAX_QUOTED] if 0 < number <= len(lines))
+        cut = (text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…" for text in code)
+        return replace(site, code=tuple(cut))
+
+    def standing(self, node: Node) -> tuple[bool, bool]:
+        """Sorts a repository's own code first, then its tests, and what is generated or vendored last."""
+        return self.origins.of(node.source_doc) is not None, node.is_test
+
+    def foreign_files(self) -> frozenset[str]:
+        """The files that are generated or vendored."""
+        return frozenset(filter(self.origins.of, self.snapshot.source_docs()))
+
     def ref(self, node: Node) -> str:
         """A short name that means this node alone."""
         return self.cached(("ref", node.id), lambda: names.short_name(self.snapshot, node))
@@ -165,10 +210,10 @@ class Reading:
         self.snapshot.read_named(node.simple_name for node in nodes)
         return [self.hit(node) for node in nodes]
 
-    def hit_fields(self, node: Node) -> tuple[str, str, str, bool, str, str | None, int | None, tuple[str, ...], bool]:
+    def hit_fields(self, node: Node) -> _HitFields:
         """The leading arguments of a `Hit`, for the classes that extend it."""
         identity = node.id, node.name, node.kind, node.is_component, self.ref(node)
-        return *identity, node.source_doc, node.line, node.routes, node.is_test
+        return *identity, node.source_doc, node.line, node.routes, node.is_test, self.origins.of(node.source_doc)
 
     def reached(self, step: Step) -> Reached:
         """A step of a traversal, other than its start, as answers show it."""
@@ -178,7 +223,7 @@ class Reading:
             *self.hit_fields(node(step.id)),
             depth=step.depth,
             edge_type=step.edge.type,
-            site=site_of(step.edge),
+            site=self.quoted(site_of(step.edge)),
             via=self.ref(node(step.via)) if step.via else None,
             through=self.ref(node(step.previous.id)) if step.depth > 1 else None,
         )
@@ -235,6 +280,7 @@ class Reading:
         answer.stale = self.view.stale
         answer.incomplete = [*self.repo.take_notices(), *answer.incomplete, *self._notes]
         answer.unresolved = self._unresolved
+        answer.trace = self._trace
         return answer
 
     def note_skipped_files(self) -> None:
