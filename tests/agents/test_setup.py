@@ -79,7 +79,11 @@ def test_the_rest_of_a_file_stays_byte_for_byte(setup, tmp_path, client, content
     path = put(tmp_path, name, content)
     assert setup(client) == 0
     text = path.read_text(encoding="utf-8-sig")
-    assert (tomllib.loads(text) if client == "codex" else jsonc.get(text, ()))[table]["edgehop"]["args"][-1] == "mcp"
+    assert (tomllib.loads(text) if client == "codex" else jsonc.get(text, ()))[table]["edgehop"]["args"][-3:] == [
+        "mcp",
+        "--format",
+        "text",
+    ]
     assert "secret" not in capsys.readouterr().out
     assert setup(client, "--remove") == 0
     assert path.read_bytes() == content.encode()
@@ -90,7 +94,7 @@ def test_the_users_additions_to_the_entry_stay(setup, tmp_path):
     path = put(tmp_path, ".cursor/mcp.json", json.dumps({"mcpServers": {"edgehop": {"args": [], "env": environment}}}))
     setup("cursor")
     entry = load(path)["mcpServers"]["edgehop"]
-    assert (entry["env"], entry["args"][-1]) == (environment, "mcp")
+    assert (entry["env"], entry["args"][-3:]) == (environment, ["mcp", "--format", "text"])
 
 
 @pytest.mark.parametrize(

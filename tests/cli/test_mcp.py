@@ -172,6 +172,31 @@ def test_a_long_answer_comes_whole_in_pages_that_fit(graph):
     assert sorted(anyio.run(talk)) == sorted(graph.id(f"Caller{number}.Run") for number in range(600))
 
 
+def test_a_text_server_replies_briefly_and_takes_symbol(graph):
+    async def talk():
+        async with in_process(graph, format="text") as client:
+            text = await text_of(client, "get_callers", {"symbol": "Hub.Run"})
+            assert text.startswith("600 callers of Hub.Run")
+            assert 1800 < len(text) <= 2000
+            assert "of 600 shown; go on with cursor" in text
+            assert len(await text_of(client, "get_callers", {"symbol": "Hub.Run", "limit": 200})) > 4000
+            assert "of 600):" in await text_of(client, "context", {"symbol": "Hub.Run"})
+            assert "Hub.Run" in await text_of(client, "find_symbol", {"symbol": "Hub"})
+            assert "CALLS" in await text_of(client, "get_path", {"symbol": "Caller1.Run", "toId": "Hub.Run"})
+            schemas = [tool.input_schema["properties"] for tool in (await client.list_tools()).tools]
+            assert all(each["format"] == {"type": "string", "enum": ["text", "json"]} for each in schemas)
+
+    anyio.run(talk)
+
+
+def test_the_command_line_is_bounded_unless_given_a_limit(graph, capsys):
+    words = ["get-callers", "Hub.Run", "--repo", str(graph.repo.path), "--no-refresh"]
+    main(words)
+    assert 7000 < len(capsys.readouterr().out) <= 8000
+    main([*words, "--limit", "600"])
+    assert capsys.readouterr().out.count("Caller") == 1200
+
+
 def test_what_cannot_be_paged_is_cut_and_says_so(graph):
     async def talk():
         async with in_process(graph) as client:

@@ -13,16 +13,18 @@ from edgehop_sqlite.database import primary_code
 from edgehop_sqlite.layout import key_range
 
 SCHEMA: Final = """\
-SQLite. One SELECT (WITH RECURSIVE works) over four views of the branch:
+SQLite. One SELECT (WITH RECURSIVE works) over five views of the branch:
 
 nodes(id, name, simpleName, kind, flavor, language, sourceDoc, line, endLine, assembly, isAbstract, isComponent,
       isTest, routes, condition, signature, doc)
 edges(type, source, target, trust, sourceDoc, lines, rule, condition)
 unbound(type, source, name, sourceDoc, lines)
 endpoints(source, verb, template, sourceDoc, lines, application, authorization)
+attributes(source, name, arguments, named)
 
 `source` and `target` are node ids. `unbound` holds would-be edges whose target is known only by name.
-Flags are 0 or 1. `routes` and `lines` are JSON arrays.
+`attributes` also holds annotations and decorators; `name` is the last part, less the suffix Attribute.
+Flags are 0 or 1. `routes`, `lines` and `arguments` are JSON arrays, and `named` is a JSON object.
 
 SELECT n.name, count(*) AS callers FROM edges e JOIN nodes n ON n.id = e.target
 WHERE e.type = 'CALLS' GROUP BY n.id ORDER BY callers DESC LIMIT 10
@@ -44,6 +46,11 @@ _VIEWS = (
         source_doc AS sourceDoc, json_extract(value, '$.lines') AS lines,
         json_extract(value, '$.application') AS application, json_extract(value, '$.authorization') AS authorization
     FROM symbol, json_each(extra, '$.endpoints') WHERE branch = {branch} AND routes != '[]' AND type = 'object'""",
+    """CREATE TEMP VIEW attributes AS
+    SELECT symbol.id AS source, json_extract(value, '$.name') AS name,
+        coalesce(json_extract(value, '$.arguments'), '[]') AS arguments,
+        coalesce(json_extract(value, '$.named'), json_object()) AS named
+    FROM symbol, json_each(extra, '$.attributes') WHERE branch = {branch} AND type = 'object'""",
     """CREATE TEMP VIEW unbound AS
     SELECT type, id AS source, u.name, (SELECT path FROM file WHERE key = u.file) AS sourceDoc, lines
     FROM unbound_link u JOIN symbol ON symbol.key = u.source WHERE u.source BETWEEN {first} AND {last}

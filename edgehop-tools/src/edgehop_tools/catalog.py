@@ -39,6 +39,7 @@ TOOLS: Final = (
     Tool("detect_changes", "Map edits to symbols, their impact and the tests to run", "changes:changes"),
     Tool("rename", "Preview or apply a rename", "renaming:renaming"),
     Tool("routes", "List endpoints and pages, with their callers", "graph_jobs:routes"),
+    Tool("packages", "List the packages that each project really uses", "graph_jobs:packages"),
     Tool("overview", "Map the architecture", "graph_jobs:overview"),
     Tool("unused", "List the symbols that nothing reaches", "audits:unused"),
     Tool("cycles", "List circular dependencies", "audits:cycles"),

@@ -15,6 +15,7 @@ from edgehop_cli.agents import jsonc
 from edgehop_cli.agents.searches import SEARCH_COMMANDS
 
 NAME: Final = "edgehop"
+_SERVER_WORDS: Final = ("mcp", "--format", "text")
 _HOOK_WORDS: Final = "hook graph-first"
 _HOOKS: Final = ("hooks", "PreToolUse")
 _HAS_URL: Final = f"its {NAME} entry has a url, which cannot go with a command; --remove takes the entry out"
@@ -68,7 +69,7 @@ def _add_json_server(table: str, folder: str | None, text: str, start: Sequence[
     text = text if text.strip() else "{}\n"
     if jsonc.get(text, (table, NAME, "url")) is not None:
         raise ValueError(_HAS_URL)
-    for key, value in {"type": "stdio", "command": start[0], "args": [*start[1:], "mcp"]}.items():
+    for key, value in {"type": "stdio", "command": start[0], "args": [*start[1:], *_SERVER_WORDS]}.items():
         text = jsonc.put(text, (table, NAME, key), value)
     repo = (table, NAME, "env", "EDGEHOP_REPO")
     return jsonc.put(text, repo, folder) if folder and jsonc.get(text, repo) is None else text
@@ -88,7 +89,7 @@ def _add_toml_server(text: str, start: Sequence[str]) -> str:
     servers = document.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
     if not isinstance(servers, dict) or not isinstance(servers.get(NAME, {}), dict):
         raise ValueError("mcp_servers has an unexpected type")
-    wanted = {"command": start[0], "args": [*start[1:], "mcp"]}
+    wanted = {"command": start[0], "args": [*start[1:], *_SERVER_WORDS]}
     servers.setdefault(NAME, wanted)
     entry = servers[NAME]
     if "url" in entry:

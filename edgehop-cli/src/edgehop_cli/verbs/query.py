@@ -9,9 +9,11 @@ from edgehop.queries import Argument
 from edgehop_cli.verbs import gates
 from edgehop_tools import terminal
 from edgehop_tools.catalog import Tool
+from edgehop_tools.fitting import brief, takes_budget
 from edgehop_tools.text import lines_of
 
 _FLAGS = {"top_n": "top"}  # where the flag is not the parameter's name
+_LONGEST_TEXT = 8000  # characters, unless --limit is given
 _REPO_HELP = "The repository; by default, the one around this folder."
 
 
@@ -35,6 +37,8 @@ def command_for(tool: Tool) -> click.Command:
             terminal.say_json(answer)
         elif as_markdown:
             terminal.say(*gates.markdown(tool.name.replace("_", "-"), lines_of(tool, answer)))
+        elif takes_budget(tool, arguments):
+            terminal.say(*lines_of(tool, brief(tool, answer, _LONGEST_TEXT)))
         else:
             terminal.say(*lines_of(tool, answer))
         return gates.FAILED if gate and fail_on and gate.fails(answer, fail_on) else 0

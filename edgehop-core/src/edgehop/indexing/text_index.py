@@ -164,6 +164,10 @@ class TextIndex:
     def extractors_of(self, path: str) -> set[str]:
         return {name for (name,) in self._cache.db.execute("SELECT plugin FROM owners WHERE path = ?", (path,))}
 
+    def paths(self) -> list[str]:
+        """Every file that is read, or that may name a symbol."""
+        return [path for (path,) in self._cache.db.execute("SELECT path FROM owners UNION SELECT path FROM unread")]
+
     def linked_files(self) -> list[str]:
         """Those that one extractor reads in several contexts."""
         rows = self._cache.db.execute(

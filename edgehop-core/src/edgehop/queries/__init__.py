@@ -12,6 +12,7 @@ from edgehop.queries.differences import Diff
 from edgehop.queries.facade import QueryContext
 from edgehop.queries.flows import Flow, Flows
 from edgehop.queries.impact import Impact, Risk
+from edgehop.queries.packages import Packages
 from edgehop.queries.paths import Path
 from edgehop.queries.raw import Rows
 from edgehop.queries.registry import Repositories
@@ -57,6 +58,7 @@ __all__ = [
     "Limit",
     "Matches",
     "Overview",
+    "Packages",
     "Page",
     "Path",
     "Queries",

@@ -1,7 +1,6 @@
 """Who calls a symbol."""
 
 from collections.abc import Collection, Iterable
-
 from typing import Annotated
 
 from edgehop.errors import EdgeHopError

@@ -8,13 +8,13 @@ from edgehop.model import Node
 from edgehop.queries.answers import Assessed, Data, Hit, Reached, UnboundSite
 from edgehop.queries.arguments import About, Symbol, Tests
 from edgehop.queries.callers import nearest_first, noted, with_recursion, without_tests
-from edgehop.queries.excerpts import source_of
 from edgehop.queries.engine import caveats
 from edgehop.queries.engine.communities import recent_community_of
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES, SUBTYPE_TYPES
 from edgehop.queries.engine.snapshot import Direction
 from edgehop.queries.engine.traversal import Step, walk
+from edgehop.queries.excerpts import source_of
 from edgehop.queries.flows import Flow, flows_reaching
 from edgehop.queries.leads import assess, find_leads, note_unbound_towards
 

@@ -1,6 +1,6 @@
 """What a change to a symbol may break, and what the symbol relies on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Final
 
 from msgspec import Struct, structs

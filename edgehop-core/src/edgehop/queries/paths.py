@@ -145,4 +145,9 @@ def _path_node(reading: Reading, step: Step) -> PathNode:
     hit = reading.hit(reading.snapshot.node(step.id))
     if step.edge is None:
         return PathNode(hit, None)
-    return PathNode(hit, step.edge.type, site_of(step.edge), step.via and reading.ref(reading.snapshot.node(step.via)))
+    return PathNode(
+        hit,
+        step.edge.type,
+        reading.quoted(site_of(step.edge)),
+        step.via and reading.ref(reading.snapshot.node(step.via)),
+    )

@@ -10,8 +10,8 @@ from edgehop.queries.answers import Hit, Page, Site
 from edgehop.queries.arguments import About, Cursor, Tests
 from edgehop.queries.engine.bm25 import TextIndex, words
 from edgehop.queries.engine.literals import literals_like
-from edgehop.queries.excerpts import Call, Excerpt, calls_among, excerpts
 from edgehop.queries.engine.reading import Reading, plural
+from edgehop.queries.excerpts import Call, Excerpt, calls_among, excerpts
 from edgehop.queries.symbols import Kind
 from edgehop.spelling import spelling_of
 
@@ -138,7 +138,14 @@ def _varied(scores: dict[int, float], nodes: Sequence[Node]) -> list[int]:
 
 
 def _filter(
-    reading: Reading, kind: str | None, language: str | None, path: str | None, trust: str | None, community: str | None, *, keeps_tests: bool
+    reading: Reading,
+    kind: str | None,
+    language: str | None,
+    path: str | None,
+    trust: str | None,
+    community: str | None,
+    *,
+    keeps_tests: bool,
 ) -> Callable[[Node], bool] | None:
     tests: list[Callable[[Node], bool]] = []
     if not keeps_tests:

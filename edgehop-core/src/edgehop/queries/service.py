@@ -19,6 +19,7 @@ from edgehop.queries import (
     cycles,
     flows,
     impact,
+    packages,
     paths,
     raw,
     relationships,
@@ -82,6 +83,7 @@ class Queries:
     get_path = _query(paths.get_path)
     graph_stats = _query(stats.graph_stats)
     routes = _query(routes.routes)
+    packages = _query(packages.packages)
     context = _query(context.context)
     impact = _query(impact.impact)
     detect_changes = _query(changes.detect_changes)

@@ -5,22 +5,26 @@ from typing import Any, Final
 from mcp import types
 
 from edgehop import Queries
-from edgehop.queries import Argument
+from edgehop.queries import Argument, symbol_argument
 from edgehop_tools.catalog import Tool
 
 FORMATS: Final = ("text", "json")
 _JSON_TYPES: Final = {str: "string", int: "integer", bool: "boolean"}
 
 
-def describe(tool: Tool, allow_writes: bool) -> types.Tool:
+def describe(tool: Tool, allow_writes: bool, default_format: str | None = None) -> types.Tool:
     """A tool as clients see it."""
     description, arguments = Queries.describe(tool.name)
     arguments = tuple(argument for argument in arguments if allow_writes or not argument.about.writes)
     properties = {argument.wire_name: _schema(argument) for argument in arguments}
+    subject = symbol_argument(arguments)
+    if subject:  # either name will do, so neither is required
+        properties = {"symbol": {"type": "string", "description": f"Or {subject.wire_name}"}} | properties
     properties |= {name: {"type": "string"} for name in (("repo", "branch") if tool.of_branch else ("repo",))}
-    properties["format"] = {"enum": sorted(FORMATS, key=lambda format_: format_ != tool.format)}
+    formats = sorted(FORMATS, key=lambda format_: format_ != (default_format or tool.format))
+    properties["format"] = {"type": "string", "enum": formats}
     schema: dict[str, Any] = {"type": "object", "properties": properties}
-    if required := [argument.wire_name for argument in arguments if argument.required]:
+    if required := [argument.wire_name for argument in arguments if argument.required and argument is not subject]:
         schema["required"] = required
     writes = any(argument.about.writes for argument in arguments)
     listed = types.Tool(

@@ -14,8 +14,9 @@ from mcp.server.stdio import stdio_server
 import edgehop
 from edgehop import EdgeHopError, Plugins, Queries, Repository
 from edgehop_tools.catalog import Tool, served_tools
+from edgehop_tools.fitting import bounded, brief, takes_budget
 from edgehop_tools.mcp import resources, roots, schemas
-from edgehop_tools.mcp.replies import clipped, reply
+from edgehop_tools.mcp.replies import BRIEF_REPLY, clipped, reply
 from edgehop_tools.mcp.roots import Locate
 from edgehop_tools.mcp.workers import Workers
 
@@ -23,11 +24,10 @@ _INSTRUCTIONS: Final = (
     "A graph of this repository's symbols, bound as the compiler binds them, followed across HTTP, JavaScript "
     "interop and messages, and brought up to date on every call. Prefer it to text search for questions of "
     "structure: query finds code by what it does, context explains one symbol, impact says what a change would "
-    "break. Name a symbol as Type.Member, path:line or by id; the short names in replies can be passed back. "
+    "break. Name a symbol as Type.Member, path:line, id, route or stack trace; names in replies can be passed back. "
     "Tools also take repo (a name from list_repos, or a path), branch, and format (the first listed is the default). "
     "Read a reply's notes: they say what it may lack. The resource edgehop://overview maps the architecture."
 )
-_LONGEST_PAGE: Final = 200  # more than a reply holds, for the queries that have no limit of their own
 _log = logging.getLogger(__name__)
 
 Find = Callable[[], Repository]
@@ -35,13 +35,14 @@ Request = ServerRequestContext[Any]
 
 
 def build_server(
-    *, locate: Locate = Repository.locate, allow_writes: bool = False, is_pinned: bool = True
+    *, locate: Locate = Repository.locate, allow_writes: bool = False, is_pinned: bool = True, format: str | None = None
 ) -> Server[Any]:
     """A server for any transport. `locate` gives the repository that a call names, or for None the default one.
 
     The client's roots can move the default to another of its worktrees, and unless it is pinned, to any repository.
+    `format` is that of every reply whose call names none; with "text", replies are also brief unless it gives a limit.
     """
-    handlers = _Handlers(locate, allow_writes, is_pinned)
+    handlers = _Handlers(locate, allow_writes, is_pinned, format)
     return Server(
         "edgehop",
         version=edgehop.__version__,
@@ -55,16 +56,19 @@ def build_server(
     )
 
 
-async def serve_stdio(repo: str | None) -> None:
+async def serve_stdio(repo: str | None, format: str | None = None) -> None:
     """Serve until stdin closes. Meanwhile the SDK keeps stray output, and child processes, off the two streams."""
     is_pinned = bool(repo or os.environ.get("EDGEHOP_REPO"))
-    server = build_server(locate=lambda where: Repository.locate(where or repo), allow_writes=True, is_pinned=is_pinned)
+    server = build_server(
+        locate=lambda where: Repository.locate(where or repo), allow_writes=True, is_pinned=is_pinned, format=format
+    )
     async with stdio_server() as (requests, replies):
         await server.run(requests, replies, server.create_initialization_options())
 
 
 class _Handlers:
-    def __init__(self, locate: Locate, allow_writes: bool, is_pinned: bool) -> None:
+    def __init__(self, locate: Locate, allow_writes: bool, is_pinned: bool, format_: str | None) -> None:
+        self._format = format_
         self._locate, self._allow_writes, self._is_pinned = locate, allow_writes, is_pinned
         self._workers = Workers()
         self._tools = {tool.name: tool for tool in served_tools(Plugins.load()) if tool.mcp}
@@ -85,7 +89,9 @@ class _Handlers:
         except EdgeHopError:
             languages = set()  # each call will say what is wrong
         offered = [tool for tool in self._tools.values() if tool.store_language in (None, *languages)]
-        return types.ListToolsResult(tools=[schemas.describe(tool, self._allow_writes) for tool in offered])
+        return types.ListToolsResult(
+            tools=[schemas.describe(tool, self._allow_writes, self._format) for tool in offered]
+        )
 
     async def call_tool(
         self, request: Request, params: types.CallToolRequestParams
@@ -123,9 +129,8 @@ class _Handlers:
         branch, format_ = (_text(arguments, name) for name in ("branch", "format"))
         if format_ not in (None, *schemas.FORMATS):
             raise EdgeHopError(f"format must be one of {', '.join(schemas.FORMATS)}, not '{format_}'.")
-        unlimited = any(each.name == "limit" and each.default is None for each in Queries.describe(tool.name)[1])
-        if unlimited and arguments.get("limit") is None:
-            arguments["limit"] = _LONGEST_PAGE
+        format_ = format_ or self._format or tool.format
+        is_brief = format_ == self._format == "text" and takes_budget(tool, arguments)
 
         def answer(queries: Queries) -> str:
             if self._allow_writes and not names_repo and queries.repo.has_worktrees and _writes(tool, arguments):
@@ -133,8 +138,8 @@ class _Handlers:
                     "This repository has linked worktrees, so a call that changes files must say which: pass repo, "
                     f"the path of the checkout that you work in. Without it, this one was meant: {queries.repo.path}"
                 )
-            found = queries.ask(tool.name, arguments, allow_writes=self._allow_writes)
-            return reply(tool, found, format_ or tool.format)
+            found = queries.ask(tool.name, bounded(tool, arguments), allow_writes=self._allow_writes)
+            return reply(tool, brief(tool, found, BRIEF_REPLY) if is_brief else found, format_)
 
         return await self._workers.run(answer, find, branch, request.session.report_progress)
 

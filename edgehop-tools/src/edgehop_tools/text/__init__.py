@@ -1,13 +1,14 @@
 """Answers as compact text, the same for people and for agents."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 import msgspec
 
-from edgehop.queries import Answer, Page, Unresolved
+from edgehop.queries import Answer, Page, TracedFrame, Unresolved
 from edgehop_tools.catalog import Tool
-from edgehop_tools.text.parts import section, symbol
+from edgehop_tools.text.parts import code, place, section, symbol
 from edgehop_tools.verb import load
 
 
@@ -19,7 +20,21 @@ def lines_of(tool: Tool, answer: Answer) -> list[str]:
         told = {lead.reason for lead in getattr(answer, "leads", ())}
         notes = [f"Note: {note}" for note in answer.incomplete if note not in told]
         body = [*_renderer(tool)(answer), *notes]
-    return [*body, *_footer(answer)]
+    return [*section("Trace, the innermost first", _frames(answer.trace)), *body, *_footer(answer)]
+
+
+def _frames(trace: list[TracedFrame]) -> Iterator[str]:
+    for is_known, frames in groupby(trace, key=lambda frame: frame.symbol is not None):
+        if not is_known:
+            first, *others = frames
+            yield f"not resolved: {first.frame[:100]}" + (f", and {len(others)} more" if others else "")
+            continue
+        for frame in frames:
+            if frame.symbol and frame.site:
+                yield f"{frame.symbol.ref}  {place(frame.site.source_doc, frame.site.lines)}"
+                yield from code(frame.site)
+            elif frame.symbol:
+                yield symbol(frame.symbol)
 
 
 def _renderer(tool: Tool) -> Callable[[Any], Iterable[str]]:

@@ -1,6 +1,7 @@
 """The text of the jobs that look at a whole graph."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import msgspec
 
@@ -12,6 +13,7 @@ from edgehop.queries import (
     Diff,
     Flows,
     Overview,
+    Packages,
     Repositories,
     Routes,
     Rows,
@@ -44,6 +46,23 @@ def routes(answer: Routes) -> Iterator[str]:
             f"{count(coverage.seen, 'request')} seen: {coverage.linked} linked, {coverage.unmatched} unmatched, "
             f"{coverage.unknown_client} through an unknown client."
         )
+
+
+def packages(answer: Packages) -> Iterator[str]:
+    for manifest, declared in groupby(answer.packages, key=lambda each: each.manifest):
+        yield f"{manifest}:"
+        unseen = []
+        for each in declared:
+            counts = {"import": each.imports, "call": each.calls}
+            if uses := [count(number, noun) for noun, number in counts.items() if number]:
+                yield f"  {each.package}  {', '.join(uses)}"
+                yield from (f"    {place(site.source_doc, site.lines)}" for site in each.sites)
+            else:
+                unseen.append(each.package)
+        if unseen:
+            yield f"  No use seen: {', '.join(unseen)}"
+    if not answer.total:
+        yield "No such package in a .csproj, package.json, pyproject.toml, requirements.txt or go.mod."
 
 
 def overview(answer: Overview) -> Iterator[str]:

@@ -27,7 +27,42 @@ def place(source_doc: str | None, lines: Sequence[int | None]) -> str:
 def symbol(hit: Hit) -> str:
     """Its short name, and where it is declared."""
     where = place(hit.source_doc, [hit.line])
-    return hit.ref if hit.source_doc in (None, hit.ref) else f"{hit.ref}  {where}"
+    return (hit.ref if hit.source_doc in (None, hit.ref) else f"{hit.ref}  {where}") + origin(hit)
+
+
+def origin(hit: Hit) -> str:
+    """Such as " [generated]"; nothing for the repository's own code."""
+    return f" [{hit.origin}]" if hit.origin else ""
+
+
+def code(site: Site) -> list[str]:
+    """The source of a site, to stand below the line that places it."""
+    if len(site.lines) == 1:
+        return [f"  | {text}" for text in site.code]
+    return [f"  {number}| {text}" for number, text in zip(site.lines, site.code, strict=False)]
+
+
+def quoted(hits: Iterable[Reached]) -> Iterator[str]:
+    """Each symbol at the site of its edge, over the source there."""
+    for hit in hits:
+        yield reached(hit)
+        yield from code(hit.site)
+
+
+def quoted_section(title: str, hits: Sequence[Reached], total: int = 0) -> Iterator[str]:
+    """The same under a heading."""
+    return section(_counted(title, len(hits), total), quoted(hits))
+
+
+def group_of(hit: Hit) -> str:
+    """The heading of the group in which a symbol is listed; empty for the repository's own code."""
+    if hit.origin:
+        return "Generated or vendored"
+    return "Tests" if hit.is_test else ""
+
+
+def _counted(title: str, shown: int, total: int) -> str:
+    return f"{title} ({shown} of {total})" if total > shown else title
 
 
 def described(hit: Hit) -> str:
@@ -52,7 +87,7 @@ def doubts(site: Site) -> str:
 def reached(hit: Reached, *, at_site: bool = True) -> str:
     """A symbol and how it was reached, placed where the edge is written or else where it is declared."""
     located = at_site and hit.site.source_doc and hit.site.lines
-    text = f"{hit.ref}  {place(hit.site.source_doc, hit.site.lines)}" if located else symbol(hit)
+    text = f"{hit.ref}  {place(hit.site.source_doc, hit.site.lines)}{origin(hit)}" if located else symbol(hit)
     how = [hit.edge_type] if hit.edge_type != "CALLS" else []
     if hit.via:
         how.append(f"via {hit.via}")
@@ -97,5 +132,5 @@ def section(title: str, lines: Iterable[str], total: int = 0) -> Iterator[str]:
     """A heading over indented lines, saying if they are fewer than `total`. Nothing without lines."""
     body = [f"  {line}" for line in lines]
     if body:
-        yield f"{title} ({len(body)} of {total}):" if total > len(body) else f"{title}:"
+        yield f"{_counted(title, len(body), total)}:"
         yield from body

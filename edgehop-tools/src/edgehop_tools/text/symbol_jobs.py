@@ -10,9 +10,13 @@ from edgehop_tools.text.parts import (
     described,
     doubts,
     flow,
+    group_of,
     leads,
     line_numbers,
+    origin,
     place,
+    quoted,
+    quoted_section,
     reached,
     risk_line,
     routes,
@@ -31,7 +35,7 @@ def context(answer: Context) -> Iterator[str]:
     yield from section("Registered", map(_registration, answer.registrations), total("registrations", 0))
     members = (hit.ref if hit.source_doc == own.source_doc else symbol(hit) for hit in answer.members)
     yield from section("Members", members, total("members", 0))
-    yield from section("Called or used by", map(reached, answer.callers), total("callers", 0))
+    yield from quoted_section("Called or used by", answer.callers, total("callers", 0))
     yield from section("Calls", map(_callee, answer.callees), total("callees", 0))
     if uses := [hit.ref + doubts(hit.site) for hit in answer.uses]:
         unlisted = total("uses", len(uses)) - len(uses)
@@ -40,14 +44,17 @@ def context(answer: Context) -> Iterator[str]:
     yield from section("Ambiguous", map(reached, answer.ambiguous), total("ambiguous", 0))
     yield from section("See also", map(reached, answer.see_also), total("seeAlso", 0))
     yield from leads(answer.leads, answer.total_leads, answer.symbol)
-    numbered = enumerate(answer.source, own.line or 1)
-    yield from section("Source", (f"{number} {line}".rstrip() for number, line in numbered))
+    yield from section("Source", _numbered(answer.source, answer.source_line or 1))
 
 
 def _heading(answer: Context, own: Hit) -> Iterator[str]:
     extent = f"-{answer.end_line}" if own.line and answer.end_line not in (None, own.line) else ""
     condition = f"  [if {answer.condition}]" if answer.condition else ""
-    yield f"{answer.flavor or own.kind} {own.ref}  {place(own.source_doc, [own.line])}{extent}".rstrip() + condition
+    yield (
+        f"{answer.flavor or own.kind} {own.ref}  {place(own.source_doc, [own.line])}{extent}".rstrip()
+        + origin(own)
+        + condition
+    )
     yield from (" ".join(text.split()) for text in (answer.signature, answer.doc) if text)
     if own.routes:
         yield f"Routes: {routes(own.routes)}"
@@ -74,9 +81,14 @@ def impact(answer: Impact) -> Iterator[str]:
     yield f"{symbol(answer.symbol)}: {count(answer.total, 'symbol')} {answer.direction.replace('both', 'both ways')}"
     if answer.risk:
         yield risk_line(answer.risk)
-    for (depth, direction), hits in groupby(answer.affected, key=lambda hit: (hit.depth, hit.direction)):
-        title = f"Depth {depth}" + (f", {direction}" if answer.direction == "both" else "")
-        yield from section(title, (reached(hit, at_site=direction == "upstream") for hit in hits))
+    for (group, depth, way), hits in groupby(answer.affected, key=lambda h: (group_of(h), h.depth, h.direction)):
+        title = f"{group}, depth {depth}" if group else f"Depth {depth}"
+        if answer.direction == "both":
+            title += f", {way}"
+        if depth == 1 and way == "upstream":  # the lines that a change must mend
+            yield from section(title, quoted(hits))
+        else:
+            yield from section(title, (reached(hit, at_site=way == "upstream") for hit in hits))
     total = answer.totals.get
     yield from section("Routes", (f"{each.route}  {each.symbol.ref}" for each in answer.routes), total("routes", 0))
     yield from section("Pages", (f"{routes(page.routes)}  {page.ref}" for page in answer.pages), total("pages", 0))
@@ -88,7 +100,22 @@ def impact(answer: Impact) -> Iterator[str]:
 
 
 def matches(answer: Matches) -> Iterator[str]:
-    for hit in answer.hits:
-        yield described(hit) + (f"  {hit.summary}" if hit.summary else "")
-    if not answer.total:
-        yield "No matches among names, paths, routes and doc comments. Bodies are not searched: use a text search."
+    for hit in () if answer.trace else answer.hits:
+        yield described(hit) + (f"  {hit.summary}" if hit.summary and not hit.literal else "")
+        if hit.literal:
+            yield f"  {line_numbers(hit.literal.lines)}| {' '.join(hit.literal.code)}"
+    if not answer.total and not answer.trace:
+        yield "No matches among names, paths, routes, doc comments and strings. For other code, use a text search."
+    calls = (
+        f"{call.source} --{call.edge_type}--> {call.target}  line {line_numbers(call.site.lines)}{doubts(call.site)}"
+        for call in answer.calls
+    )
+    yield from section("Calls among them", calls)
+    for excerpt in answer.source:
+        rest = [f"… {count(excerpt.omitted, 'more line')}"] if excerpt.omitted else []
+        title = f"{excerpt.ref}  {excerpt.source_doc}"
+        yield from section(title, [*_numbered(excerpt.lines, excerpt.line), *rest])
+
+
+def _numbered(lines: list[str], first: int) -> list[str]:
+    return [f"{number} {line}".rstrip() for number, line in enumerate(lines, first)]

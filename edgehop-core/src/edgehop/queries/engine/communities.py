@@ -146,7 +146,9 @@ def _compute(reading: Reading, foreign: frozenset[str]) -> _Saved:
     for (source, target), count in counts.items():
         if of_unit[source] != of_unit[target]:
             links[of_unit[source], of_unit[target]] += count
-    return _Saved(_FORMAT, reading.graph.branch.state, groups, [(*pair, n) for pair, n in sorted(links.items())], foreign)
+    return _Saved(
+        _FORMAT, reading.graph.branch.state, groups, [(*pair, n) for pair, n in sorted(links.items())], foreign
+    )
 
 
 def _cluster(

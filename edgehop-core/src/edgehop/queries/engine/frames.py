@@ -52,6 +52,11 @@ class Frame(Struct, frozen=True):
     line: int | None = None
     parameters: tuple[str, ...] | None = None
 
+    @property
+    def is_marked(self) -> bool:
+        """Whether it begins as only a frame does."""
+        return self.text.startswith(("at ", 'File "'))
+
 
 def frames_of(text: str) -> list[Frame]:
     """The frames of a trace, the innermost first. Its other lines are passed over."""
@@ -59,7 +64,7 @@ def frames_of(text: str) -> list[Frame]:
     lines = [line.strip() for line in re.split(r"(?:\\r)?\\n(?= |\\t)(?:\\t)?|\n|(?<=\S)\s+(?=at \S)", text)]
     found = [frame for line in lines if (frame := _frame(line))]
     if len(lines) > 1:  # a message, or a quoted line of code, may look like a bare frame
-        found = [frame for frame in found if frame.text.startswith(("at ", "File ")) or frame.name and frame.line]
+        found = [frame for frame in found if frame.is_marked or (frame.name and frame.line)]
     return found[::-1] if found and found[0].runtime == "python" else found
 
 
@@ -193,4 +198,4 @@ def _shared_tail(first: str, second: str) -> int:
         stem, suffix = posixpath.splitext(path.lower())
         return (stem + (".js" if suffix in _SCRIPTS else suffix)).split("/")[::-1]
 
-    return len(posixpath.commonprefix([backwards(first), backwards(second)]))  # noqa: RUF071 - of whole segments
+    return len(posixpath.commonprefix([backwards(first), backwards(second)]))

@@ -61,8 +61,12 @@ class Reading:
     def _meant_by(self, text: str) -> list[Node]:
         if traced := self.traced(text):
             return traced[:1]
-        found = [] if "\n" in text.strip() else names.resolve(self.snapshot, text, self.view.root)
-        return found or [node for each in frames.frames_of(text)[:1] for node in frames.symbols_in(self.snapshot, each)]
+        frame = next(iter(frames.frames_of(text)), None)
+        # `Cart.Add(int)` and `cart.ts:3:9` are names as well as frames, and mean what they do as names.
+        may_be_name = frame is None or not (frame.is_marked or frame.runtime == "java")
+        if may_be_name and (found := names.resolve(self.snapshot, text, self.view.root)):
+            return found
+        return frames.symbols_in(self.snapshot, frame) if frame else []
 
     def traced(self, text: str) -> list[Node]:
         """The symbols of a stack trace, the innermost first. The answer will list its frames."""
