@@ -45,7 +45,7 @@ def test_limits_are_clamped(graph):
         ("get_callers", {"symbolId": "A.Run", "depth": "deep"}, "whole number"),
         ("get_callers", {"symbolId": " "}, "must not be empty"),
         ("get_callers", {}, "symbolId is required"),
-        ("get_callers", {"symbol": "A.Run"}, "the arguments are: symbolId"),
+        ("get_callers", {"name": "A.Run"}, "the arguments are: symbolId"),
         ("get_callers", {"symbolId": "A.Run", "cursor": "next"}, "no cursor"),
         ("get_path", {"fromId": "A", "toId": "A", "maxLength": 16}, "between 1 and 15"),
         ("get_relationships", {"symbolId": "A", "depth": 2}, "single edge type"),
@@ -162,14 +162,10 @@ def test_no_callers_is_never_silent(graph):
     graph.add("Cart.Total", "Property")
     graph.edge("Cart.Show", "Cart.Total", "USES")
     queries = graph.save()
-    for name, reason in {
-        "Api.Get": "GET /a",
-        "Cart.Total": "1 user",
-        "Cart": "impact",
-    }.items():
-        answer = queries.get_callers(name)
-        assert answer.callers == []
-        assert reason in answer.incomplete[0]
+    answer = queries.get_callers("Api.Get")
+    assert answer.callers == []
+    assert "GET /a" in answer.incomplete[0]
+    assert refs(queries.get_callers("Cart.Total").callers) == ["Cart.Show"]
 
 
 def test_relationships_show_each_edge_and_follow_one_type(graph):
@@ -214,10 +210,10 @@ def test_cycles_of_inheritance_and_containment_end(graph):
     assert refs(queries.get_callers("A.Run", 10).callers) == refs(queries.impact("A").affected) == ["C.Go"]
 
 
-def test_a_type_s_users_are_counted_though_nothing_calls_it(graph):
+def test_a_type_s_users_are_listed_though_nothing_calls_it(graph):
     graph.edge("Till.Sell", "Cart", "USES")
     graph.edge("Till.Open", "Cart", "REFERENCES")
-    assert "2 users" in graph.save().get_callers("Cart").incomplete[1]
+    assert refs(graph.save().get_callers("Cart").callers) == ["Till.Sell", "Till.Open"]
 
 
 def test_a_member_that_a_framework_may_call_says_how(graph):

@@ -58,7 +58,7 @@ def packages(
             found.append(PackageUse(manifest, name, len(uses[name]) - calls, calls, sites))
     found.sort(key=lambda each: (each.manifest, not (each.imports or each.calls)))
     if any(not (each.imports or each.calls) for each in found):
-        reading.note("A package with no use seen may be a tool or plugin, or be imported under another name.")
+        reading.note("No use seen is no proof: it may be a tool or plugin, or its namespace may differ from its name.")
     shown, paging = reading.page(found, limit, cursor)
     return Packages(shown, **paging)
 
