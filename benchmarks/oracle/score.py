@@ -10,6 +10,7 @@ from typing import Any
 
 Row = dict[str, Any]
 Edge = tuple[str, str, str]
+GENERATING = ("ObservableProperty", "RelayCommand")
 TYPE_KINDS = {"namedtype", "class", "interface", "struct", "record", "enum", "type", "type_alias", "component"}
 FILE_KINDS = {"namespace", "file", "module"}
 OPTIONAL_VIA = {"operator", "generated", "value", "structural"}  # never wrong to have, never counted as missed
@@ -79,7 +80,8 @@ def other_conventions(edges: set[Edge]) -> set[Edge]:
 
 def judge(data: Row, graph: Row, lenient: bool) -> tuple[Row, dict[str, set[Edge]]]:
     truth = Truth(data)
-    nodes = {node["id"]: node for node in graph["nodes"] if not node.get("condition")}
+    built = (node for node in graph["nodes"] if not node.get("condition"))
+    nodes = {node["id"]: node for node in built if node.get("language") != "sql"}  # tables, made from entities
     matched = {key: truth.match(node) for key, node in nodes.items()}
 
     def key(node: Row) -> str:
@@ -107,8 +109,6 @@ def judge(data: Row, graph: Row, lenient: bool) -> tuple[Row, dict[str, set[Edge
         kind, start = edge["type"], nodes.get(edge["source"])
         if kind not in expected or edge.get("condition") or not start or start.get("sourceDoc") not in truth.by_doc:
             continue
-        if (edge.get("sourceDoc") or "").endswith((".xaml", ".axaml")):  # the compiler is given no markup
-            continue
         if edge.get("trust") == "ambiguous":
             ambiguous[kind] += 1
             continue
@@ -120,7 +120,12 @@ def judge(data: Row, graph: Row, lenient: bool) -> tuple[Row, dict[str, set[Edge
             continue
         row = (kind, key(source), key(target))
         named = (row[1], target["simpleName"])
-        if row not in allowed and (row in excused or named in unbound or (kind == "USES" and named in unknown_uses)):
+        is_unseen = named in unbound or (kind == "USES" and named in unknown_uses)
+        # The compiler is given no XAML, and so lacks the base and the fields of the class behind it.
+        rests_on_markup = start.get("sourceDoc", "").endswith((".xaml.cs", ".axaml.cs"))
+        # Nor does it run the MVVM Toolkit, whose members stand for those that they are made from.
+        is_generated = any(each["name"] in GENERATING for each in nodes.get(edge["target"], {}).get("attributes", ()))
+        if row not in allowed and (row in excused or is_unseen or rests_on_markup or is_generated):
             unjudged[kind].add(row)
         else:
             found[kind].add(row)
