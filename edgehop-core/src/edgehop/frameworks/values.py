@@ -170,6 +170,13 @@ class Record(Value):
         """Of the fields that are written in it."""
         return list(dict.fromkeys(name for name, _ in self._written.fields if name is not None))
 
+    def origin(self, name: str) -> BoundDeclaration | None:
+        """The constant or variable that a field is set to, where it matters which and not what that holds."""
+        term = dict(self._written.fields).get(name)
+        while isinstance(term, terms.Deferred):
+            term = term.make()
+        return term.member if isinstance(term, terms.Read) else None
+
     def field(self, name: str) -> Value:
         possible: list[Value] = []
         for written_name, term in reversed(self._written.fields):

@@ -36,6 +36,12 @@ class _Site(NamedTuple):
     lifetime: str
 
 
+class _Service(NamedTuple):
+    name: str
+    key: str | None  # of its class, or of the constant that holds its token
+    type: BoundType | None = None
+
+
 class Providers(Framework):
     language = "js"
     declarations = (DeclarationPattern(attribute=(*_INJECTORS, _INJECTABLE)),)
@@ -52,7 +58,7 @@ class Providers(Framework):
             options = decorator.argument(0)
             if isinstance(options, Record) and (where := options.field("providedIn")):
                 lifetime = "module" if isinstance(where, TypeValue) else where.text() or ""
-                _provide(declaration.as_type(), "", options, _Site(declaration.line, lifetime), out)
+                _provide(_class(declaration.as_type()), options, _Site(declaration.line, lifetime), out)
         for name, lifetime in _INJECTORS.items():
             for decorator in declaration.attributes(name):
                 # A module's static methods, such as `forRoot`, give it with further providers.
@@ -82,10 +88,9 @@ def _list(options: Value, site: _Site, out: Fragment) -> None:
 def _each(providers: Value, site: _Site, out: Fragment) -> None:
     for provider in _flattened(providers, 0):
         if isinstance(provider, TypeValue):
-            _provide(provider.type, "", None, site, out)
+            _provide(_class(provider.type), None, site, out)
         elif isinstance(provider, Record):
-            token = provider.field("provide")
-            _provide(next(_classes(token), None), _token_name(token), provider, site, out)
+            _provide(_service(provider), provider, site, out)
 
 
 def _flattened(listed: Value, depth: int) -> Iterator[Value]:
@@ -100,22 +105,29 @@ def _classes(value: Value) -> Iterator[BoundType]:
         yield from (option.type for option in each.options() if isinstance(option, TypeValue))
 
 
-def _token_name(token: Value) -> str:
-    """A string; or the description of an `InjectionToken` or a `Symbol`."""
-    described = next((call.argument(0) for call in token.known_calls()), token)
-    return described.name if isinstance(described, Unknown) else described.text() or ""
+def _class(named: BoundType) -> _Service:
+    return _Service(named.name, named.key, named)
 
 
-def _provide(service: BoundType | None, token: str, recipe: Value | None, site: _Site, out: Fragment) -> None:
-    made, is_constructed = _made(service, recipe)
+def _service(provider: Record) -> _Service:
+    """A class; a constant that holds a string, a symbol or an `InjectionToken`; or a string itself."""
+    token = provider.field("provide")
+    for named in _classes(token):
+        return _class(named)
+    if constant := provider.origin("provide"):
+        return _Service(constant.name, constant.key)
+    return _Service(token.name if isinstance(token, Unknown) else token.text() or "?", None)
+
+
+def _provide(service: _Service, recipe: Value | None, site: _Site, out: Fragment) -> None:
+    made, is_constructed = _made(service.type, recipe)
     classes: list[BoundType | None] = [*made] or [None]
     for each in classes:
         lifetime = _scope(recipe, each) or site.lifetime
-        name = service.name if service else token or "?"
-        registration = Registration(name, each.name if each else None, lifetime, line=site.line)
-        for node in dict.fromkeys(filter(None, (service and service.key, each and each.key))):
+        registration = Registration(service.name, each.name if each else None, lifetime, line=site.line)
+        for node in dict.fromkeys(filter(None, (service.key, each and each.key))):
             out.registration(node, registration)
-        if each and each.key and service and service.key and service.key != each.key:
+        if each and each.key and service.key and service.key != each.key:
             out.edge("PROVIDES", each.key, service.key, site.line, "inferred", "registration")
         for constructor in each.declaration.constructors() if each and is_constructed else ():
             if constructor.key:
