@@ -320,8 +320,10 @@ def _may_enter(function: BoundDeclaration | terms.Code, frame: Frame) -> bool:
 
 
 def _first(values: Iterator[Value]) -> Value:
-    found = []
+    found: list[Value] = []
     for value in values:
+        if any(found) and isinstance(value, Text) and not value.pieces():
+            break  # in `id || ""`, the empty text only stands for none
         found.append(value)
         if value and not any(isinstance(option, Unknown | Instance | TypeValue) for option in value.options()):
             break

@@ -33,11 +33,9 @@ class Axios(Framework):
             methods, urls = ["*"], ["{}"]
         else:
             methods, urls = http.verbs(config.field("method")), first.urls()
-        own: list[tuple[str, str | None]] = [
-            (base, None) for base in http.written_texts(config.field("baseURL")) if base
-        ]
-        for base, client in own or _bases(call):
-            http.report_requests(call, methods, [http.joined(base, url) for url in urls], out, client)
+        own = [(base, None) for base in http.written_texts(config.field("baseURL")) if base]
+        for base, named in own or _bases(call):
+            http.report_requests(call, methods, [http.joined(base, url) for url in urls], out, named)
 
 
 def _bases(call: BoundCall) -> list[tuple[str, str | None]]:

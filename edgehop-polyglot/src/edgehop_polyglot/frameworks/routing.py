@@ -38,7 +38,8 @@ def unwrapped(handler: Value, call: BoundCall) -> Value:
         lambdas = [each for each in handler.options() if isinstance(each, Function)]
         guards = [*handler.known_calls(), *filter(None, (each.returned_by(call) for each in lambdas))]
         given = [each for guard in guards for each in guard.arguments]
-        inner = [each for each in given if isinstance(each, Function)] or [each for each in given if _is_guard(each)]
+        inner: list[Value] = [each for each in given if isinstance(each, Function)]
+        inner = inner or [each for each in given if _is_guard(each)]
         if not inner:
             break
         handler = inner[0]
