@@ -14,7 +14,7 @@ from edgehop_roslyn.syntax import records
 from edgehop_roslyn.xaml import binder
 from edgehop_roslyn.xaml.document import parse
 from edgehop_roslyn.xaml.model import Element, Word
-from edgehop_roslyn.xaml.summary import LOADER
+from edgehop_roslyn.xaml.summary import LOADER, fields
 from edgehop_roslyn.xaml.symbols import Use
 
 _ADDRESSES: Final = ("Source", "StartupUri", "NavigateUri")
@@ -26,8 +26,8 @@ def write(file: SourceFile, text: str, out: Fragment) -> None:
     source = next((member.node for member in loaders if member.node), None) or _file_node(file, text, out)
     if not elements:
         return
-    if own_class and elements[0].key.endswith(("Application", "ResourceDictionary")):
-        out.entry_point(source, "is run when the application loads its markup")
+    if own_class:
+        _entry_points(own_class, source, elements, out)
     dispatch = Dispatch()
     # The first site gives an edge its rule, so one that is also named is not `implicit`.
     for use in sorted(binder.bind(file, own_class, elements), key=lambda use: use.is_implicit):
@@ -77,6 +77,15 @@ def occurrences(file: SourceFile, text: str, name: str) -> list[Occurrence]:
         for symbol, at, role in dict.fromkeys(mentions)
         if symbol.node and symbol.name in (name, name + "Extension") and word.match(text, at)
     )
+
+
+def _entry_points(own_class: SourceDefinition, loader: str, elements: list[Element], out: Fragment) -> None:
+    if elements[0].key.endswith(("Application", "ResourceDictionary")):
+        out.entry_point(loader, "is run when the application loads its markup")
+    states = [name for name, (_, element) in fields(elements).items() if element.key.startswith("VisualState")]
+    for name in states:
+        for field in own_class.members(name):
+            out.entry_point(field.node or "", "names a visual state or group, which the runtime finds by name")
 
 
 def _own_class(file: SourceFile) -> SourceDefinition | None:

@@ -112,9 +112,9 @@ class _Tracer(ChainTracer):
                 return terms.Listed([self._value(item) for item in items])
             case ir.Lambda(parameters, body, start, end):
                 function = terms.Code(self._shown, lines=(self._placing.line(start), self._placing.line(end)))
-                written = [each for each in code.attributes if isinstance(each, ir.Attribute)]
+                listed = [each for each in code.attributes if isinstance(each, ir.Attribute)]
                 function.attributes = [
-                    attributes.trace(self._viewer, self._binder.scope, self._value, each) for each in written
+                    attributes.trace(self._viewer, self._binder.scope, self._value, each) for each in listed
                 ]
                 self._enter(function, parameters or (), body if code.has_block else ir.Return(body), target)
                 return function
