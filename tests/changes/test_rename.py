@@ -41,7 +41,7 @@ CASES = {
             record Box(int «Size») { public int «Size» { get; } = «Size»; System.Func<int, int> F = Size => Size; }
             record Crate(int «Size», int Depth) : Box(«Size»: «Size»);
             class Use { Box A() => new Box(«Size»: 1); Crate B() => new(Depth: 1, «Size»: 2); void C(int Size) { } }
-            class Other { void D(Use use) => use.ToString(); }"""
+            class Other { bool D(object o) => o is Crate(«Size»: > 1, Depth: 2) or Box { «Size»: 0 }; }"""
         },
     ),
     "an attribute's short form": (

@@ -11,8 +11,8 @@ from edgehop_roslyn.binding.findings import Finding, How, Invocation
 from edgehop_roslyn.graph import record_parameters
 from edgehop_roslyn.symbols.types import Definition, Member
 from edgehop_roslyn.syntax import ir
-from edgehop_roslyn.syntax.grammar import parse
-from edgehop_roslyn.syntax.inferred_names import inferred_at
+from edgehop_roslyn.syntax.grammar import Syntax, parse
+from edgehop_roslyn.syntax.inferred_names import inferred_at, pattern_labels
 from edgehop_roslyn.syntax.records import FileBody
 
 _CERTAIN = (How.EXTRACTED, How.SHAPED, How.PRESUMED, How.NAMED, How.RENDERED)
@@ -21,8 +21,9 @@ _CERTAIN = (How.EXTRACTED, How.SHAPED, How.PRESUMED, How.NAMED, How.RENDERED)
 def find(unit: Unit, source: bytes, body: FileBody, index: Index, name: str) -> list[Occurrence]:
     """`body` is that of `source`, summarised with its mentions."""
     file, spelled = SourceFile(unit, body, index), name.encode()
+    root = parse(source).root_node
     found: dict[Occurrence, int] = {}  # with its offset
-    for symbol, at, role in _mentions(file, source):
+    for symbol, at, role in _mentions(file, source, root):
         if isinstance(symbol, Member) and symbol.flavor in ("constructor", "destructor"):
             symbol = symbol.owner
         at += source.startswith(b"@", at)
@@ -32,14 +33,13 @@ def find(unit: Unit, source: bytes, body: FileBody, index: Index, name: str) -> 
             found[Occurrence(file.positions.line(at), column, symbol.node or "", role)] = at
     declared = {(occurrence.line, occurrence.column) for occurrence in found if occurrence.role == "declaration"}
     found = {o: at for o, at in found.items() if o.role == "declaration" or (o.line, o.column) not in declared}
-    return sorted(_keeping_inferred_names(file, source, name, found))
+    return sorted(_keeping_inferred_names(file, source, root, name, found))
 
 
 def _keeping_inferred_names(
-    file: SourceFile, source: bytes, name: str, found: dict[Occurrence, int]
+    file: SourceFile, source: bytes, root: Syntax, name: str, found: dict[Occurrence, int]
 ) -> Iterator[Occurrence]:
     """A tuple's element is given its old name only if the file may read it by that."""
-    root = parse(source).root_node if found else None
     accesses = re.finditer(rb"\.\s*(%b)\b" % re.escape(name.encode()), source)
     may_be_read = not {access.start(1) for access in accesses} <= set(found.values())
     for occurrence, at in found.items():
@@ -57,7 +57,7 @@ def _goes_by(symbol: Member | Definition, name: str, unit: Unit) -> bool:
     return symbol.name in (name, name + "Attribute")
 
 
-def _mentions(file: SourceFile, source: bytes) -> Iterator[tuple[Member | Definition, int, str]]:
+def _mentions(file: SourceFile, source: bytes, root: Syntax) -> Iterator[tuple[Member | Definition, int, str]]:
     """Each symbol that is named, with the offset and the role of the name."""
     found: list[Finding] = []
     parameters: list[Finding] = []
@@ -80,5 +80,8 @@ def _mentions(file: SourceFile, source: bytes) -> Iterator[tuple[Member | Defini
     for finding in found:
         if isinstance(finding.subject, Invocation):
             found += record_parameters.in_arguments(finding.subject)
+        elif finding.is_implicit and isinstance(finding.subject, Member) and finding.subject.flavor == "property":
+            labels = pattern_labels(root, finding.at, finding.subject.name)
+            found += [Finding(finding.subject, at, finding.how) for at in labels]
         elif finding.how in _CERTAIN and not finding.is_implicit and isinstance(finding.subject, (Member, Definition)):
             yield finding.subject, finding.at, "reference"

@@ -1,5 +1,6 @@
-"""The places where a member's name also names a part of an anonymous type or a tuple."""
+"""The places where a member's name also names a part of an anonymous type, a tuple or a positional pattern."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from edgehop_roslyn.syntax.grammar import Syntax
@@ -31,6 +32,17 @@ def inferred_at(root: Syntax, at: int) -> Inferred | None:
     if len(namesakes) > 1 or _is_assigned_to(holder.parent):  # then no name is inferred
         return None
     return Inferred(value.start_byte, ": ", is_in_tuple=True)
+
+
+def pattern_labels(root: Syntax, at: int, name: str) -> Iterator[int]:
+    """The offset of `Size` in `Box(Size: 1)`, for the pattern at an offset."""
+    pattern = root.descendant_for_byte_range(at, at + 1)
+    while pattern and pattern.type != "recursive_pattern":
+        pattern = pattern.parent
+    clauses = [each for each in pattern.children if each.type == "positional_pattern_clause"] if pattern else []
+    for part in (each for clause in clauses for each in clause.named_children):
+        if part.child_count > 1 and part.child(0).text == name.encode():
+            yield part.start_byte
 
 
 def _is_assigned_to(elements: Syntax) -> bool:
