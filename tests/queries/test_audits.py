@@ -45,6 +45,20 @@ def test_unused_symbols_are_sorted_by_how_sure_we_are(queries):
     assert queries.unused(match="elsewhere").totals == {"certain": 0, "withLeads": 0, "onlyTests": 0}
 
 
+def test_a_named_element_of_xaml_is_never_unused_for_certain(tmp_path):
+    names = (
+        'xmlns="http://schemas.microsoft.com/dotnet/2021/maui" xmlns:x="http://schemas.microsoft.com/winfx/2009/xaml"'
+    )
+    code = "partial class Page { static void Main() { } }"
+    write(
+        tmp_path,
+        {"Page.xaml": f'<Grid {names} x:Class="Page">\n<VisualState x:Name="Pressed" /></Grid>', "Page.xaml.cs": code},
+    )
+    with Repository(tmp_path) as repo:
+        repo.index()
+        assert "Page.Pressed" in refs(Queries(repo).unused().with_leads)
+
+
 def test_a_cycle_comes_with_the_edges_that_close_it(queries):
     namespaces, modules = queries.cycles().cycles
     assert [(step.source, step.user.ref, step.used.ref) for step in namespaces.steps] == [

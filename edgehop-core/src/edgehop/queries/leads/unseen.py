@@ -104,7 +104,8 @@ class _Circumstances:
             if contract.is_abstract or (declarer and declarer.flavor in INTERFACE_FLAVORS):
                 yield f"It implements {self._reading.ref(contract)}, which its type must have.", contract
                 break
-        if owner and is_markup(node.source_doc or "") and node.line == owner.line:
+        is_element = (node.source_doc or "").endswith("xaml")  # a named one, which is there whether or not code uses it
+        if is_element or (owner and is_markup(node.source_doc or "") and node.line == owner.line):
             yield "It is made from the markup, for the framework to run.", node
         elif node.flavor == "constructor":
             yield "A constructor may be called by dependency injection or a serialiser, which does not show.", node
