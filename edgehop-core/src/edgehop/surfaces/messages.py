@@ -17,6 +17,7 @@ from edgehop import facts as records
 EDGEHOP_API = 1
 
 ANY_TYPE = "*"  # a type argument that is itself a type parameter, or unknown
+_EVERYTHING = "Object"
 
 
 class _Send(NamedTuple):
@@ -46,7 +47,7 @@ class MessageSurface(Surface):
             _Handler(each.node, each.read(records.MessageHandler)) for each in facts if each.kind == "message.handler"
         ]
         table = _Table(handlers, sends)
-        deliveries = [(send, list(table.deliveries(send.record))) for send in sends]
+        deliveries = _on_real_buses([(send, list(table.deliveries(send.record))) for send in sends])
         _write_edges(deliveries, out)
         _write_unbound(deliveries, out)
         _write_entry_points(handlers, [each for _, found in deliveries for each in found], out)
@@ -142,6 +143,15 @@ def _arguments_agree(handler: records.MessageHandler, send: records.MessageSend)
     return all(taken == sent or ANY_TYPE in (taken, sent) for taken, sent in pairs)
 
 
+def _on_real_buses(deliveries: Sequence[tuple[_Send, list[_Delivery]]]) -> list[tuple[_Send, list[_Delivery]]]:
+    """A presumed bus is one if a message on it has a handler. A handler of everything proves nothing."""
+    buses: set[str | None] = {None}
+    for send, found in deliveries:
+        if any(each.handler.record.message != _EVERYTHING for each in found):
+            buses.add(send.record.presumed_bus)
+    return [(send, found) for send, found in deliveries if send.record.presumed_bus in buses]
+
+
 def _write_edges(deliveries: Sequence[tuple[_Send, list[_Delivery]]], out: Fragment) -> None:
     explained = {
         (relay, each.handler.node)
@@ -161,14 +171,13 @@ def _write_edges(deliveries: Sequence[tuple[_Send, list[_Delivery]]], out: Fragm
 
 def _write_unbound(deliveries: Sequence[tuple[_Send, list[_Delivery]]], out: Fragment) -> None:
     """Several frameworks may report one call, and it is followed if any of them follows it."""
-    buses = {None, *(send.record.presumed_bus for send, found in deliveries if found)}
     followed = {
         (send.fact.node, send.fact.line, send.record.message)
         for send, found in deliveries
         if send.record.name != "{}" and any(each.trust == "inferred" for each in found)
     }
     for (fact, record, _), _ in deliveries:
-        if record.presumed_bus in buses and (fact.node, fact.line, record.message) not in followed:
+        if (fact.node, fact.line, record.message) not in followed:
             out.unbound(fact.node, record.name or record.message, fact.line, "MESSAGE_CALLS", source_doc=fact.path)
 
 
