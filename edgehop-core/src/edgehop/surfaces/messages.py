@@ -144,10 +144,10 @@ def _arguments_agree(handler: records.MessageHandler, send: records.MessageSend)
 
 
 def _on_real_buses(deliveries: Sequence[tuple[_Send, list[_Delivery]]]) -> list[tuple[_Send, list[_Delivery]]]:
-    """A presumed bus is one if a message on it has a handler. A handler of everything proves nothing."""
+    """A presumed bus is one if what it is handed has a handler. A handler of everything proves nothing."""
     buses: set[str | None] = {None}
     for send, found in deliveries:
-        if any(each.handler.record.message != _EVERYTHING for each in found):
+        if not send.relays and any(each.handler.record.message != _EVERYTHING for each in found):
             buses.add(send.record.presumed_bus)
     return [(send, found) for send, found in deliveries if send.record.presumed_bus in buses]
 

@@ -10,6 +10,8 @@ class Hangfire(Framework):
     calls = (CallPattern(_OWNERS, ("Enqueue", "Schedule", "ContinueJobWith", "AddOrUpdate")),)
 
     def on_call(self, call: BoundCall, out: Fragment) -> None:
+        if call.callee and call.callee.key:
+            return  # the repository's own method of that name
         jobs = [job for argument in call.arguments if _may_be_job(argument) for job in argument.functions()]
         for stored in (inner for job in jobs for inner in job.body()[-1:]):
             if stored.callee and stored.callee.key:
