@@ -329,3 +329,28 @@ def test_documents_are_listed_apart_and_an_edited_setting_names_its_readers(proj
     answer = queries.detect_changes()
     assert (sorted(refs(answer.changed)), refs(answer.documents)) == (["Cart.Add", "URL"], ["guide.md"])
     assert "Host.Url" in refs(answer.affected)
+
+
+def test_a_folder_of_checkouts_is_one_graph_through_its_packages(tmp_path):
+    project = '<Project Sdk="Microsoft.NET.Sdk">{}</Project>'
+    repositories = {
+        "lib": {
+            "L.csproj": project.format("<PropertyGroup><PackageId>Shop.Kit</PackageId></PropertyGroup>"),
+            "Cart.cs": CART,
+        },
+        "app": FILES | {"A.csproj": project.format('<ItemGroup><PackageReference Include="shop.kit" /></ItemGroup>')},
+    }
+    del repositories["app"]["Cart.cs"]
+    for name, files in repositories.items():
+        (tmp_path / name).mkdir()
+        git(tmp_path / name, "init", "-qb", "main")
+        commit(tmp_path / name, files)
+    with Repository(tmp_path) as repo:
+        repo.index()
+        write(tmp_path / "lib", {"Cart.cs": EDITED})
+        answer = Queries(repo).detect_changes()
+        assert (refs(answer.changed), refs(answer.affected)) == (["Cart.Add"], ["Till.Sell"])
+        assert "app/A.csproj" in answer.run.commands[0]
+        assert Queries(repo).detect_changes(staged=True).changed == []
+        with pytest.raises(EdgeHopError, match="In app: git knows no commit"):
+            Queries(repo).detect_changes(base="absent")

@@ -1,9 +1,12 @@
 """The files of a commit, or of git's index, read from git's objects."""
 
 import subprocess
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import json
 
 from edgehop import git
 from edgehop.errors import EdgeHopError
@@ -13,6 +16,11 @@ from edgehop.text import MAX_FILE_BYTES
 STAGED = ":staged"  # no git branch can have this name
 NO_CONTENT = "git does not have its content; fetch it"
 _SUBMODULE, _LINK = "160000", "120000"
+
+
+def joint_revision(revisions: Mapping[str, str]) -> str:
+    """The revision of a folder of checkouts, from that of each, by its path in the folder."""
+    return json.encode(revisions, order="sorted").decode()
 
 
 class RevisionSource(Source):
@@ -25,7 +33,14 @@ class RevisionSource(Source):
 
     @cached_property
     def _blobs(self) -> dict[str, tuple[Path, str]]:
-        return _list_blobs(self._top, self._revision)
+        if not self._revision.startswith("{"):
+            return _list_blobs(self._top, self._revision)
+        revisions = json.decode(self._revision, type=dict[str, str])
+        return {
+            f"{folder}/{path}": blob
+            for folder, revision in revisions.items()
+            for path, blob in _list_blobs(self._top / folder, revision).items()
+        }
 
     def ignores_case(self) -> bool:
         return git_ignores_case(self._top)

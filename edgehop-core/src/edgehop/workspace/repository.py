@@ -2,8 +2,9 @@
 
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager
+from hashlib import sha1
 from pathlib import Path
 from threading import Lock
 
@@ -14,7 +15,7 @@ from edgehop.errors import EdgeHopError, NotIndexedError
 from edgehop.indexing.report import IndexOptions, IndexReport, Progress, silent
 from edgehop.model import Branch
 from edgehop.plugins import Plugins
-from edgehop.sources.revision import STAGED
+from edgehop.sources.revision import STAGED, joint_revision
 from edgehop.store import Store, StoreAddress
 from edgehop.workspace import freshness, places
 from edgehop.workspace.view import View
@@ -201,6 +202,29 @@ class Repository:
         name = commit[: git.DETACHED_DIGITS] if commit else STAGED
         if name == self._worktree.own_branch():  # that graph is the working tree's, which may differ from its commit
             name = f"{name}^0"
+        with self._view_built(name, commit, progress) as view:
+            yield view
+
+    def checkouts(self) -> list[str]:
+        """Where the git checkouts are: "" if this is one, or else the paths of those in this folder."""
+        if self._worktree.checkout:
+            return [""]
+        found = [
+            each.parent.relative_to(self.path) for depth in ("*", "*/*") for each in self.path.glob(f"{depth}/.git")
+        ]
+        return sorted(path.as_posix() for path in found if path.parent not in found)
+
+    def view_revisions(self, revisions: Mapping[str, str]) -> AbstractContextManager[View]:
+        """As `view_revision`, with a full commit id or ":staged" for each of the `checkouts`."""
+        if "" in revisions:
+            return self.view_revision(revisions[""])
+        commit = joint_revision(revisions)
+        return self._view_built(
+            sha1(commit.encode(), usedforsecurity=False).hexdigest()[: git.DETACHED_DIGITS], commit, None
+        )
+
+    @contextmanager
+    def _view_built(self, name: str, commit: str | None, progress: Progress | None) -> Iterator[View]:
         writer = self._writer()
         pattern = writer.stored(self.current_branch()) or self._latest()
         if pattern is None or pattern.origin == "import":

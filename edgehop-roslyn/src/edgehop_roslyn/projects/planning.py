@@ -36,6 +36,7 @@ def plan(tree: SourceTree) -> Plan:
     loader.adopt_unclaimed()
     projects = dict(sorted(loader.projects.items()))
     _resolve_assembly_references(projects)
+    _resolve_package_references(projects)
     restorer, package_files = Restorer(loader.files, loader.problems), PackageFiles(tree.restored)
     planned = Plan()
     settings: dict[str, ProjectSettings] = {}
@@ -215,6 +216,17 @@ def _resolve_assembly_references(projects: dict[str, Project]) -> None:
     for project in projects.values():
         project.references += [builders[n][0] for n in project.assembly_references if len(builders.get(n, ())) == 1]
         project.hints = [hint for hint in project.hints if hint.name not in builders]
+
+
+def _resolve_package_references(projects: dict[str, Project]) -> None:
+    """The same for a `<PackageReference>`, as among the checkouts of one folder."""
+    builders: dict[str, list[str]] = {}
+    for path, project in projects.items():
+        builders.setdefault((project.package_id or project.assembly).lower(), []).append(path)
+    for path, project in projects.items():
+        for found in (builders.get(name.lower(), []) for name in project.package_versions):
+            if len(found) == 1 and found[0] not in (path, *project.references):
+                project.references.append(found[0])
 
 
 def _settings(project: Project, projects: dict[str, Project], restored: Restored) -> ProjectSettings:

@@ -60,6 +60,7 @@ class Project:
     is_sdk_style: bool
     is_test: bool
     is_published: bool
+    package_id: str  # if it is not the name of its assembly
     references: list[str]  # project files, which need not exist
     private_references: set[str]  # those of them that it does not hand on to its own users
     aliased_references: set[str]  # those that only an `extern alias` reaches
@@ -125,6 +126,7 @@ def load_project(
         hints=_hints(files, folder, items),
         is_sdk_style=evaluation.is_sdk_style,
         is_test=is_test,
+        package_id=evaluation.properties["PackageId"],
         is_published=not is_test and _is_published(evaluation),
         references=list(references),
         private_references={path for path, item in references.items() if _is_private(item)},

@@ -37,27 +37,43 @@ _SHORT_COMMIT: Final = 12
 
 def report(reading: Reading, staged: bool, base: str | None, depth: int, limit: int) -> Changes:
     repo = reading.repo
-    repo.git("rev-parse", "--git-dir")
+    checkouts = repo.checkouts()
+    if checkouts in ([], [""]):
+        repo.git("rev-parse", "--git-dir")  # it says why git cannot be used
     if not reading.view.is_checked_out:
         raise EdgeHopError("detect-changes reads the checked-out branch; to compare two others, use 'edgehop diff'.")
-    commit = _base_commit(repo, base)
-    answer = Changes(commit and commit[:_SHORT_COMMIT], [], [], [])
-    paths = _changed_paths(reading, commit, staged)
+    commits = {folder: commit for folder in checkouts if (commit := _base_in(repo, folder, base))}
+    since = ", ".join(f"{folder} {commit[:_SHORT_COMMIT]}".strip() for folder, commit in commits.items())
+    answer = Changes(since or None, [], [], [])
+    paths = {path for each in checkouts for path in _changed_paths(reading, each, commits.get(each), staged)}
     if not paths:
         answer.certain = True
         return answer
     with ExitStack() as views:
-        before = Reading(repo, views.enter_context(repo.view_revision(commit))) if commit else None
-        after = Reading(repo, views.enter_context(repo.view_revision(STAGED))) if staged else reading
+        before = Reading(repo, views.enter_context(repo.view_revisions(commits))) if commits else None
+        after = (
+            Reading(repo, views.enter_context(repo.view_revisions(dict.fromkeys(checkouts, STAGED))))
+            if staged
+            else reading
+        )
         _Report(before, after, compare(before, after, paths), answer, limit).fill(depth)
         if after is not reading:
             answer.incomplete = after.stamp(Changes(None, [], [], [])).incomplete
     return answer
 
 
-def _base_commit(repo: Repository, base: str | None) -> str | None:
+def _base_in(repo: Repository, folder: str, base: str | None) -> str | None:
+    try:
+        return _base_commit(repo.path / folder, base)
+    except EdgeHopError as error:
+        if folder:
+            raise EdgeHopError(f"In {folder}: {error}") from error
+        raise
+
+
+def _base_commit(top: Path, base: str | None) -> str | None:
     def ask(*words: str) -> str | None:
-        return git.attempt(repo.path, *words)
+        return git.attempt(top, *words)
 
     head = ask("rev-parse", "--verify", "HEAD^{commit}")
     if not base:
@@ -77,9 +93,9 @@ def _base_commit(repo: Repository, base: str | None) -> str | None:
     raise EdgeHopError(f"HEAD and '{base}' have no commit in common; to compare them whole, use 'edgehop diff'.")
 
 
-def _changed_paths(reading: Reading, commit: str | None, staged: bool) -> set[str]:
+def _changed_paths(reading: Reading, checkout: str, commit: str | None, staged: bool) -> set[str]:
     """Relative to the indexed root, as `sourceDoc` is."""
-    top = reading.repo.path
+    top = reading.repo.path / checkout
     paths = changed_paths(top, commit, staged=staged)
     return {legible(Path(os.path.relpath(top / path, reading.view.root)).as_posix()) for path in paths}
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
 
+from edgehop import git
 from edgehop.model import Node
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.suites.suite import Suite
@@ -39,8 +40,11 @@ class Checkout:
 
     @cached_property
     def dotnet_projects(self) -> list[str]:
-        listing = os.fsdecode(self.reading.repo.git("ls-files", "-zco", "--exclude-standard"))
-        return sorted({path for path in listing.split("\0") if path.endswith(".csproj") and self.has(path)})
+        repo, paths = self.reading.repo, list[str]()
+        for folder in repo.checkouts():
+            listing = os.fsdecode(git.run(repo.path / folder, "ls-files", "-zco", "--exclude-standard"))
+            paths += [posixpath.join(folder, path) for path in listing.split("\0")]
+        return sorted({path for path in paths if path.endswith(".csproj") and self.has(path)})
 
     def running_classes(self, test: Node) -> list[Node]:
         """A test runs under the name of its class, and under that of each class that inherits it."""
