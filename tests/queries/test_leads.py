@@ -94,7 +94,6 @@ def queries(tmp_path_factory):
     [
         ("Jobs.Sweep", "unbound App/Use.cs:3"),
         ("Jobs.Mail", "literal App/Use.cs:5"),
-        ("Jobs.Wake", "literal App/Use.cs:11"),
         ("Jobs.RotateKeys", "unread deploy/secrets.env:2"),
         ("Jobs.Nightly", "framework Core/Jobs.cs:12"),
         ("Receipt.Total", "circumstantial App/Use.cs:12"),

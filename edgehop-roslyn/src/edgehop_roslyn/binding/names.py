@@ -19,7 +19,7 @@ from edgehop_roslyn.binding.operands import Deferred
 from edgehop_roslyn.binding.values import Bound, Shaped, Value, derived
 from edgehop_roslyn.symbols import known, metadata
 from edgehop_roslyn.symbols.lookup import may_have_more_members
-from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Definition, Namespace, Type
+from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Definition, Member, Namespace, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.ir import Code, Step
 
@@ -76,9 +76,14 @@ def base(binder: Binder, code: ir.Base) -> Bound:
 
 
 def name_of(binder: Binder, code: ir.NameOf) -> Bound:
+    first = len(binder.found)
     found = meaning(binder, code.value)
+    for finding in binder.found[first:]:
+        if isinstance(finding.subject, Member) and finding.subject.is_method:  # a generated command stands for it
+            finding.how = How.NAME_OF
     if isinstance(found, MethodGroup):
-        binder.found += [Finding(c.member, found.group.at, How.NAMED) for c in found.group.candidates if c.member.node]
+        overloads = [candidate.member for candidate in found.group.candidates if candidate.member.node]
+        binder.found += [Finding(member, found.group.at, How.NAME_OF) for member in overloads]
     return known.STRING
 
 

@@ -10,7 +10,7 @@ from edgehop_roslyn.symbols.types import Definition, Member, Type
 from edgehop_roslyn.syntax import ir, records
 from edgehop_roslyn.syntax.records import Cref
 
-_CERTAIN = (How.EXTRACTED, How.NAMED)
+_CERTAIN = (How.EXTRACTED, How.NAME_OF)
 
 
 def mentioned(binder: Binder, member: Member | None, cref: Cref) -> Iterator[Member | Definition]:

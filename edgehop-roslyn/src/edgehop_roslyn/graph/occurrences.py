@@ -15,7 +15,7 @@ from edgehop_roslyn.syntax.grammar import Syntax, parse
 from edgehop_roslyn.syntax.inferred_names import inferred_at, pattern_labels
 from edgehop_roslyn.syntax.records import FileBody
 
-_CERTAIN = (How.EXTRACTED, How.SHAPED, How.PRESUMED, How.NAMED, How.RENDERED)
+_CERTAIN = (How.EXTRACTED, How.SHAPED, How.PRESUMED, How.NAMED, How.NAME_OF, How.RENDERED)
 
 
 def find(unit: Unit, source: bytes, body: FileBody, index: Index, name: str) -> list[Occurrence]:

@@ -286,6 +286,9 @@ class _Writer:
                 continue
             elif how is How.RENDERED and holder and holder.node:
                 self._out.edge("RENDERS", holder.node, subject.node, line, condition=condition or subject.condition)
+            elif how is How.NAME_OF:
+                if subject.node != source:
+                    self._out.edge("USES", source, subject.node, line, condition=condition or subject.condition)
             elif how in _TRUST:
                 trust, rule = _TRUST[how]
                 kind, receiver = "USES", None

@@ -10,7 +10,7 @@ from edgehop.queries.answers import Assessed, Lead
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import Step, walk
 from edgehop.queries.leads.reach import Reach
-from edgehop.queries.leads.text import in_nameof, named_in_text
+from edgehop.queries.leads.text import named_in_text
 from edgehop.queries.leads.unbound import note_unbound_towards, unbound_leads, unfollowed
 from edgehop.queries.leads.unseen import unseen_users, users_of
 from edgehop.queries.leads.ways_in import ways_in
@@ -57,7 +57,6 @@ def find_leads(
     ]
     if circumstantial:
         leads += [lead for node in outermost for lead in unseen_users(reading, reach, node)]
-        leads += [lead for node in outermost if takes_weak_signs(node) for lead in in_nameof(reading, node)]
     leads += _not_looked_at(reading, outermost)
     return list({(lead.reason, lead.source_doc, lead.line): lead for lead in leads}.values())
 

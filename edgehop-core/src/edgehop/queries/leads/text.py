@@ -62,32 +62,6 @@ def named_in_text(
                 yield from leads
 
 
-def in_nameof(reading: Reading, node: Node) -> Iterator[Lead]:
-    """C#'s `nameof(Run)` calls nothing, so it makes no edge; but it is a string that holds the name.
-
-    It stands in the method's own type, in one derived from that, or where the type is named.
-    """
-    graph, types = reading.snapshot, Hierarchy(reading.snapshot)
-    if node.kind != "Method" or node.flavor == "constructor" or node.language != "csharp":
-        return
-    owner = types.type_of(node.id)
-    if owner is None:
-        return
-    family = graph.nodes(types.subtypes(owner.id))
-    inside = [*family.values(), *graph.neighbours(owner.id, "out", "CONTAINS")]
-    naming = [edge for edges in graph.edges(family, "in", frozenset(["USES"])).values() for edge in edges]
-    qualifiers = "|".join(re.escape(each.simple_name) for each in family.values())
-    name = re.escape(node.simple_name)
-    patterns = {edge.source_doc: rf"(?:\w+\.)*(?:{qualifiers})(?:<[^()]*>)?\." for edge in naming}
-    patterns |= {each.source_doc: rf"(?:(?:\w+\.)*(?:{qualifiers})(?:<[^()]*>)?\.)?" for each in inside}
-    for path, qualifier in sorted(patterns.items(), key=lambda pair: pair[0] or ""):
-        text = reading.source_text(path)
-        for match in re.finditer(rf"nameof\({qualifier}{name}\)", text):
-            line = text.count("\n", 0, match.start()) + 1
-            if path != node.source_doc or not (node.line or 0) <= line <= (node.end_line or 0):
-                yield Lead("literal", f"`nameof` gives the name `{node.simple_name}`.", path, line, reading.ref(node))
-
-
 def _written_name(node: Node) -> str | None:
     if node.kind == "Namespace":
         return posixpath.basename(node.source_doc).partition(".")[0] if node.source_doc else None
