@@ -86,3 +86,29 @@ def test_a_sender_that_stops_being_a_wrapper_takes_its_callers_edges_along(repo)
         repo.index(repo.path, jobs=1)
         with repo.view() as view:
             assert ["Till.Go" in edge.source for edge in view.graph.all_edges(["MESSAGE_CALLS"])] == [True] * count
+
+
+def test_a_new_launch_profile_or_handler_changes_edges_as_a_fresh_build_would(repo):
+    twin = 'class Twin { void Run(WebApplication app) => app.MapGet("api/books", Books); static void Books() { } }'
+    model = "public class CartModel : Microsoft.AspNetCore.Mvc.RazorPages.PageModel { public void OnPost() { } }"
+    write(
+        repo.path,
+        {
+            "Twin/Twin.csproj": FILES["App.csproj"],
+            "Twin/Twin.cs": twin,
+            "Api.cs": FILES["Api.cs"].replace('"api/"', '"http://localhost:7000/api/"'),
+            "Pages/Cart.cshtml": '@page\n@model CartModel\n<form asp-page-handler="Add"></form>',
+            "Cart.cs": model,
+        },
+    )
+    repo.index(repo.path, jobs=1)
+    assert len(reached(repo)) == 3
+    write(repo.path, {"Twin/Properties/launchSettings.json": '{"applicationUrl": "http://localhost:7000"}'})
+    repo.index(repo.path, jobs=1)
+    assert sorted(reached(repo)) == ["Method:void CartModel.OnPost()", "Method:void Twin.Books()"]
+    write(repo.path, {"Cart.cs": model.replace("OnPost", "OnPostAdd")})
+    repo.index(repo.path, jobs=1)
+    assert "Method:void CartModel.OnPostAdd()" in reached(repo)
+    updated = rows(repo)
+    repo.index(repo.path, jobs=1, full=True)
+    assert rows(repo) == updated
