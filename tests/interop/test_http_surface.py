@@ -200,6 +200,15 @@ def test_a_navigation_reaches_a_page_or_else_an_endpoint(navigation, reached, un
     assert (out.edges, out.unmatched) == (reached, unmatched)
 
 
+def test_a_link_stays_in_its_application_whoever_references_both():
+    facts = [
+        placed("project", "all", name="All", references=["Shop.Cart", "Stock"]),
+        placed("http.page", "b/Alive.razor", "page", template="/alive"),
+        placed("http.navigation", "a/A.cs", url="/alive"),
+    ]
+    assert link(*APPLICATIONS, *facts).edges == ["a"]
+
+
 def test_two_handlers_of_one_route_are_rivals():
     twins = [fact("endpoint", node, verb="GET", template="") for node in ("shop", "blog")]
     assert link(*twins, fact("request", verb="GET", url="/")).edges == ["maybe shop", "maybe blog"]

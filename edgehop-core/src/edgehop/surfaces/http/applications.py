@@ -29,10 +29,12 @@ class Applications:
                 self._by_host[_host(address.partition("//")[2].partition("/")[0])].add(project.name)
             if project.name in (".", "package.json"):
                 self._unnamed.add(project.name)
+        self._orchestrators: set[str] = set()  # these reference applications to run them, and host no routes
         for fact in services:
             service = fact.read(facts.HttpService)
             named = self._by_name[_letters(service.application)] if service.application else {self.home(fact.path)}
             self._by_host[_host(service.host)].update(named)
+            self._orchestrators |= {self.home(fact.path)} - named
 
     def home(self, path: str) -> str:
         """The nearest project of a file's language, else of any; "" if there is none."""
@@ -58,6 +60,7 @@ class Applications:
         """Where a page looks for what it links to: in the projects that hold it, then in those that host these."""
         own = list(dict.fromkeys([self.home(path), *(project.name for project in self._around(path))]))
         hosts = [name for name, seen in self._references.items() if not seen.isdisjoint(own)]
+        hosts = [name for name in hosts if name not in self._orchestrators]
         scopes = [frozenset(own[:1]), *(self._with_libraries([name]) for name in own), self._with_libraries(hosts)]
         return list(dict.fromkeys(filter(None, scopes)))
 

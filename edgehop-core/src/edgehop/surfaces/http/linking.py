@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from edgehop import Fact, Fragment
 from edgehop import facts as records
+from edgehop.surfaces.http.applications import Scope
 from edgehop.surfaces.http.edges import write_edge
 from edgehop.surfaces.http.names import Names
 from edgehop.surfaces.http.served import Served
@@ -108,6 +109,13 @@ def _under(base: records.HttpBase, url: str) -> Url:
     return parse_url(folder + url) if url.startswith("/") else parse_url(url, folder + "/")
 
 
+def _merit(choice: Choice, preferred: Sequence[Scope]) -> tuple[bool, bool, int, bool]:
+    """Between a page and an endpoint that take one URL. The nearer application wins."""
+    applications = {route.application for route, _ in choice.matches}
+    distance = next((rank for rank, scope in enumerate(preferred) if applications <= scope), len(preferred))
+    return choice.is_anchored, choice.certain, -distance, choice.rule == "route"
+
+
 def _navigate(served: Served, fact: Fact) -> Iterator[Attempt]:
     navigation = fact.read(records.Navigation)
     if _NO_PAGE.match(navigation.url):
@@ -129,7 +137,7 @@ def _navigate(served: Served, fact: Fact) -> Iterator[Attempt]:
         found = [each for each in (pages, endpoints) if each.matches and each.rule != "route-prefix"]
         if _FILE.search(url.shown.lower()) and not any(each.is_anchored and each.is_sure for each in found):
             continue  # a static file
-        choice = max(found, key=lambda each: (each.is_anchored, each.certain, each.rule == "route"), default=Choice())
+        choice = max(found, key=lambda each: _merit(each, preferred), default=Choice())
         if choice is pages and endpoints.is_sure:  # a page's own handler runs too
             shown = {route.endpoint.details.get("values", {}).get("page") for route, _ in pages.matches} - {None}
             own = [m for m in endpoints.matches if m.route.endpoint.details.get("values", {}).get("page") in shown]

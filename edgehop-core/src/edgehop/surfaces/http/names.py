@@ -138,7 +138,8 @@ class Names:
         edge_type = "HTTP_CALLS" if link.verb else "NAVIGATES"
         wanted: list[str | Values] = [link.name.lower()] if link.name else []
         wanted = wanted or list(dict.fromkeys(_completed(link.values, each).lowered() for each in self._ambient(site)))
-        if not any(key in self._targets for key in wanted) and "area" not in link.values:
+        has_values = bool(link.values) or not link.name
+        if has_values and "area" not in link.values and not any(key in self._targets for key in wanted):
             # We may not know all the requests that lead here.
             written = Values.of(link.ambient)
             wanted += [_completed(link.values, each).lowered() for each in (written, written._replace(area=""))]
