@@ -23,12 +23,13 @@ from edgehop import Repository
 
 SOURCE = re.compile(r"\.(?:cs|razor|cshtml|[cm]?[jt]sx?|vue|svelte|html|py|go|java|kt|rb|php|erb)$")
 NOT_PRODUCTION = re.compile(
-    r"(?:^|[/._-])(?:tests?|specs?|e2e|cypress|mocks?|stories|vendor|node_modules|dist|wwwroot/lib|min)[/._-]|Tests?[/.]"
+    r"(?:^|[/._-])(?:tests?|specs?|e2e|cypress|mocks?|stories|vendor|node_modules|dist|types\.gen|wwwroot/lib|min)[/._-]|Tests?[/.]"
 )
 COMMENT = re.compile(r"^[ \t]*(?://|#|\*).*|@\*[\s\S]*?\*@|<!--[\s\S]*?-->", re.MULTILINE)
 DECLARES_ROUTE = re.compile(
     r"^\s*(?:\[(?:Http|Route)|@\w+Mapping|@\w+\.(?:get|post|put|patch|delete|route))|\.Map[A-Z]\w*\(|Route::|HandleFunc"
     r"|\b(?:app|\w*[rR]outer|server|fastify|r)\.(?i:get|post|put|patch|delete|use|all|group)\("
+    r"|\.(?:GET|POST|PUT|PATCH|DELETE)\(\"[^\"]*\", *[\w.]+[,)]"  # with a handler, as in Go
     r"|\b(?:component|element)\s*[:=]|StartsWith|startsWith|includes\(|Contains\(|(?:Created|Accepted|Rewrite|AddRoute)\("
 )
 QUOTE = r"""[$@f]*["'`]"""

@@ -85,6 +85,7 @@ def link(*facts):
         ("/gateway/items/1", ["maybe items/{id}"], []),
         ("{}/pens", ["api/pens"], ["api/{user}/pens"]),
         ("{}", [], ["", "{id}"]),
+        ("{}/images/{}", ["maybe uploads/images/{*path}"], ["images/gallery"]),
         ("{}://{}{}?page=2", [], [""]),
         ("/{}", [], ["items", "{id}"]),
     ],

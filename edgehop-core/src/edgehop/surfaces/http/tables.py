@@ -57,7 +57,8 @@ class Table:
             if tails := self._under_unknown_base.match(wanted, url.segments[skipped:]):
                 return Choice(tails, "route-suffix", _is_one_route(tails))
         if url.start != "root" and (tails := self._rooted.match_tail(wanted, url.segments)):
-            return Choice(tails, "route-suffix", url.start == "hole" and _is_one_route(tails))
+            has_rivals = _anchored(self._rooted.match(wanted, url.segments, guess=True))
+            return Choice(tails, "route-suffix", url.start == "hole" and _is_one_route(tails) and not has_rivals)
         if matches:
             return fallback
         if guesses := _anchored(self._rooted.match(wanted, url.segments, guess=True)):
