@@ -10,6 +10,7 @@ from edgehop import Extractor, Fragment, Index, LazyFramework, Occurrence, Plan,
 
 if TYPE_CHECKING:
     from edgehop_oxc.body import Body
+    from edgehop_oxc.project.bundlers import Settings
     from edgehop_oxc.rows import Entry
 
 EDGEHOP_API = 1
@@ -30,7 +31,7 @@ class OxcExtractor(Extractor):
         from edgehop_oxc.project.plan import plan
         from edgehop_oxc.summary import standard_library
 
-        planned = plan(tree, self.suffixes)
+        planned = plan(tree, self.suffixes, _read_settings)
         if planned.units:
             planned.entries |= standard_library()
         return planned
@@ -63,6 +64,12 @@ class OxcExtractor(Extractor):
         from edgehop_oxc.occurrences import occurrences
 
         return occurrences(unit.path, text, index, name)
+
+
+def _read_settings(tree: SourceTree, path: str, home: str) -> Settings:
+    from edgehop_oxc.bundler_configs import read_settings
+
+    return read_settings(tree, path, home)
 
 
 @cache

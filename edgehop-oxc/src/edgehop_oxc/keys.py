@@ -31,6 +31,16 @@ def projects_used(config_path: str) -> str:
     return f"uses:{config_path}"
 
 
+def bundler(folder: str) -> str:
+    """The `Bundler` that is configured in a folder."""
+    return f"bundler:{folder}"
+
+
+def nuxt_component(bundler_folder: str, element: str) -> str:
+    """The file of the component that Nuxt gives for a tag."""
+    return f"component:{bundler_folder}#{element}"
+
+
 def manifest(package_folder: str) -> str:
     """The `Manifest` of the package.json in a folder."""
     return f"manifest:{package_folder}"
@@ -50,8 +60,9 @@ def dependency(name: str) -> str:
 
 OF_FILES = (
     *("module", "ambient", "augment", "global", "declares-globals", "template"),
-    *("exporter", "symbol", "exports", "static", "members"),
+    *("exporter", "symbol", "exports", "static", "members", "provided"),
 )
+PROVIDED = "provided"  # a Cast for each store and each context's provider: its object, and the type that users see
 
 
 def module(path: str) -> str:

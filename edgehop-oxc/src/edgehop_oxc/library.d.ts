@@ -152,6 +152,8 @@ declare var Object: {
   entries<T>(value: { [key: string]: T } | T[]): [string, T][];
   fromEntries<T>(entries: Iterable<[any, T]>): { [key: string]: T };
 };
+declare function defineProps<T>(): T;
+declare function withDefaults<T>(props: T, defaults: any): T;
 declare function structuredClone<T>(value: T): T;
 
 interface String {

@@ -2,7 +2,7 @@
 // `inferred`, since the installed version is not read.
 
 declare module "react" {
-  interface Context<T> {}
+  interface Context<T> { (props: { value: T }): any; Provider: (props: { value: T }) => any }
   function createContext<T>(value?: T): Context<T>;
   function useContext<T>(context: Context<T>): T;
   function use<T>(source: Context<T> | PromiseLike<T>): T;
@@ -20,6 +20,7 @@ declare module "react" {
   type FunctionComponent<P = {}> = FC<P>;
   type PropsWithChildren<P = {}> = P;
   function memo<T>(component: T, compare?: any): T;
+  function forwardRef<T, P = any>(render: (props: P, ref: RefObject<T>) => any): (props: P) => any;
   class Component<P = any, S = any> {
     props: P;
     state: S;
@@ -86,8 +87,55 @@ declare module "vue" {
   function ref<T>(value?: T): Ref<T>;
   function shallowRef<T>(value?: T): Ref<T>;
   function computed<T>(compute: () => T): Ref<T>;
+  function useTemplateRef<T>(key: string): Ref<T>;
   function reactive<T>(value: T): T;
   function markRaw<T>(value: T): T;
+}
+
+declare module "zustand" {
+  type SetState<T> = (next: T | ((state: T) => T), replace?: any, action?: any) => void;
+  interface StoreApi<T> {
+    getState(): T;
+    getInitialState(): T;
+    setState: SetState<T>;
+    subscribe(listener: (state: T, previous: T) => void): any;
+  }
+  interface BoundStore<T> extends StoreApi<T> { (): T; <U>(selector: (state: T) => U, equals?: any): U }
+  type StateCreator<T, In = any, Out = any, Slice = T> = (set: SetState<T>, get: () => T, store: StoreApi<T>) => Slice;
+  function create<T>(): (initializer: StateCreator<T>) => BoundStore<T>;
+  function create<T>(initializer: StateCreator<T>): BoundStore<T>;
+  function useStore<T>(store: StoreApi<T>): T;
+  function useStore<T, U>(store: StoreApi<T>, selector: (state: T) => U): U;
+  export { create as createStore, create as default };
+}
+
+declare module "zustand/vanilla" { export { createStore, StateCreator, StoreApi } from "zustand"; }
+declare module "zustand/traditional" { export { create as createWithEqualityFn } from "zustand"; }
+declare module "zustand/middleware/immer" { export { persist as immer } from "zustand/middleware"; }
+
+declare module "zustand/middleware" {
+  import { StateCreator } from "zustand";
+  function persist<T>(initializer: StateCreator<T>, options?: any): StateCreator<T>;
+  export { persist as devtools, persist as subscribeWithSelector };
+}
+
+declare module "@tanstack/react-query" {
+  interface QueryOptions<T, D> { queryFn?: (context: any) => T | Promise<T>; select?: (data: T) => D }
+  interface UseQueryResult<D = any> { data: D; refetch(options?: any): Promise<UseQueryResult<D>> }
+  function queryOptions<T, E = any, D = T>(options: QueryOptions<T, D>): QueryOptions<T, D>;
+  function useQuery<T, E = any, D = T>(options: QueryOptions<T, D>, client?: any): UseQueryResult<D>;
+  function useMutation<D, E = any, V = any>(
+    options: { mutationFn?: (variables: V) => D | Promise<D> },
+    client?: any,
+  ): { data: D; variables: V; mutateAsync(variables?: V, options?: any): Promise<D> };
+  export { useQuery as useSuspenseQuery };
+}
+
+declare module "@tanstack/vue-query" {
+  import { Ref } from "vue";
+  import { QueryOptions } from "@tanstack/react-query";
+  function useQuery<T, E = any, D = T>(options: QueryOptions<T, D>, client?: any): { data: Ref<D> };
+  export { queryOptions } from "@tanstack/react-query";
 }
 
 declare module "pinia" {

@@ -33,7 +33,7 @@ Sort: TypeAlias = typing.Literal[
     "held",  # `{ f }`, `{ g: f }`
     "computed",  # Vue's: reading it calls the function
 ]
-Test: TypeAlias = typing.Literal["instanceof", "guard", "tag", "typeof", "in", "assignment"]
+Test: TypeAlias = typing.Literal["instanceof", "guard", "tag", "typeof", "in", "assignment", "unref"]
 
 GLOBAL_OBJECTS: Final = frozenset(("window", "globalThis", "self", "global"))
 WHOLE_MODULE: Final = "*"

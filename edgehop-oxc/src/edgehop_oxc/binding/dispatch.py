@@ -149,7 +149,7 @@ class Hierarchy:
             for target in targets.member(self._ch, part, slot.name):
                 if target.id != method:
                     self._out.edge("METHOD_IMPLEMENTS", method, target.id, receiver=_through(part))
-        if any(map(is_unknown, alternatives(wanted))):
+        if any(is_unknown(part) or _is_of_shape(part) for part in alternatives(wanted)):
             self._out.entry_point(method, "is in an object that is handed to code of no known type")
 
     def convert_arguments(self, call: r.Invocation) -> None:
@@ -201,6 +201,10 @@ class Hierarchy:
             self._connect("METHOD_IMPLEMENTS", source, target, name, "structural")
         if node_of(target) and (wanted or is_argument):
             self._out.supertypes(node_id, [type_ref(target)])
+
+
+def _is_of_shape(type: Type) -> bool:
+    return isinstance(type, (Instance, Anonymous)) and type.table.is_shape
 
 
 def _through(interface: Type) -> Receiver | None:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from edgehop import Receiver
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
-from edgehop_oxc.binding import dispatch
+from edgehop_oxc.binding import dispatch, handed
 from edgehop_oxc.body import Role
 from edgehop_oxc.checker import generics, hierarchy, members, signatures, symbols, targets
 from edgehop_oxc.checker.context import Checker
@@ -209,7 +209,11 @@ class Linker:
         return links + self._to("CALLS", index, called)
 
     def rendered(self, index: int) -> list[Link]:
-        return self._to("RENDERS", index, self._values(index)) or self._indirect("RENDERS", index)
+        links = self._to("RENDERS", index, self._values(index)) or self._indirect("RENDERS", index)
+        wrapped = dict.fromkeys(target.id for target in handed.wrapped_components(self._ch, self._table, index))
+        links = [link for link in links if link.trust != "ambiguous" or link.target not in wrapped]
+        known = {link.target for link in links}
+        return links + [Link("RENDERS", each, "inferred", "wrapped-component") for each in wrapped if each not in known]
 
     def _indirect(self, type: str, index: int) -> list[Link]:
         """A call through a variable or a property, whose type may still tell which function it holds."""
@@ -221,6 +225,13 @@ class Linker:
             return []
         held = ch.type_at(table, index)
         found = targets.by_signature(ch, held)
+        if type == "CALLS" and isinstance(ch.weigh(ch.type_at, table, index), Assumed):
+            provided = handed.provided_functions(ch, table, index)
+            if provided:
+                return [
+                    Link(type, each.id, "ambiguous" if len(provided) > 1 else "inferred", "provided")
+                    for each in provided
+                ]
         if not found:
             is_foreign = isinstance(held, Instance) and held.table.is_shape  # such as a signal
             return self._unbound_call(row, held) if type == "CALLS" and not is_foreign else []

@@ -28,6 +28,7 @@ _BUILT_IN = "NamedType:js|library.d.ts#"
 ARRAY, ITERABLE, THENABLE, THIS_TYPE, FUNCTION = (
     f"{_BUILT_IN}{name}" for name in ("Array", "Iterable", "PromiseLike", "ThisType", "Function")
 )
+VUE_REF = "NamedType:js|packages.d.ts#vue.Ref"
 
 
 class ClassValue(NamedTuple):

@@ -38,6 +38,12 @@ def narrowed_type(ch: Checker, table: Table, index: int, row: r.Narrowed) -> Typ
 
 
 def _narrow(ch: Checker, table: Table, row: r.Narrowed, type: Type) -> Type:
+    if row.test == "unref":  # a Vue template sees a ref's value
+        return (
+            (members.property_type(ch, type, "value") or ANY)
+            if hierarchy.as_base(ch, type, hierarchy.VUE_REF)
+            else type
+        )
     if row.test in ("instanceof", "guard"):
         if not row.holds and not isinstance(generics.apparent(ch, type), Union):
             return type

@@ -15,6 +15,7 @@ from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import GLOBAL_OBJECT, Literal, Ref, Table, is_written_as
 from edgehop_oxc.project.paths import is_typings
 from edgehop_oxc.project.resolution import (
+    auto_imports,
     described_by,
     package_of,
     packages_used,
@@ -127,9 +128,20 @@ def globals_named(ch: Checker, path: str, name: str) -> tuple[Ref, ...]:
     """
     tables = ch.tables(keys.global_name(name))
     if not tables:
-        return ()
+        return _auto_imported(ch, path, name) if path else ()
     place = (project_of(ch.index, path), package_of(ch.index, path)) if path and tables[-1].path else None
     return ch.once(("global", place, name), (), _globals, tables, place)
+
+
+def _auto_imported(ch: Checker, path: str, name: str) -> tuple[Ref, ...]:
+    files = auto_imports(ch.index, path, name)
+    if files is None:
+        return ()
+    for file in files:
+        for module in ch.tables(keys.module(file)):
+            return exported(ch, module, "default" if keys.is_selected(name) else name)
+    shapes = (shape for package in ("vue", "pinia") for shape in ch.tables(keys.ambient_module(package)))
+    return tuple(ref for shape in shapes if shape.is_shape for ref in exported(ch, shape, name))
 
 
 def _globals(ch: Checker, tables: tuple[Table, ...], place: tuple[str | None, str | None] | None) -> tuple[Ref, ...]:
@@ -179,7 +191,7 @@ def implementation(ch: Checker, module: Table) -> Table:
 def imported(ch: Checker, importer: str, specifier: str, name: str) -> tuple[Ref, ...]:
     module = module_of(ch, importer, specifier, name)
     if module is None:
-        return ()
+        return _auto_imported(ch, importer, name) if specifier == "#imports" else ()
     found = () if name in (r.WHOLE_MODULE, r.REQUIRED) else exported(ch, module, name)
     for shape in ch.tables(keys.ambient_module(specifier)) if module.is_shape else ():  # each may describe a part
         found = found or exported(ch, shape, name)

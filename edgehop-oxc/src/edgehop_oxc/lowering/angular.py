@@ -100,18 +100,21 @@ def _lower(cx: Lowering, source: bytes, start: int, end: int, instance: int) -> 
         element = cx.intern(r.Global(keys.element(tag[1].decode())))
         cx.sites.append(Site("rendered", cx.owner, element, tag.start(1)))
     names: list[bytes] = []
-    extents = list(_expressions(markup, start, names))
+    loops: list[templates.Loop] = []
+    extents = list(_expressions(markup, start, names, loops))
     code = bytearray(markup)
     for first, last in extents:
         for pipe in (found for found in _PIPE.finditer(markup, first, last) if found[1]):
             # Its name is no member, but its arguments are expressions.
             code[pipe.start() : pipe.end()] = (b"," if pipe[0].endswith(b":") else b" ") + blank(pipe[0][1:])
             cx.sites.append(Site("passed", cx.owner, cx.intern(r.Global(keys.pipe(pipe[1].decode()))), pipe.start()))
-    rows = templates.lower_expressions(cx, bytes(code), extents, [name.decode() for name in names], instance)
+    rows = templates.lower_expressions(cx, bytes(code), extents, [name.decode() for name in names], instance, loops)
     lower_elements(cx, source, start, end, rows)
 
 
-def _expressions(markup: bytes, position: int, names: list[bytes]) -> Iterator[tuple[int, int]]:
+def _expressions(
+    markup: bytes, position: int, names: list[bytes], loops: list[templates.Loop]
+) -> Iterator[tuple[int, int]]:
     """The extent of each expression. The names that the template declares go to `names`."""
     while found := _CODE.search(markup, position):
         position = found.end()
@@ -122,13 +125,15 @@ def _expressions(markup: bytes, position: int, names: list[bytes]) -> Iterator[t
         elif found["bound"]:
             yield from (each.span() for each in _STATEMENT.finditer(markup, found.start("bound") + 1, position - 1))
         elif found["micro"]:
-            yield from _clauses(markup, found.start("micro") + 1, position - 1, names)
+            yield from _clauses(markup, found.start("micro") + 1, position - 1, names, loops)
         elif found["block"]:
             position = closing_bracket(markup, position, b"()")
-            yield from _clauses(markup, found.end(), position, names)
+            yield from _clauses(markup, found.end(), position, names, loops)
 
 
-def _clauses(markup: bytes, start: int, end: int, names: list[bytes]) -> Iterator[tuple[int, int]]:
+def _clauses(
+    markup: bytes, start: int, end: int, names: list[bytes], loops: list[templates.Loop]
+) -> Iterator[tuple[int, int]]:
     for clause in _STATEMENT.finditer(markup, start, end):
         first, last = clause.span()
         if _DECLARATIONS.match(clause[0]):
@@ -140,6 +145,9 @@ def _clauses(markup: bytes, start: int, end: int, names: list[bytes]) -> Iterato
         keywords = _KEYWORDS.match(markup, first, last)
         assert keywords
         names += filter(None, [keywords[1]])
+        if keywords[1] and not any(pipe[1] for pipe in _PIPE.finditer(markup, first, last)):  # a pipe changes the type
+            since = markup.rfind(b"<", 0, start) if markup[start - 1] == ord('"') else start
+            loops.append(templates.Loop(keywords[1].decode(), since, keywords.end()))
         is_index = alias and clause.start() > start and markup[first:last].strip().isalpha()  # `index as i`
         if keywords.end() < last and not is_index:
             yield keywords.end(), last

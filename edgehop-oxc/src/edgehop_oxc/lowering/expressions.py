@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Role, Site
-from edgehop_oxc.lowering import flow, functions, imports, jsdoc, kinds, razor, references, vue_options
+from edgehop_oxc.lowering import flow, functions, imports, jsdoc, kinds, razor, references, stores, vue_options
 from edgehop_oxc.lowering.parsing import (
     first_part,
     parts,
@@ -186,6 +186,8 @@ def _binary(cx: Lowering, node: Node, expected: int) -> int:
     if operator in ("&&", "||", "??"):
         return _logical(cx, operator, operands, expected)
     values = [references.reference(cx, operand, "read") for operand in operands]
+    if left.type == "private_property_identifier":  # `#size in other` names a member of the class around it
+        references.private_name(cx, left)
     if operator == "+":
         if any(operand.type == "string" for operand in operands):
             for operand, value in zip(operands, values, strict=True):
@@ -280,7 +282,11 @@ def _invoke(cx: Lowering, node: Node, callee: Node | None, form: type[r.Call | r
     written = references.type_arguments(cx, node) if len(children) > 2 else ()
     if name in vue_options.FACTORIES and arguments:
         vue_options.note_options(cx, first_part(arguments))
+    if cx.has_store and arguments:
+        stores.note_store(cx, target, written, arguments)
     values = _arguments(cx, arguments, call)
+    if name == "defineExpose" and values:
+        cx.exposed = values[0]
     cx.rows[call] = form(target, written, tuple(values))
     cx.sites.append(Site("invoked" if form is r.Call else "constructed", owner, call, references.name_offset(named)))
     if name == "push" and kind == "member_expression" and isinstance(method := cx.rows[target], r.Get):

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Conversion, Role, Site
-from edgehop_oxc.lowering import functions, holders, imports, references, vue_options
+from edgehop_oxc.lowering import functions, holders, imports, references, stores, vue_options
 from edgehop_oxc.lowering.parsing import (
     first_part,
     property_name,
@@ -33,6 +33,10 @@ def _array(cx: Lowering, node: Node, expected: int) -> int:
 
 def _object(cx: Lowering, node: Node, expected: int) -> int:
     is_named, row = cx.held == node.id, cx.reserve()
+    is_store = node.id in cx.store_literals  # whose actions are nodes, though no variable names it
+    if is_store:
+        expected = cx.store_literals[node.id] or expected
+        stores.provide(cx, expected, row)
     receiver = This(cx.add(r.LiteralThis(expected, row)) if expected else row)
     if is_named and cx.held_as and not expected:
         receiver = This(cx.held_as.row, cx.held_as)
@@ -50,7 +54,7 @@ def _object(cx: Lowering, node: Node, expected: int) -> int:
         if kind == "pair":
             names.append(name := property_name(key := entry.children[0]))
             slot = _slot(cx, expected, name, key, row)
-            values.append(_pair(cx, entry, name, slot, receiver, is_named=is_named, is_export=is_exports))
+            values.append(_pair(cx, entry, name, slot, receiver, is_named=is_named or is_store, is_export=is_exports))
         elif kind == "shorthand_property_identifier":
             names.append(name := text(entry))
             values.append(_shorthand(cx, entry, name, expected, row))
@@ -174,6 +178,8 @@ def _tag(cx: Lowering, node: Node) -> tuple[int, int]:
             values.append(
                 references.reference(cx, first_part(spread) if spread.type == "spread_element" else spread, "read")
             )
+    if name and component and "value" in names and text(name).endswith(stores.CONTEXT_TAGS):
+        stores.provide(cx, cx.intern(r.Get("value", cx.intern(r.Attributes(component)))), values[names.index("value")])
     return component, cx.intern(r.Object(cx.generics, tuple(names), tuple(values)))
 
 

@@ -53,7 +53,11 @@ def _module(cx: Lowering, label: str, entries: list[tuple[str, Cut]]) -> int:
             text: name.row for text, name in cx.file_scope.items() if not _is_import(cx, name.declarations)
         } | exports
     if cx.code.is_component:
-        exports["default"] = cx.add(r.Variable(cx.nodes.module_id, "default", "const", 0, exports.get("default", 0)))
+        value = exports.get("default", 0)
+        if cx.exposed:  # for `InstanceType<typeof Component>`
+            constructor = cx.add(r.Function(None, (), (), (), cx.exposed))
+            value = cx.add(r.TypeLiteral((), cx.members({r.CONSTRUCTOR: constructor})))
+        exports["default"] = cx.add(r.Variable(cx.nodes.module_id, "default", "const", 0, value))
     entries += [(keys.exporters(name), []) for name in exports]
     members, assigned = cx.members(exports), 0
     cx.published[members] = keys.exports(label)

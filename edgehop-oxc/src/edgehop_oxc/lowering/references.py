@@ -70,6 +70,15 @@ def get(cx: Lowering, owner: int, name: str, offset: int, role: Role | None) -> 
     return cx.narrowed.get(path, row) if role is not None else row
 
 
+def private_name(cx: Lowering, name: Node) -> None:
+    """It may be the instance's or the class's, whichever of the two `this` is."""
+    base = cx.rows[cx.this.base]
+    owners = [cx.this.row]
+    if isinstance(base, r.Super):
+        owners = [base.declaration, cx.intern(r.InstanceOf(base.declaration))]
+    get(cx, cx.either(owners), text(name), name.start_byte, "read")
+
+
 def subscript(cx: Lowering, node: Node, role: Role | None) -> int:
     owner = reference(cx, node.child_by_field_name("object"), "read")
     key = node.child_by_field_name("index")

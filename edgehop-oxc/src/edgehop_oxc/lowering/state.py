@@ -79,6 +79,7 @@ class Lowering:
         self.is_razor = path.lower().endswith(RAZOR)
         self.is_test = is_named_as_test(path) or is_among_tests(path)
         self.has_require = b"require" in code.source
+        self.has_store = b"zustand" in code.source
         self.has_var = b"var " in code.source
         self.has_jsdoc = self.is_javascript and b"/**" in code.source
         self.every_name = every_name  # also make sites of the names that only a rename cares about
@@ -123,6 +124,8 @@ class Lowering:
         self.held_receiver: tuple[int, This | None] = (0, None)  # a function's syntax id, and its `this`
         self.option_literals: dict[int, tuple[int, str | None]] = {}  # by syntax id: Vue's instance, and the section
         self.component = 0  # the instance of the file's Vue component, if that is made of options
+        self.exposed = 0  # what it gives to `defineExpose`
+        self.store_literals: dict[int, int] = {}  # by syntax id: the type of a store's state, if that is written
         self.implicit = 0  # in a template, the object whose members its free names are
         self.returns = Returns()
         self.this = This()

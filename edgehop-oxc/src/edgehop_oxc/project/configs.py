@@ -125,8 +125,11 @@ class Configs:
                 return None
             folder = self._packages[package]
             names = [*self._offered(join(folder, "package.json"), subpath), subpath or "."]
-        paths = (self._tree.join(folder, each + tail) for each in names for tail in ("", ".json", "/tsconfig.json"))
-        return next(filter(None, (self._tree.find(path) for path in paths if path)), None)
+        spelt = (self._tree.join(folder, each + tail) for each in names for tail in ("", ".json", "/tsconfig.json"))
+        paths = list(filter(None, spelt))
+        # One that git ignores may be generated, as `.svelte-kit/tsconfig.json` is.
+        generated = (path for path in paths if path.endswith(".json") and self._tree.restored.digest(path))
+        return next(filter(None, map(self._tree.find, paths)), None) or next(generated, None)
 
     def _offered(self, manifest: str, subpath: str) -> list[str]:
         """The configs that a package names in its `exports`, or in its `tsconfig` field."""

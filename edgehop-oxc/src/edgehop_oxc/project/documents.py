@@ -22,7 +22,8 @@ class Documents:
         if path not in self._read:
             try:
                 # As the item of a list, a document may also be missing, or be all comments.
-                found = pyjson5.decode(f"[{self.tree.read(path) or ''}\n]", maxdepth=_DEPTH)
+                written = self.tree.read(path) or self.tree.restored.text(path) or ""
+                found = pyjson5.decode(f"[{written}\n]", maxdepth=_DEPTH)
                 self._read[path] = table(found[0] if found else None)
             except pyjson5.Json5Exception:
                 self._read[path] = {}

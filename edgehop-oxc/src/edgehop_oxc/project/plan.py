@@ -4,6 +4,7 @@ from posixpath import basename, dirname
 
 from edgehop import Plan, Project, SourceTree, Unit
 from edgehop_oxc import keys
+from edgehop_oxc.project.bundlers import SettingsReader, find_bundlers, nuxt_components
 from edgehop_oxc.project.configs import Configs
 from edgehop_oxc.project.documents import Documents
 from edgehop_oxc.project.manifests import dependencies, package_name, read_manifest
@@ -13,7 +14,7 @@ from edgehop_oxc.project.resolution import Place
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 
 
-def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
+def plan(tree: SourceTree, suffixes: tuple[str, ...], read_settings: SettingsReader) -> Plan:
     sources = [path for path in tree.files if path.lower().endswith(suffixes)]
     if not sources:
         return Plan()
@@ -37,6 +38,15 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
             packages.setdefault(name, folder)
     entries |= {keys.package(name): folder for name, folder in packages.items()}
 
+    used = {folder: list(dependencies(documents.read(path))) for folder, path in manifests.items()}
+    bundlers = find_bundlers(tree, sources, used, read_settings)
+    for folder, bundler in bundlers.items():
+        entries[keys.bundler(folder)] = bundler
+        for tag, path in nuxt_components(tree, bundler.nuxt_sources) if bundler.nuxt_sources is not None else ():
+            entries[keys.nuxt_component(folder, keys.element(tag))] = path
+            entries.setdefault(keys.nuxt_component(folder, keys.element(f"Lazy{tag}")), path)
+    bundled = {folder: folder for folder in bundlers}
+
     # tsconfig.json sorts after jsconfig.json, and so wins.
     configs = {dirname(path): path for path in tree.files if basename(path) in _CONFIG_NAMES}
     if "" not in configs and (outer := _config_above(tree)):
@@ -55,7 +65,8 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...]) -> Plan:
         above = _above(folder, configs)
         governing = reader.governing(above, file) if above else None
         home = next(map(dirname, _above(folder, manifests)), None)
-        entries[keys.folder(folder)] = Place(next(iter(above), None), governing, home)
+        bundled_in = next(iter(_above(folder, bundled)), None)
+        entries[keys.folder(folder)] = Place(next(iter(above), None), governing, home, bundled_in)
         if governing:
             entries[keys.config(governing)] = reader.options(governing)
     for config in configs.values():

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple, TypeVar
 
 from edgehop import Index
 from edgehop_oxc import keys
+from edgehop_oxc.project.bundlers import Bundler, is_auto_imported
 from edgehop_oxc.project.configs import NO_OPTIONS, Options
 from edgehop_oxc.project.manifests import BUILT, SOURCE, SPECIFIER, USUAL, Entries, Entry, Manifest, unbuilt
 from edgehop_oxc.project.paths import join, split_suffix
@@ -40,12 +41,15 @@ class Place(NamedTuple):
     project: str | None = None  # the nearest config
     config: str | None = None  # the one whose options count
     home: str | None = None  # the folder of the nearest package.json
+    bundler: str | None = None  # the folder of the nearest bundler that has aliases
 
 
 T = TypeVar("T")
 
 # What the plan publishes, by the word that its key starts with.
 PLANNED: Final[dict[str, object]] = {
+    "bundler": Bundler,
+    "component": str,
     "config": Options,
     "dependency": bool,
     "dotnet": bool,
@@ -56,6 +60,7 @@ PLANNED: Final[dict[str, object]] = {
     "uses": list[str],
 }
 _NOWHERE = Place()
+_NO_BUNDLER = Bundler({})
 _NONE: list[str] = []
 
 
@@ -107,6 +112,18 @@ def _entries(index: Index, home: str, manifest: Manifest) -> set[str | None]:
     return {next(filter(None, search.subpath(manifest.exports, subpath, None)), None) for subpath in manifest.exports}
 
 
+def auto_imports(index: Index, importer: str, name: str) -> list[str] | None:
+    """The files from which Nuxt may take a free name or a tag; None outside a Nuxt app."""
+    home = _place(index, _folder_of(importer)).bundler
+    sources = _bundler(index, home).nuxt_sources
+    if home is None or sources is None:
+        return None
+    if keys.is_selected(name):
+        return [entry.value for entry in index.get(keys.nuxt_component(home, name))]
+    exporters = (entry.path for entry in index.get(keys.exporters(name)))
+    return [path for path in exporters if is_auto_imported(home, sources, importer, path)]
+
+
 def project_of(index: Index, path: str) -> str | None:
     """The config that governs a file."""
     return _place(index, _folder_of(path)).project
@@ -147,7 +164,7 @@ class _Search:
     """Yields the outcome of each attempt, in the compiler's order."""
 
     def __init__(self, index: Index, folder: str, required: bool) -> None:
-        _, config, self._home = _place(index, folder)
+        _, config, self._home, self._bundler = _place(index, folder)
         self._index, self._folder = index, folder
         self._options = _planned(index, keys.config(config), NO_OPTIONS) if config else NO_OPTIONS
         self._conditions = {"require" if required else "import", *self._options.conditions}
@@ -166,6 +183,9 @@ class _Search:
                 yield self._load(path)
         elif base is not None:
             yield self._load(join(base, specifier))
+        aliases = _bundler(self._index, self._bundler).paths
+        if match := best_match(aliases, specifier):
+            yield self._load(join("", aliases[match[0]].replace("*", match[1], 1)))
         own = _manifest(self._index, self._home)
         if specifier.startswith("#"):
             yield from self.subpath(own.imports, specifier, own) if own else ()
@@ -247,6 +267,10 @@ def _folder_of(path: str) -> str:
 
 def _place(index: Index, folder: str) -> Place:
     return _planned(index, keys.folder(folder), _NOWHERE)
+
+
+def _bundler(index: Index, folder: str | None) -> Bundler:
+    return _NO_BUNDLER if folder is None else _planned(index, keys.bundler(folder), _NO_BUNDLER)
 
 
 def _manifest(index: Index, folder: str | None) -> Manifest | None:
