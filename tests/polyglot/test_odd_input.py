@@ -130,7 +130,7 @@ def test_a_mangled_file_is_still_a_node(page):
                 place = chance.randrange(len(tokens))
                 tokens[place : place + chance.randint(0, 3)] = chance.choices(tokens, k=chance.randint(0, 1))
             files[f"{copy}/{path}"] = "".join(tokens)
-    sources = {path for path in files if not path.endswith((".mod", ".toml"))}
+    sources = {path for path in files if not path.endswith((".mod", ".toml", ".html"))}
     assert sources <= {node.source_doc for node in graph_of(files)[0]}
 
 

@@ -12,7 +12,7 @@ from edgehop import hookspecs
 from edgehop.edge_types import ROLES, EdgeType, declared
 from edgehop.errors import EdgeHopError, PluginError
 from edgehop.extractor import Extractor
-from edgehop.frameworks.contract import Framework, LazyFramework, Offered
+from edgehop.frameworks.contract import Framework, LazyFramework, Offered, address
 from edgehop.frameworks.contract import each as names_in
 from edgehop.hookspecs import API_VERSION, Command, Query, QueryEngine, Ranker
 from edgehop.store import Store, StoreAddress
@@ -137,9 +137,11 @@ class Plugins:
         manager.register(plugin, name)
         manager.check_pending()
         hook = manager.hook
+        frameworks = _by_name(hook.edgehop_frameworks(), Framework, LazyFramework)
+        frameworks = {address(each) if key in self.frameworks else key: each for key, each in frameworks.items()}
         offers: list[tuple[str, dict[str, Any], dict[str, Any]]] = [
             ("extractor", self.extractors, _by_name(hook.edgehop_extractors(), Extractor)),
-            ("framework", self.frameworks, _by_name(hook.edgehop_frameworks(), Framework, LazyFramework)),
+            ("framework", self.frameworks, frameworks),
             ("surface", self.surfaces, _by_name(hook.edgehop_surfaces(), Surface)),
             ("command", self.commands, _by_name(hook.edgehop_commands(), Command)),
             ("query", self.queries, _by_name(hook.edgehop_queries(), Query)),

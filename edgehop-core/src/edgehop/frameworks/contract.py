@@ -90,6 +90,11 @@ class LazyFramework(NamedTuple):
 Offered: TypeAlias = Framework | LazyFramework
 
 
+def address(offered: Offered) -> str:
+    """What tells it from a namesake: several plugins may each have their `Hangfire`, and all of them run."""
+    return offered.target if isinstance(offered, LazyFramework) else f"{type(offered).__module__}:{offered.name}"
+
+
 def load(offered: Offered) -> Framework:
     if isinstance(offered, Framework):
         return offered

@@ -8,7 +8,7 @@ from edgehop.edge_types import declared
 from edgehop.errors import TargetError
 from edgehop.extractor import Extractor, Plan, Project, Unit
 from edgehop.fragment import Fact, Fragment
-from edgehop.frameworks.contract import load
+from edgehop.frameworks.contract import address, load
 from edgehop.frameworks.facts import completed, project_fact
 from edgehop.index import body_key
 from edgehop.indexing import frameworks, records, references, text_index
@@ -179,7 +179,7 @@ class Extraction:
         for name, extractor in self._recipe.extractors.items():
             offers = self._recipe.frameworks[name] if name in with_units else ()
             for offered in frameworks.in_use(self._cache, name, offers):
-                unit = Unit("", frameworks.CONTEXT + offered.name)
+                unit = Unit("", frameworks.CONTEXT + address(offered))
                 if owners.pop((name, unit.context), None):
                     continue
                 with blame("framework", offered.name):
