@@ -125,7 +125,8 @@ def judge(data: Row, graph: Row, lenient: bool) -> tuple[Row, dict[str, set[Edge
         rests_on_markup = start.get("sourceDoc", "").endswith((".xaml.cs", ".axaml.cs"))
         # Nor does it run the MVVM Toolkit, whose members stand for those that they are made from.
         is_generated = any(each["name"] in GENERATING for each in nodes.get(edge["target"], {}).get("attributes", ()))
-        if row not in allowed and (row in excused or is_unseen or rests_on_markup or is_generated):
+        follows_values = edge.get("rule") in ("wrapped-component", "provided")  # as no compiler does
+        if row not in allowed and (row in excused or follows_values or is_unseen or rests_on_markup or is_generated):
             unjudged[kind].add(row)
         else:
             found[kind].add(row)
