@@ -9,7 +9,7 @@ import edgehop_sqlite
 from edgehop import Plugins, Repository
 from toy import write
 
-MARK = re.compile(r"«(\w+)(?:\|(\w+: )?(: \w+)?)?»")
+MARK = re.compile(r"«(#?\w+)(?:\|(\w+: )?(: \w+)?)?»")
 CASES = {
     "Method:js|a.ts#load": {
         "a.ts": """export function «load»(a: 1): void; export function «load»() {}
@@ -32,6 +32,15 @@ CASES = {
     "Method:js|a.ts#App.save": {
         "a.ts": 'export class App { «save»() {} } export type Like = { «save»: App["«save»"]; keep: App["«save»"] };',
         "b.ts": 'import { Like } from "./a"; (app: Like, other: { save(): void }) => [app.«save»(), other.save()];',
+    },
+    "Field:js|a.ts#Box.#size": {
+        "a.ts": """class Box { «#size» = 1; static is(o) { return «#size» in o; } same(o) { return «#size» in o; } }
+            class Bag { #size = 1; static is(o) { return #size in o; } }""",
+    },
+    "Field:js|a.ts#Pair.left": {
+        "a.ts": """export type Pair = { «left»: number; inner: { left: number } };
+            const one: Pair = { «left»: 1, inner: { left: 2 } }, all: Pair[] = [{ ...one, «left»: one.«left» }];
+            function f({ «left|: left» }: Pair): Partial<Pair> { return { «left|: left» }; }""",
     },
     "Method:js|a.js#open": {
         "a.js": "function «open»() {} module.exports = { «open|open: » };",
@@ -60,7 +69,7 @@ def test_occurrences(tmp_path, node_id):
     repo = Repository(tmp_path, Plugins({"oxc": edgehop_oxc, "sqlite": edgehop_sqlite}))
     repo.index(jobs=1)
     with repo.view() as view:
-        found, silent = view.occurrences(re.split("[#.]", node_id)[-1])
+        found, silent = view.occurrences(node_id.partition("#")[2].removeprefix("0#").rpartition(".")[2])
     repo.close()
     assert not silent
     assert {(path, at.line, at.column, at.prefix, at.suffix) for path, node, at in found if node == node_id} == expected

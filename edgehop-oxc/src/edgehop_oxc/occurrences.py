@@ -9,6 +9,9 @@ from edgehop_oxc.checker import members, symbols, targets
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.memory import FileChecker
 from edgehop_oxc.checker.types import Ref, Table
+from edgehop_oxc.installed import PackageChecker
+from edgehop_oxc.project.installed import module_folders
+from edgehop_oxc.project.paths import is_in_package
 from edgehop_oxc.summary import lower
 
 _TYPE_ROLES: tuple[Role, ...] = ("body type", "signature type", "implemented")
@@ -29,9 +32,10 @@ def occurrences(path: str, text: str, index: Index, name: str) -> list[Occurrenc
     source = text.encode(errors="replace")
     lines, checker = Lines(Lines.pack(source)), FileChecker(index)
     spelling = re.compile(re.escape(name.encode()) + rb"(?![\w$\x80-\xff])")
+    typed_checker = PackageChecker(index) if module_folders(index, path) else None
     found: set[Occurrence] = set()
     for script in lower(path, source, every_name=True)[0]:
-        table = Table(path, script.rows, is_body=True)
+        table, typed_table = (Table(path, script.rows, is_body=True) for _ in range(2))
         for site in script.sites:
             if site.role in _NAMELESS or not spelling.match(source, site.offset):
                 continue
@@ -42,10 +46,14 @@ def occurrences(path: str, text: str, index: Index, name: str) -> list[Occurrenc
             if site.role in ("declared", "shorthand declared"):
                 found.add(Occurrence(line, column, site.owner, "declaration", prefix))
                 continue
-            for target in _meant(checker, table, site):
+            meant = _meant(checker, table, site)
+            if not meant and typed_checker:
+                meant = [each for each in _meant(typed_checker, typed_table, site) if not is_in_package(each.path)]
+            for target in meant:
                 if target.is_named(name):  # an alias keeps its own name
                     found.add(Occurrence(line, column, target.id, "reference", prefix, suffix))
         table.release()
+        typed_table.release()
     declared = {(each.line, each.column, each.key) for each in found if each.role == "declaration"}
     return sorted(
         each for each in found if each.role == "declaration" or (each.line, each.column, each.key) not in declared

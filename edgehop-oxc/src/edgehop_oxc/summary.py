@@ -7,6 +7,7 @@ from importlib import resources
 from typing import TYPE_CHECKING
 
 from edgehop import Summary
+from edgehop.text import decode
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Body, Lines, Script
@@ -87,6 +88,11 @@ def standard_library() -> dict[str, r.Entry]:
     """The entries of the built-in types, and of the packages whose shapes we know."""
     texts = {name: resources.files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _LIBRARIES}
     return {key: value for name, text in texts.items() for key, value in summarize(name, text).entries.items()}
+
+
+def typings_entries(path: str, content: bytes) -> dict[str, r.Entry]:
+    """Those of a file in `node_modules`."""
+    return summarize(path, decode(content)).entries
 
 
 def shape_entries(framework: str, text: str) -> dict[str, r.Entry]:

@@ -8,10 +8,12 @@ from edgehop_oxc import rows as r
 from edgehop_oxc.binding import attributes, entry_points
 from edgehop_oxc.binding.dispatch import Hierarchy
 from edgehop_oxc.binding.links import Access, Linker
+from edgehop_oxc.binding.packages import OUTSIDE, PackageLinker
 from edgehop_oxc.body import Body, Lines, Role, Script
 from edgehop_oxc.checker.memory import FileChecker
 from edgehop_oxc.hosting.host import Host
 from edgehop_oxc.hosting.script import BoundScript, bound_scripts
+from edgehop_oxc.project.installed import module_folders
 from edgehop_oxc.project.paths import is_among_tests, is_named_as_test
 
 _TEST_FUNCTIONS = frozenset(("describe", "it", "test", "suite"))
@@ -30,9 +32,10 @@ def bind(path: str, body: Body, index: Index, out: Fragment) -> None:
                 out.node(_script_node(path, script, lines, "page"))
             continue
         _write_nodes(path, script, lines, out)
-        linker = Linker(checker, table)
+        linker = PackageLinker(checker, table) if module_folders(index, path) else Linker(checker, table)
         _write_edges(linker, Hierarchy(checker, table, out), bound, out)
         bound.functions = linker.functions
+        linker.release()
         attributes.report(checker, table, script, out)
         entry_points.report(checker, table, script, out)
         host.report(bound)
@@ -52,7 +55,9 @@ def _write_edges(linker: Linker, hierarchy: Hierarchy, bound: BoundScript, out: 
             hierarchy.convert_arguments(call)
             index = call.callee
         for link in linker.links(role, index):
-            if not link.is_bound:
+            if link.type == OUTSIDE:
+                out.outside(owner, link.target, lines.at(site.offset))
+            elif not link.is_bound:
                 out.unbound(owner, link.target, lines.at(site.offset), link.type)
             elif link.target != owner or role in _RECURSIVE:
                 access = _ACCESS.get(role, "read") if link.type == "USES" else "read"

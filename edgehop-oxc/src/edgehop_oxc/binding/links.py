@@ -65,6 +65,9 @@ class Linker:
         self.functions: dict[int, str | None] = {}  # for each callee that was linked, the function that it names
         self._known: dict[tuple[Role, int], list[Link]] = {}
 
+    def release(self) -> None:
+        """Let go of any table of its own."""
+
     def links(self, role: Role, index: int) -> Sequence[Link]:
         """The row of a call is its callee."""
         rule = RULES[role]

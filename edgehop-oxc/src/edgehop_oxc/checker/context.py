@@ -26,6 +26,9 @@ class Checker(Protocol):
     def tables(self, key: str) -> tuple[Table, ...]:
         """The entries under a key. Each has its root at row 1."""
 
+    def installed(self, importer: str, specifier: str) -> Table | None:
+        """The module in `node_modules` that an import means, if this checker sees those."""
+
     def type_at(self, table: Table, index: int) -> Type:
         """The type that a row is, or has."""
 

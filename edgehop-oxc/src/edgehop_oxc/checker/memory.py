@@ -82,6 +82,9 @@ class FileChecker:
             )
         return tables
 
+    def installed(self, importer: str, specifier: str) -> Table | None:
+        return None
+
     def assume(self, value: T) -> T:
         self._assumptions += 1
         return value

@@ -13,7 +13,7 @@ from edgehop_oxc import keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import GLOBAL_OBJECT, Literal, Ref, Table, is_written_as
-from edgehop_oxc.project.paths import is_typings
+from edgehop_oxc.project.paths import is_in_package, is_typings
 from edgehop_oxc.project.resolution import (
     auto_imports,
     described_by,
@@ -175,9 +175,13 @@ def built_in(ch: Checker, name: str) -> tuple[Ref, ...]:
 
 def module_of(ch: Checker, importer: str, specifier: str, name: str = r.WHOLE_MODULE) -> Table | None:
     """The entry of the module that an import means. The empty specifier means the importer itself."""
+    if specifier and is_in_package(importer) and (found := ch.installed(importer, specifier)):
+        return found
     path = resolve_module(ch.index, importer, specifier, required=name == r.REQUIRED) if specifier else importer
     tables = ch.tables(keys.ambient_module(specifier)) if path is None or is_typings(path) else ()
     tables = tables or (ch.tables(keys.module(path)) if path else ())
+    if path is None and (not tables or tables[-1].is_shape) and (found := ch.installed(importer, specifier)):
+        return found
     return tables[-1] if tables else None
 
 
@@ -192,9 +196,12 @@ def imported(ch: Checker, importer: str, specifier: str, name: str) -> tuple[Ref
     module = module_of(ch, importer, specifier, name)
     if module is None:
         return _auto_imported(ch, importer, name) if specifier == "#imports" else ()
-    found = () if name in (r.WHOLE_MODULE, r.REQUIRED) else exported(ch, module, name)
-    for shape in ch.tables(keys.ambient_module(specifier)) if module.is_shape else ():  # each may describe a part
-        found = found or exported(ch, shape, name)
+    found: tuple[Ref, ...] = ()
+    if module.is_shape or is_in_package(module.path):  # a shape is plainer than the real types, and so comes first
+        for shape in reversed(ch.tables(keys.ambient_module(specifier))):  # each may describe a part
+            found = found or (exported(ch, shape, name) if shape.is_shape else ())
+    if not found and name not in (r.WHOLE_MODULE, r.REQUIRED):
+        found = exported(ch, module, name)
     if found or name not in (r.WHOLE_MODULE, r.REQUIRED, "default"):
         return found
     for table in (implementation(ch, module), module):
@@ -216,7 +223,9 @@ def _exported(ch: Checker, module: Table, name: str) -> tuple[Ref, ...]:
     if not found and row.sources and name != "default":
         # Asking who exports the name costs one lookup, where asking each `export *` source would cost many.
         exporters = {entry.path for entry in ch.index.get(keys.exporters(name))}
-        reached = (source for source in re_exported(ch, module) if source.path in exporters)
+        reached = (
+            source for source in re_exported(ch, module) if source.path in exporters or is_in_package(source.path)
+        )
         found = next(filter(None, (exported(ch, source, name) for source in reached)), ())
     elif not found and row.assigned:
         found = ch.declarations_of(ch.type_at(module, row.assigned), name)

@@ -14,7 +14,7 @@ from edgehop_oxc.body import Conversion, Decorator, Lambda, Role, Site
 from edgehop_oxc.lowering.nodes import Nodes
 from edgehop_oxc.lowering.parsing import JAVASCRIPT
 from edgehop_oxc.lowering.scripts import Code
-from edgehop_oxc.project.paths import RAZOR, is_among_tests, is_named_as_test, is_typings
+from edgehop_oxc.project.paths import RAZOR, is_among_tests, is_in_package, is_named_as_test, is_typings
 
 ExpressionRule = Callable[["Lowering", Node, int], int]  # takes the row of the expected type, and gives the value's
 TypeRule = Callable[["Lowering", Node, Role], int]  # takes the role of the names in it
@@ -76,6 +76,7 @@ class Lowering:
         self._expressions, self._types, self._statements = rules
         self.is_javascript = code.dialect == JAVASCRIPT
         self.is_typings = is_typings(path)
+        self.is_installed = is_in_package(path)
         self.is_razor = path.lower().endswith(RAZOR)
         self.is_test = is_named_as_test(path) or is_among_tests(path)
         self.has_require = b"require" in code.source
@@ -241,8 +242,8 @@ class Lowering:
             self.sites.append(Site("declared", node_id, 0, name.start_byte + (name.type == "string")))
 
     def linked(self, node_id: str | None) -> str | None:
-        """The id for a row to carry: typings describe code, but are not in the graph."""
-        return None if self.is_typings else node_id
+        """The id for a row to carry: typings describe code, but are not in the graph. A package's ids name it."""
+        return None if self.is_typings and not self.is_installed else node_id
 
     def new_name(self, text: str) -> Name:
         name = Name(text, len(self.rows))

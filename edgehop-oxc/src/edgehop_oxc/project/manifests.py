@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from edgehop_oxc.project.documents import items, strings, table
 from edgehop_oxc.project.paths import is_typings, join
+from edgehop_oxc.project.patterns import best_match
 
 _BUILD_FOLDER = re.compile(r"^(dist|lib|build|out)/((esm?|cjs|types)/)?")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_TYPINGS_CONDITIONS = frozenset(("import", "require", "node"))
 _LINK = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.))(.*)(?<!\.tgz)")
 _ALIAS = re.compile(r"workspace:(@?[^@]+)@.*")
 
@@ -86,6 +88,20 @@ def read_manifest(
     return Manifest(
         name, main, exports, imports, dict(_links(document, folder, packages)), list(dependencies(document)), is_public
     )
+
+
+def typings_entries(written: object, subpath: str) -> list[str]:
+    """The files that an installed package's package.json offers for a subpath, the best first."""
+    document = table(written)
+    exported = document.get("exports")
+    if not any(key.startswith(".") for key in table(exported)):
+        exported = {".": exported} if exported else _versioned(document)
+    found = []
+    if match := best_match(table(exported), f"./{subpath}" if subpath else "."):
+        pattern, filling = match
+        offered = _targets(table(exported)[pattern], ())
+        found = [path.replace("*", filling) for needs, path in offered if _TYPINGS_CONDITIONS.issuperset(needs)]
+    return found if subpath else found + strings([document.get(field) for field in ("types", "typings", "main")])
 
 
 def unbuilt(path: str) -> list[str]:

@@ -28,6 +28,11 @@ def is_typings(path: str) -> bool:
     return path.endswith((".d.ts", ".d.mts", ".d.cts"))
 
 
+def is_in_package(path: str) -> bool:
+    """Whether a path, or an id that holds one, is under `node_modules`."""
+    return "node_modules/" in path
+
+
 def may_be_template(path: str, source: bytes) -> bool:
     """Whether it is a piece of HTML, and not a page or a server's template, with something in it to bind."""
     return path.endswith(".html") and not _NO_TEMPLATE.search(source) and bool(_BINDING.search(source))
