@@ -34,6 +34,8 @@ FILES = {
             void Known() => http.GetAsync("http://localhost:5005/alive");
             void Lost() => http.GetAsync("/nowhere");
             void Odd() => strange.Get("/api/inks");
+            void Sent(string root) => strange.Send("PUT", root + "/api/nibs");
+            void Either() => http.GetAsync("/alive");
             void Other() => strange.Get("inks");
         }""",
 }
@@ -57,13 +59,15 @@ def test_routes_shows_authorisation_and_coverage_and_what_is_not_followed_is_a_l
         "PensController.New": "Staff",
     }
     assert [each.symbol.ref for each in queries.routes("pens", anonymous=True).routes] == ["PensController.Old"]
-    assert [(each.route, each.callers) for each in queries.routes(project="tool").routes] == [("GET /alive", [])]
+    assert [each.symbol.ref for each in queries.routes(project="tool").routes] == ["ToolController.Alive"]
     assert "Shop, Tool" in queries.routes(project="Nothing").incomplete[0]
 
     answer = queries.routes()
     coverage = answer.coverage
-    assert (coverage.seen, coverage.linked, coverage.unmatched, coverage.unknown_client) == (4, 2, 1, 1)
-    assert [site.name for site in answer.unknown_client] == ["GET /api/inks"]
+    assert (coverage.seen, coverage.linked, coverage.unmatched, coverage.unknown_client) == (6, 2, 2, 2)
+    assert [site.name for site in answer.unknown_client] == ["GET /api/inks", "PUT /api/nibs"]
+    assert [site.name for site in answer.unmatched] == ["GET /nowhere"]
+    assert ([site.name for site in answer.ambiguous], coverage.ambiguous) == (["GET /alive"], 1)
 
     def unfollowed(symbol):
         return [(lead.source_doc, lead.line) for lead in queries.impact(symbol).leads if lead.kind == "unfollowed"]

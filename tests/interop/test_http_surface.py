@@ -156,7 +156,7 @@ def placed(kind, path, node="node", **details):
 
 
 APPLICATIONS = [
-    placed("project", "a", name="Shop.Cart", suffixes=[".cs"], addresses=["http://localhost:5001/"]),
+    placed("project", "a", name="Shop.Cart", suffixes=[".cs"], addresses=["http://localhost:5001/", ""]),
     placed("project", "b", name="Stock", suffixes=[".cs"]),
     placed("project", "tests", name="Tests", suffixes=[".cs"], references=["Stock"]),
     placed("http.service", "host/Program.cs", host="depot", application="Stock"),

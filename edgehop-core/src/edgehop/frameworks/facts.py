@@ -131,6 +131,7 @@ class Page(FactRecord, frozen=True, tag="http.page"):
     name: str | None = None
     values: dict[str, str] = {}  # noqa: RUF012
     is_served: bool = False  # a server answers a GET with it
+    markup: str | None = None  # the key of its template's file, whose relative links continue its routes too
 
 
 class Navigation(FactRecord, frozen=True, tag="http.navigation"):

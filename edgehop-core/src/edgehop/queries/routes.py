@@ -30,12 +30,13 @@ class Route(Data):
 
 
 class Coverage(Data):
-    """Of the sites of all the repository's requests. The last three add up to the first."""
+    """Of the sites of all the repository's requests. `linked`, `unmatched` and `unknown_client` add up."""
 
     seen: int
     linked: int
     unmatched: int  # or matched only by ambiguous edges
     unknown_client: int
+    ambiguous: int = 0  # of the unmatched
 
 
 class Routes(Page):
@@ -45,6 +46,7 @@ class Routes(Page):
     unmatched: list[UnboundSite] = []
     unknown_client: list[UnboundSite] = []  # calls that look like requests, of a library that no framework knows
     coverage: Coverage | None = None
+    ambiguous: list[UnboundSite] = []  # requests that may mean some routes, and none for certain
 
 
 def routes(
@@ -90,8 +92,17 @@ def routes(
         kept = [row for row in rows if wanted in row.name.lower()]
         return reading.unbound_sites(sorted(kept, key=lambda row: (row.name, row.source)))
 
-    unmatched, unknown = reading.graph.unbound(type="HTTP_CALLS"), request_sites(reading).of_unknown_clients
-    return Routes(listed, sites(unmatched), sites(unknown), _coverage(reading), **paging)
+    counted = request_sites(reading)
+    unmatched: list[Unbound] = []
+    ambiguous: list[Unbound] = []
+    for row in reading.graph.unbound(type="HTTP_CALLS"):
+        doubtful = tuple(line for line in row.lines if (row.source_doc, line) in counted.ambiguous)
+        if doubtful:
+            ambiguous.append(replace(row, lines=doubtful))
+        if len(doubtful) < len(row.lines) or not row.lines:
+            unmatched.append(replace(row, lines=tuple(line for line in row.lines if line not in doubtful)))
+    unknown = sites(counted.of_unknown_clients)
+    return Routes(listed, sites(unmatched), unknown, _coverage(reading), sites(ambiguous), **paging)
 
 
 def _endpoints(node: Node, route: str) -> list[Endpoint]:
@@ -120,8 +131,10 @@ def _anonymous(reading: Reading, served: list[_Served]) -> list[_Served]:
 
 
 def _coverage(reading: Reading) -> Coverage | None:
-    counts = [len(each) for each in request_sites(reading)]
-    return Coverage(sum(counts), *counts) if any(counts) else None
+    sites = request_sites(reading)
+    linked, unmatched, unknown = len(sites.linked), len(sites.unmatched), len(sites.of_unknown_clients)
+    seen = linked + unmatched + unknown
+    return Coverage(seen, linked, unmatched, unknown, len(sites.ambiguous - sites.linked)) if seen else None
 
 
 def serving(reading: Reading, text: str) -> list[Node]:

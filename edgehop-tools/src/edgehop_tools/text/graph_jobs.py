@@ -39,11 +39,16 @@ def routes(answer: Routes) -> Iterator[str]:
     if not answer.total:
         yield "No routes."
     yield from section("Requests that match no route", (f"{site.name}  {unbound(site)}" for site in answer.unmatched))
+    ambiguous = (f"{site.name}  {unbound(site)}" for site in answer.ambiguous)
+    yield from section("Requests whose route is ambiguous", ambiguous)
     unknown = (f"{site.name}  {unbound(site)}" for site in answer.unknown_client)
     yield from section("Sent through a client that we do not know", unknown)
     if coverage := answer.coverage:
+        unmatched = f"{coverage.unmatched} unmatched"
+        if coverage.ambiguous:
+            unmatched += f" ({coverage.ambiguous} ambiguous)"
         yield (
-            f"{count(coverage.seen, 'request')} seen: {coverage.linked} linked, {coverage.unmatched} unmatched, "
+            f"{count(coverage.seen, 'request')} seen: {coverage.linked} linked, {unmatched}, "
             f"{coverage.unknown_client} through an unknown client."
         )
 

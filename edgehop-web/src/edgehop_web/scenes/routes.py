@@ -28,6 +28,8 @@ def routes(context: QueryContext) -> Scene:
         rows.append(Route("ANY" if verb == "*" else verb, template, each.symbol.id, requests))
     links = [link for row in rows for link in row.requests]
     pages = sum(row.verb == "PAGE" for row in rows)
+    unmatched = [(row.source.id, row.name) for row in found.unmatched]
+    ambiguous = [(row.source.id, row.name) for row in found.ambiguous]
     return RouteScene(
         title="Routes",
         cards=cards_of(context, [*(row.handler for row in rows), *(link.source for link in links)]),
@@ -37,5 +39,8 @@ def routes(context: QueryContext) -> Scene:
         routes=rows,
         remarks=["Click a route for its call chain, or a symbol for its source."],
         figures={"endpoints": len(rows) - pages, "pages": pages, "requests": len(links)},
-        lists=listing(context, "Requests that match no route", [(row.source.id, row.name) for row in found.unmatched]),
+        lists=[
+            *listing(context, "Requests that match no route", unmatched),
+            *listing(context, "Requests whose route is ambiguous", ambiguous),
+        ],
     )

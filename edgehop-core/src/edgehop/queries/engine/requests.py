@@ -14,22 +14,24 @@ from edgehop.queries.engine.reading import Reading
 Site = tuple[str | None, int]  # a file and a line
 
 _SENDING: Final = re.compile(
-    r"\$?(?:(?P<verb>get|post|put|patch|delete)|request|fetch|ajax)(?:_?(?:as|from)?json|string|for(?:object|entity))?(?:async)?",
+    r"\$?(?:(?P<verb>get|post|put|patch|delete)|request|fetch|ajax|send|urlopen)(?:_?(?:as|from)?json|string|for(?:object|entity))?(?:async)?",
     re.IGNORECASE,
 )
 _URL_ARGUMENT: Final = (
-    r"""(?:<[^()]*>)?\(\s*[$@f]*["'`](?P<url>(?:https?:/|\$?\{[^{}]*\}|(?:api|v\d)\b)?/[\w{$][^"'`\s]*)"""
+    r"""(?:<[^()]*>)?\(\s*(?:["'](?P<verb>GET|POST|PUT|PATCH|DELETE)["'],\s*)?(?:[\w.]+\s*\+\s*)?"""
+    r"""[$@f]*["'`](?P<url>(?:https?:/|\$?\{[^{}]*\}|(?:api|v\d)\b)?/[\w{$][^"'`\s]*)"""
 )
 _PLACEHOLDER: Final = re.compile(r"\$?\{[^{}]*\}?")
 _REQUESTS: Final = frozenset(["HTTP_CALLS"])
 
 
 class RequestSites(NamedTuple):
-    """Each site is in one of these."""
+    """Each site is in one of the first three."""
 
     linked: set[Site]
     unmatched: set[Site]  # or matched only by ambiguous edges
     of_unknown_clients: list[Unbound]  # each named as an unmatched request is
+    ambiguous: set[Site]  # with an ambiguous edge
 
 
 def request_sites(reading: Reading) -> RequestSites:
@@ -38,12 +40,13 @@ def request_sites(reading: Reading) -> RequestSites:
 
 def _request_sites(reading: Reading) -> RequestSites:
     linked: set[Site] = set()
-    seen: set[Site] = set()
+    ambiguous: set[Site] = set()
     senders = set()
     for edge in reading.graph.all_edges(_REQUESTS):
         senders.add(edge.source)
         for trust, lines in [(each.trust, each.lines) for each in edge.requests] or [(edge.trust, edge.lines)]:
-            (seen if trust == "ambiguous" else linked).update((edge.source_doc, line) for line in lines)
+            (ambiguous if trust == "ambiguous" else linked).update((edge.source_doc, line) for line in lines)
+    seen = set(ambiguous)
     for row in reading.graph.unbound(type="HTTP_CALLS"):
         senders.add(row.source)
         seen.update((row.source_doc, line) for line in row.lines)
@@ -56,7 +59,7 @@ def _request_sites(reading: Reading) -> RequestSites:
         for row in others
         if not nodes[row.source].routes and senders.isdisjoint(edge.source for edge in callers[row.source])
     ]
-    return RequestSites(linked, seen - linked, unknown)
+    return RequestSites(linked, seen - linked, unknown, ambiguous)
 
 
 def _like_requests(reading: Reading) -> Iterator[Unbound]:
@@ -68,9 +71,8 @@ def _like_requests(reading: Reading) -> Iterator[Unbound]:
         for line in row.lines:
             if found := call.search(" ".join(lines[line - 1 : line + 1])):
                 url = _PLACEHOLDER.sub("{}", found["url"]).partition("?")[0]
-                yield Unbound(
-                    "HTTP_CALLS", row.source, f"{(sending['verb'] or '*').upper()} {url}", row.source_doc, (line,)
-                )
+                verb = sending["verb"] or found["verb"] or "*"
+                yield Unbound("HTTP_CALLS", row.source, f"{verb.upper()} {url}", row.source_doc, (line,))
 
 
 def may_request(row: Unbound, route: str) -> bool:

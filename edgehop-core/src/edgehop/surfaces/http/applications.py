@@ -50,6 +50,8 @@ class Applications:
 
     def at(self, host: str) -> Scope:
         """The application that a host stands for, with its libraries. Aspire writes `_endpoint.service`."""
+        if not host:  # an address that is empty or malformed must not claim every bare path
+            return frozenset()
         name = re.sub(r"^_[^.]*\.|\.(?:[\w-]+\.svc.*|internal|local)$", "", host.partition(":")[0])
         found = self._by_host.get(_host(host)) or self._by_host.get(name)
         if not found and name and "{" not in name and name != "localhost":

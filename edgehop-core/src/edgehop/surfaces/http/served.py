@@ -93,7 +93,8 @@ class Served:
             shown = page.template if page.template.startswith("/") and not place.prefix else "/" + template
             route = Route(PAGE, shown, fact, self.applications.home(fact.path))
             self._pages.add(template, route)
-            self.page_templates[fact.node].append(route.shown)
+            for key in filter(None, (fact.node, page.markup)):
+                self.page_templates[key].append(route.shown)
             self.targets.append(Target(route, [page.name] if page.name else [], page.values))
             self._out.route(fact.node, route.shown)
 
