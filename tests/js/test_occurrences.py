@@ -40,7 +40,9 @@ CASES = {
     "Field:js|a.ts#Pair.left": {
         "a.ts": """export type Pair = { «left»: number; inner: { left: number } };
             const one: Pair = { «left»: 1, inner: { left: 2 } }, all: Pair[] = [{ ...one, «left»: one.«left» }];
-            function f({ «left|: left» }: Pair): Partial<Pair> { return { «left|: left» }; }""",
+            function f({ «left|: left» }: Pair): Partial<Pair> { return { «left|: left» }; }
+            function g(p: Pair) { return [(p as Pair | { «left»: number }).«left»,
+                (0 as any as { left: number }).left]; }""",
     },
     "Method:js|a.js#open": {
         "a.js": "function «open»() {} module.exports = { «open|open: » };",

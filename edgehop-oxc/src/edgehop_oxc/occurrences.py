@@ -36,9 +36,9 @@ def occurrences(path: str, text: str, index: Index, name: str) -> list[Occurrenc
     found: set[Occurrence] = set()
     for script in lower(path, source, every_name=True)[0]:
         table, typed_table = (Table(path, script.rows, is_body=True) for _ in range(2))
-        for site in script.sites:
-            if site.role in _NAMELESS or not spelling.match(source, site.offset):
-                continue
+        sites = [site for site in script.sites if site.role not in _NAMELESS and spelling.match(source, site.offset)]
+        twins = _twins(checker, table, sites)
+        for site in sites:
             line = lines.at(site.offset)
             column = len(source[lines.starts[line - 1] : site.offset].decode(errors="replace")) + 1
             prefix = f"{name}: " if site.role in ("shorthand value", "shorthand declared") else ""
@@ -47,6 +47,7 @@ def occurrences(path: str, text: str, index: Index, name: str) -> list[Occurrenc
                 found.add(Occurrence(line, column, site.owner, "declaration", prefix))
                 continue
             meant = _meant(checker, table, site)
+            meant += [target for ref in _declarations(checker, table, site) for target in twins.get(ref, ())]
             if not meant and typed_checker:
                 meant = [each for each in _meant(typed_checker, typed_table, site) if not is_in_package(each.path)]
             for target in meant:
@@ -60,11 +61,31 @@ def occurrences(path: str, text: str, index: Index, name: str) -> list[Occurrenc
     )
 
 
-def _meant(checker: Checker, table: Table, site: Site) -> list[targets.Target]:
+def _twins(checker: Checker, table: Table, sites: list[Site]) -> dict[Ref, list[targets.Target]]:
+    """In `(a as Box | { size: 1 }).size`, the property that is no node must keep the name of Box's."""
+    twins: dict[Ref, list[targets.Target]] = {}
+    for site in sites:
+        for ref in _declarations(checker, table, site):
+            row = ref.row
+            if (
+                ref.table is table
+                and isinstance(row, r.Variable)
+                and row.sort in ("field", "optional")
+                and not row.node
+            ):
+                twins.setdefault(ref, []).extend(_meant(checker, table, site))
+    return twins
+
+
+def _declarations(checker: Checker, table: Table, site: Site) -> tuple[Ref, ...]:
     index = table.at(site.row, r.Invocation).callee if site.role in ("invoked", "constructed") else site.row
     if isinstance(table.rows[index], r.Index):  # what is written there is the key's own name
-        return []
-    declarations = symbols.declarations(checker, table, index)
+        return ()
+    return symbols.declarations(checker, table, index)
+
+
+def _meant(checker: Checker, table: Table, site: Site) -> list[targets.Target]:
+    declarations = _declarations(checker, table, site)
     mirrored = tuple(ref for declaration in declarations for ref in _mirrored(checker, declaration))
     found = targets.targets(checker, declarations + mirrored, through_objects=False)
     if site.role in _TYPE_ROLES:

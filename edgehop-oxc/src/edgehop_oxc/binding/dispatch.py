@@ -152,11 +152,31 @@ class Hierarchy:
         if any(is_unknown(part) or _is_of_shape(part) for part in alternatives(wanted)):
             self._out.entry_point(method, "is in an object that is handed to code of no known type")
 
-    def convert_arguments(self, call: r.Invocation) -> None:
+    def convert_arguments(self, call: r.Invocation, owner: str, line: int) -> None:
         ch, table = self._ch, self._table
         for position, argument in enumerate(call.arguments):
-            if type(table.rows[argument]) in _MAY_BE_INSTANCE and (sources := self._instances(argument)):
-                self._convert_each(sources, calls.expected_argument(ch, table, call, position))
+            if type(table.rows[argument]) in _MAY_BE_INSTANCE:
+                sources, record = self._instances(argument), self._record(argument)
+                expected = calls.expected_argument(ch, table, call, position) if sources or record else ANY
+                self._convert_each(sources, expected)
+                if record:
+                    self._share_properties(record, expected, owner, line)
+
+    def _record(self, value: int) -> Type | None:
+        """Its type, if that is an object type or an interface of the repository."""
+        type = self._ch.type_at(self._table, value)
+        return type if _is_record(type) else None
+
+    def _share_properties(self, given: Type, expected: Type, owner: str, line: int) -> None:
+        """A property that is handed over as its namesake in another type may be used as that, and needs its name."""
+        ch = self._ch
+        if given == expected or not _is_record(expected) or self._as_base(given, expected):
+            return
+        for name in members.names(ch, expected):
+            own, other = ({each.id for each in targets.member(ch, type, name)} for type in (given, expected))
+            for node_id in sorted(own | other) if own and other and own.isdisjoint(other) else ():
+                if node_id.startswith("Field:"):
+                    self._out.edge("USES", owner, node_id, line, "ambiguous", "structural")
 
     def convert(self, value: int, expected: int) -> None:
         if sources := self._instances(value):
@@ -201,6 +221,12 @@ class Hierarchy:
             self._connect("METHOD_IMPLEMENTS", source, target, name, "structural")
         if node_of(target) and (wanted or is_argument):
             self._out.supertypes(node_id, [type_ref(target)])
+
+
+def _is_record(type: Type) -> bool:
+    if isinstance(type, Instance):
+        return bool(type.main.node) and not hierarchy.is_class(type)
+    return isinstance(type, Anonymous) and isinstance(type.row, r.TypeLiteral) and bool(type.table.path)
 
 
 def _is_of_shape(type: Type) -> bool:

@@ -52,7 +52,7 @@ def _write_edges(linker: Linker, hierarchy: Hierarchy, bound: BoundScript, out: 
             hierarchy.conform(owner, table.at(index, r.Get))
         elif role == "invoked" or role == "constructed":
             call = table.at(index, r.Invocation)
-            hierarchy.convert_arguments(call)
+            hierarchy.convert_arguments(call, owner, lines.at(site.offset))
             index = call.callee
         for link in linker.links(role, index):
             if link.type == OUTSIDE:

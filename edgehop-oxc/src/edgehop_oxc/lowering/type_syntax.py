@@ -257,7 +257,8 @@ def _property(cx: Lowering, member: Node, key: Node, role: Role) -> int:
     if node_id:
         _share_sites(cx, mark, node_id)
     sort: r.Sort = "optional" if cx.code.source.startswith(b"?", key.end_byte) else "field"
-    row = cx.intern(r.Variable(cx.linked(node_id), name, sort, annotation, 0))
+    declared = r.Variable(cx.linked(node_id), name, sort, annotation, 0)
+    row = cx.add(declared) if cx.every_name else cx.intern(declared)  # a rename tells equal properties apart
     cx.spelled(row, key)
     return row
 

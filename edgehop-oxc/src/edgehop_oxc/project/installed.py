@@ -44,18 +44,29 @@ def typings_of(index: Index, importer: str, specifier: str) -> str | None:
 def _typings_of(index: Index, importer: str, specifier: str) -> str | None:
     if specifier.startswith("."):
         return _file(index, join(dirname(importer), specifier)) if is_in_package(importer) else None
-    for home in homes(index, importer, specifier):
-        subpath = split_package(specifier)[1]
-        for entry in (*typings_entries(_manifest(index, home), subpath), subpath):
-            if found := _file(index, join(home, entry)):
-                return found
-    return None
+    subpath = split_package(specifier)[1]
+    found = (
+        index.cached(("typings in", home, subpath), _entry, index, home, subpath)
+        for home in homes(index, importer, specifier)
+    )
+    return next(filter(None, found), None)
 
 
-def homes(index: Index, importer: str, specifier: str) -> Iterator[str]:
+def _entry(index: Index, home: str, subpath: str) -> str | None:
+    entries = (*typings_entries(_manifest(index, home), subpath), subpath)
+    return next(filter(None, (_file(index, join(home, entry)) for entry in entries)), None)
+
+
+def homes(index: Index, importer: str, specifier: str) -> tuple[str, ...]:
     """Where a package and its `@types` really are. pnpm links to them, and keeps their dependencies beside them."""
-    name = split_package(specifier)[0]
-    for folder in module_folders(index, importer) if name and not name.startswith((".", "/")) else ():
+    name, folders = split_package(specifier)[0], module_folders(index, importer)
+    if not name or name.startswith("."):
+        return ()
+    return index.cached(("homes", folders, name), lambda: tuple(_homes(index, folders, name)))
+
+
+def _homes(index: Index, folders: tuple[str, ...], name: str) -> Iterator[str]:
+    for folder in folders:
         for each in (name, "@types/" + name.removeprefix("@").replace("/", "__")):
             home = index.restored.real_path(join(folder, each))
             if home and is_in_package(home):  # any other is a workspace, whose sources are indexed
