@@ -38,7 +38,8 @@ class Extraction:
         self._cache, self._ledger, self._recipe, self._pool, self._progress = cache, ledger, recipe, pool, progress
         self._changed_keys: dict[str, set[str]] = {}
         self._plan_problems: list[Problem] = []
-        self._facts_changed = self._references_changed = False
+        self._changed_kinds: set[str] = set()  # of facts
+        self._references_changed = False
         # The contributions that were replaced, by owner; None when all must be linked.
         self.replaced: dict[int, Contributions] | None = {}
         self._probes: dict[str, Answer] = {}  # what binders have read of restored files
@@ -118,7 +119,8 @@ class Extraction:
         tree = RecordingTree(self._ledger, recipe.target_file, recipe.branch.keep_going, version)
         plan, entries = _checked_plan(extractor, tree)
         self._cache.set_note(f"restored {name}", plan.restored)
-        self._facts_changed |= plan.projects != self._projects(name)
+        if plan.projects != self._projects(name):
+            self._changed_kinds.add("project")
         self._cache.set_note(f"projects {name}", msgspec.to_builtins(plan.projects))
         record = to_blob((terms, msgspec.to_builtins(tree.seen), msgspec.to_builtins(plan.problems)))
         self._cache.update_owner(plan_owner.id, digest=stamp, options=record)
@@ -232,7 +234,8 @@ class Extraction:
             own_settings = {key: settings.get(key, allowed[0]) for key, allowed in surface.settings.items()}
             digest = f"{version_of(surface)} {own_settings}"
             owner = owners.pop(name, None)
-            if owner and owner.digest == digest and not self._facts_changed and self.replaced is not None:
+            is_current = self.replaced is not None and self._changed_kinds.isdisjoint(surface.fact_kinds)
+            if owner and owner.digest == digest and is_current:
                 continue
             if facts is None:
                 facts = sorted((Fact(*row) for row in self._cache.facts()), key=lambda fact: (fact.path, fact.line))
@@ -273,7 +276,7 @@ class Extraction:
 
     def _replace(self, owner: int, packed: Packed | None) -> None:
         if self.replaced is not None:
-            self._facts_changed |= _differ(self._cache.blob("facts", owner), packed.facts if packed else None)
+            self._changed_kinds |= _kinds_that_differ(self._cache.blob("facts", owner), packed.facts if packed else None)
             referring = packed.referring if packed else None
             self._references_changed |= _differ(self._cache.blob("referring", owner), referring)
             self.replaced.setdefault(owner, self._cache.contributions(owner))
@@ -293,6 +296,19 @@ class Extraction:
 
 def _differ(old: bytes | None, new: bytes | None) -> bool:
     return bool((old and from_blob(old)) != (new and from_blob(new)))
+
+
+def _kinds_that_differ(old: bytes | None, new: bytes | None) -> set[str]:
+    before, after = _by_kind(old), _by_kind(new)
+    return {kind for kind in before.keys() | after.keys() if before.get(kind) != after.get(kind)}
+
+
+def _by_kind(facts: bytes | None) -> dict[str, list[Fact]]:
+    found: dict[str, list[Fact]] = {}
+    for row in from_blob(facts) if facts else ():
+        fact = Fact(*row)
+        found.setdefault(fact.kind, []).append(fact)
+    return found
 
 
 def _task(owner: Owner) -> Task:
