@@ -1,7 +1,6 @@
 """The queries that plugins add."""
 
 from collections.abc import Callable, Mapping
-from pkgutil import resolve_name
 from typing import Any, Final
 
 from edgehop.errors import EdgeHopError, PluginError
@@ -16,6 +15,8 @@ _RESERVED: Final = ("repo", "branch", "format", "json", "as_json", "no_refresh",
 
 def function_of(query: Query) -> Callable[..., Answer]:
     """Its function, once the signature is known to suit every front end."""
+    from pkgutil import resolve_name
+
     try:
         function: Callable[..., Answer] = resolve_name(query.run) if isinstance(query.run, str) else query.run
         arguments = arguments_of(function)

@@ -1,6 +1,5 @@
 """The way in for scripts and front ends."""
 
-import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -83,6 +82,8 @@ class Repository:
 
     def close(self) -> None:
         for notice in self.take_notices():  # no answer carried it
+            import logging
+
             logging.getLogger("edgehop").warning(notice)
         with self._opening:
             store, self._store = self._store, None

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import Final, NamedTuple
 
 from edgehop.indexing.text_index import words_of
@@ -71,6 +70,8 @@ def _shared(asked: list[str], fixed: list[str]) -> int:
         return int(asked == fixed or ("_" in asked[0] and asked[0] in fixed))
     if len(set(asked).intersection(fixed)) < 2:
         return 0
+    from difflib import SequenceMatcher
+
     runs = [block.size for block in SequenceMatcher(None, asked, fixed, autojunk=False).get_matching_blocks()]
     shared = sum(runs)
     is_quoted = max(runs) == len(asked)

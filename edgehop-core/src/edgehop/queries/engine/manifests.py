@@ -1,11 +1,8 @@
 """The packages that a project's manifest declares, and how each language's files import them."""
 
-import json
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
-from xml.etree import ElementTree
 
 
 class Ecosystem(NamedTuple):
@@ -19,6 +16,8 @@ class Ecosystem(NamedTuple):
 
 
 def _nuget(text: str) -> Iterator[str]:
+    from xml.etree import ElementTree  # every command imports this module, and few need the parsers
+
     if "<!ENTITY" in text:
         raise ValueError("it declares XML entities")
     for element in ElementTree.fromstring(text).iter():
@@ -27,12 +26,16 @@ def _nuget(text: str) -> Iterator[str]:
 
 
 def _npm(text: str) -> Iterator[str]:
+    import json
+
     manifest = json.loads(text)
     for table in ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies"):
         yield from (name for name in manifest.get(table, ()) if not name.startswith("@types/"))
 
 
 def _pyproject(text: str) -> Iterator[str]:
+    import tomllib
+
     manifest = tomllib.loads(text)
     project = manifest.get("project", {})
     groups = [project.get("dependencies", ()), *project.get("optional-dependencies", {}).values()]
