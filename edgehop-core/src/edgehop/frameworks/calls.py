@@ -107,7 +107,9 @@ class BoundCall:
     @property
     def enclosing(self) -> BoundCall | None:
         """The call that is given the lambda or block in which this one stands."""
-        outer = self.site.inside.passed_to if self.site.inside else None
+        inside = self.site.inside
+        code = inside.make() if isinstance(inside, terms.Deferred) else inside
+        outer = code.passed_to if isinstance(code, terms.Code) else None
         return BoundCall(self.resolver, outer, self.frame) if outer else None
 
     def chain(self) -> list[BoundCall]:

@@ -153,7 +153,7 @@ class Invoke:
     assigned: dict[str, Term] = field(default_factory=dict)  # the properties that are set on the result
     result: Term | None = None  # where the language knows it, as for its own functions of text
     function: Term | None = None  # what is called, where that is a value
-    inside: Code | None = None  # the lambda that it stands in
+    inside: Code | Deferred | None = None  # the lambda that it stands in
     condition: str | None = None
     identity: str | None = None  # tells the object made here from all others, and holds no position
 

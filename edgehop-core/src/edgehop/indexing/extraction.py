@@ -276,10 +276,13 @@ class Extraction:
 
     def _replace(self, owner: int, packed: Packed | None) -> None:
         if self.replaced is not None:
-            self._changed_kinds |= _kinds_that_differ(self._cache.blob("facts", owner), packed.facts if packed else None)
+            self._changed_kinds |= _kinds_that_differ(
+                self._cache.blob("facts", owner), packed.facts if packed else None
+            )
             referring = packed.referring if packed else None
             self._references_changed |= _differ(self._cache.blob("referring", owner), referring)
-            self.replaced.setdefault(owner, self._cache.contributions(owner))
+            if owner not in self.replaced:
+                self.replaced[owner] = self._cache.contributions(owner)
             if len(self.replaced) > _MOST_REPLACED:
                 self.replaced = None
         if packed:

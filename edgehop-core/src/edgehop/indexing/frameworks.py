@@ -1,5 +1,6 @@
 """Keeps in the cache which frameworks a repository shows signs of, their shapes, and which members are wrappers."""
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Final, TypeAlias
 
@@ -17,8 +18,19 @@ Published: TypeAlias = dict[int, tuple[str, list[tuple[str, str]]]]  # by owner:
 
 def signs_in(frameworks: Iterable[Offered], path: str, text: str) -> dict[str, bytes]:
     """Entries that no binder asks for, so that one more file with a sign rebinds nothing."""
-    shown = [each for each in frameworks if any(sign in text or sign in path for sign in each.signs)]
-    return {_sign_key(each): to_blob(None) for each in shown}
+    # There are a hundred signs, and a file's distinct words are a fraction of its text.
+    words = " ".join({*text.split(), *path.split()})
+    return {
+        _sign_key(framework): to_blob(None)
+        for framework in frameworks
+        for sign in framework.signs
+        if _longest_word(sign) in words and (sign in text or sign in path)
+    }
+
+
+@functools.cache
+def _longest_word(sign: str) -> str:
+    return max(sign.split(), key=len, default="")
 
 
 def in_use(cache: Cache, extractor: str, frameworks: Iterable[Offered]) -> list[Offered]:

@@ -31,13 +31,18 @@ class OtherClients(Framework):
     calls = (CallPattern("*", tuple(_VERBS)),)
 
     def on_call(self, call: BoundCall, out: Fragment) -> None:
+        if call.callee and call.callee.key:  # the wrapper rule reads the repository's own
+            return
+        declared = call.receiver_type
+        if declared and not declared.key and _words([declared.name]) & _OF_OTHERS:  # spares tracing every map's key
+            return
         target = call.argument(0)
-        if not target or (call.callee and call.callee.key):  # the wrapper rule reads the repository's own
+        if not target:
             return
         options = target if http.is_record(target) else None
         url = target.field("url") if options else target
         paths, names = http.written_paths(url), list(http.lineage(call.receiver))
-        words = {word.lower() for name in names for word in _WORD.findall(name)}
+        words = _words(names)
         if any(isinstance(each, Record) and {"get", "post"} <= set(each.names()) for each in call.receiver.options()):
             words.add("client")
         if words & _OF_OTHERS or any(map(_TOLD_ELSEWHERE.fullmatch, names)) or call.is_on("axios", "axios.create()"):
@@ -54,6 +59,10 @@ class OtherClients(Framework):
         else:
             return
         http.report_requests(call, methods, http.under_unknown_base(urls), out)
+
+
+def _words(names: list[str]) -> set[str]:
+    return {word.lower() for name in names for word in _WORD.findall(name)}
 
 
 def _has_handler(call: BoundCall) -> bool:

@@ -274,11 +274,14 @@ class Translator:
         if script and (place := script.places.get(index)):
             site.line, site.identity = script.lines.at(place.offset), f"{place.owner}/{site.name}/{place.ordinal}"
             site.assigned = {each.name: self.term(each.value) for each in script.stored_on_results.get(index, ())}
-            if isinstance(self._rows[index], r.Markup) and index in script.parents:
-                site.inside = terms.Code(None, passed_to=self.invoke(script.parents[index]))
-            elif function := script.lambda_around(place):
-                site.inside = self.code(function)
+            site.inside = terms.Deferred(partial(self._around, script, index))
         return site
+
+    def _around(self, script: BoundScript, index: int) -> terms.Term:
+        if isinstance(self._rows[index], r.Markup) and index in script.parents:
+            return terms.Code(None, passed_to=self.invoke(script.parents[index]))
+        function = script.lambda_around(script.places[index])
+        return self.code(function) if function else terms.NULL
 
 
 def _is_container(type: Type) -> bool:

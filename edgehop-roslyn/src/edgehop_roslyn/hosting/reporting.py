@@ -59,14 +59,14 @@ class Reporter:
                     return True
             elif type(subject) is Member and subject.is_method and subject.node:
                 if subject not in self._leads_on:
-                    self._leads_on[subject] = (
-                        self._frameworks.is_wrapper(subject.node)
-                        or self._takes_wanted_type(subject)
-                        or self._frameworks.wants_callee(self._views.member(subject))
-                    )
+                    is_wanted = self._views.index.cached((Reporter, subject), self._is_wanted_callee, subject)
+                    self._leads_on[subject] = is_wanted or self._frameworks.is_wrapper(subject.node)
                 if self._leads_on[subject]:
                     return True
         return False
+
+    def _is_wanted_callee(self, callee: Member) -> bool:
+        return self._takes_wanted_type(callee) or self._frameworks.wants_callee(self._views.member(callee))
 
     def _may_be_wanted(self, caller: Member, invocation: Invocation) -> bool:
         if invocation.name.endswith("="):
