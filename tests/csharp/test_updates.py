@@ -67,8 +67,9 @@ def test_an_edit_that_declares_nothing_rebinds_one_file(repo, change):
     assert (report.parsed, report.bound) == (1, 1)
 
 
-def test_a_new_member_spares_a_file_that_uses_only_others(repo):
-    write(repo.path, {"Cart.cs": START["Cart.cs"].replace("{ public", "{ public void Empty_() { } public", 1)})
+@pytest.mark.parametrize("name", ["Empty_", "Put"], ids=["in another shard", "in the shard of Add"])
+def test_a_new_member_spares_a_file_that_uses_only_others(repo, name):
+    write(repo.path, {"Cart.cs": START["Cart.cs"].replace("{ public", f"{{ public void {name}() {{ }} public", 1)})
     assert repo.index(jobs=1).bound == 1
 
 

@@ -25,6 +25,10 @@ def body_key(path: str) -> str:
     return "\0body " + path
 
 
+def item_key(key: str, name: str) -> str:
+    return f"{key}\0{name}"
+
+
 def wrappers_key(key: str) -> str:
     return "\0wrappers " + key
 
@@ -61,6 +65,17 @@ class Index:
     def get(self, key: str) -> tuple[Entry, ...]:
         """Everything published under the key, by path and context."""
         self._asked.add(key)
+        found = self._entries.get(key)
+        if found is None:
+            found = self._entries[key] = self._load(key)
+        return found
+
+    def get_for(self, key: str, name: str) -> tuple[Entry, ...]:
+        """As `get`, where the values are dicts with string keys and only their item `name` is going to be read.
+
+        A change to any other item then does not bind this unit again.
+        """
+        self._asked.add(item_key(key, name))
         found = self._entries.get(key)
         if found is None:
             found = self._entries[key] = self._load(key)

@@ -7,7 +7,9 @@ from pathlib import Path
 from threading import Thread
 from typing import Any, NamedTuple
 
-from edgehop.index import Entry
+from msgspec import DecodeError, Raw, msgpack
+
+from edgehop.index import Entry, item_key
 from edgehop.indexing.blobs import from_blob, holders, key_hash, to_blob
 from edgehop.indexing.packing import Contribution, Contributions, Packed, ReferenceRow
 
@@ -149,7 +151,7 @@ class Cache:
         return row[0] if row else None
 
     def replace_entries(self, owner: int, entries: dict[str, bytes]) -> set[str]:
-        """Returns the keys whose values changed."""
+        """Returns the keys whose values changed, and the `item_key`s of what changed within them."""
         old = {_restored(key): value for key, value in self.db.execute(_ENTRIES_OF, (owner,))}
         changed = old.keys() ^ entries.keys()
         # Equal values need not marshal alike.
@@ -158,6 +160,9 @@ class Cache:
             self.db.execute("DELETE FROM entries WHERE owner = ?", (owner,))
             rows = [(owner, key_hash(key), _storable(key), value) for key, value in entries.items()]
             self.db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
+        if changed and self.db.execute("SELECT 1 FROM lookups").fetchone():  # in a first build, nobody has asked
+            for key in list(changed):
+                changed.update(item_key(key, name) for name, _ in _items(old.get(key)) ^ _items(entries.get(key)))
         return changed
 
     def mark_dependants(self, plugin: str, keys: Collection[str]) -> None:
@@ -214,6 +219,17 @@ _ENTRIES_OF = "SELECT key, value FROM entries WHERE owner = ?"
 def _same(old: bytes, new: bytes) -> bool:
     # By repr, as equality overlooks the order of a dict and tells no 1 from True.
     return old == new or repr(from_blob(old)) == repr(from_blob(new))
+
+
+def _items(blob: bytes | None) -> set[tuple[str, str | bytes]]:
+    """Those of an entry that is a dict, whether plain data or an encoded record, in a form that compares."""
+    value = from_blob(blob) if blob else None
+    if isinstance(value, dict):
+        return {(name, repr(item)) for name, item in value.items()}
+    if isinstance(value, bytes):
+        with suppress(DecodeError, ValueError):
+            return {(name, bytes(item)) for name, item in msgpack.decode(value, type=dict[str, Raw]).items()}
+    return set()
 
 
 def _storable(key: str) -> bytes:

@@ -276,10 +276,8 @@ class Extraction:
 
     def _replace(self, owner: int, packed: Packed | None) -> None:
         if self.replaced is not None:
-            self._changed_kinds |= _kinds_that_differ(
-                self._cache.blob("facts", owner), packed.facts if packed else None
-            )
-            referring = packed.referring if packed else None
+            facts, referring = (packed.facts, packed.referring) if packed else (None, None)
+            self._changed_kinds |= _kinds_that_differ(self._cache.blob("facts", owner), facts)
             self._references_changed |= _differ(self._cache.blob("referring", owner), referring)
             if owner not in self.replaced:
                 self.replaced[owner] = self._cache.contributions(owner)

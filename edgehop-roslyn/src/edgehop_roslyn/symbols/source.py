@@ -162,7 +162,7 @@ class SourceDefinition(Definition):
         return sorted({name for entry in entries for name in entry.value})
 
     def members(self, name: str) -> Sequence[Member]:
-        entries = self._index.get(self._shards[len(name) % records.MEMBER_SHARDS])
+        entries = self._entries_with(name)
         if name in synthesized.NAMES and self.parts.header.flavor.startswith("record"):
             return self._index.cached((name, self), self._resolve_record_members, name, entries)
         for entry in entries:
@@ -171,6 +171,10 @@ class SourceDefinition(Definition):
         if self.flags & records.PARTIAL and name[:1].isupper() and self._index.cached((self, mvvm), self._uses_mvvm):
             return self._index.cached((name, self), self._resolve_mvvm_members, name)
         return ()
+
+    def _entries_with(self, name: str) -> Sequence[Entry]:
+        """Read no other name in them."""
+        return self._index.get_for(self._shards[len(name) % records.MEMBER_SHARDS], name)
 
     def _uses_mvvm(self) -> bool:
         return mvvm.is_used(
@@ -223,7 +227,7 @@ class SourceDefinition(Definition):
         """Those of the bases' members, read from their headers, since resolving them could lead back here."""
         for base in self.ancestry().chain[1:]:
             if isinstance(owner := base.definition, SourceDefinition):
-                for _, context, headers in self._index.get(owner._shards[len(name) % records.MEMBER_SHARDS]):
+                for _, context, headers in owner._entries_with(name):
                     if context == owner.context:
                         yield from (header.flags for header in headers.get(name, ()))
 
