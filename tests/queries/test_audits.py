@@ -59,6 +59,26 @@ def test_a_named_element_of_xaml_is_never_unused_for_certain(tmp_path):
         assert "Page.Pressed" in refs(Queries(repo).unused().with_leads)
 
 
+def test_doubt_passes_through_the_members_of_a_type(tmp_path):
+    code = """class App { static void Main() { Find("FirstJob"); Find("RunLater"); } static void Find(string name) { } }
+    class FirstJob { Second second; }
+    class Second { public void RunLater() => Third.Help(); }
+    class Third { public static void Help() { } }"""
+    write(tmp_path, {"App.cs": code})
+    with Repository(tmp_path) as repo:
+        repo.index()
+        answer = Queries(repo).unused()
+    assert (refs(answer.certain), refs(answer.with_leads)) == ([], ["FirstJob", "Second", "Third"])
+
+
+def test_tests_in_a_rust_file_do_not_make_its_code_a_test(tmp_path):
+    write(tmp_path, {"main.rs": "fn main() { work() }\nfn work() {}\nfn spare() {}\n#[test]\nfn works() { work() }\n"})
+    with Repository(tmp_path) as repo:
+        repo.index()
+        answer = Queries(repo).unused()
+    assert [hit.line for hit in (*answer.certain, *answer.with_leads, *answer.only_tests)] == [3]
+
+
 def test_a_cycle_comes_with_the_edges_that_close_it(queries):
     namespaces, modules = queries.cycles().cycles
     assert [(step.source, step.user.ref, step.used.ref) for step in namespaces.steps] == [

@@ -4,6 +4,7 @@ from pathlib import Path
 import msgspec
 
 from edgehop import Queries, Repository
+from edgehop.testing import graph_of
 from toy import write
 
 SECRET = "Hunter2-never-kept"
@@ -29,3 +30,15 @@ def test_a_value_is_neither_stored_nor_shown(tmp_path):
     kept = [path for path in Path(os.environ["EDGEHOP_HOME"]).rglob("*") if path.is_file()]
     assert kept
     assert [path for path in kept if b"hunter2" in path.read_bytes().lower()] == []
+
+
+def test_a_piece_of_a_badly_quoted_value_is_no_key():
+    nodes, _, _ = graph_of(
+        {
+            ".env.example": "PEM=-----BEGIN KEY-----\nMIIB\nHunter2=\n-----END KEY-----\nEMPTY=\nx://a:Hunter2@b/?c=d\n",
+            "appsettings.json": '{\n"Mail": {\n"Login": "{"Hunter2":"x"}",\n"Port": 1\n',
+        }
+    )
+    names = {node.name for node in nodes}
+    assert {"PEM", "EMPTY", "Mail", "Mail:Login"} <= names
+    assert [name for name in names if "Hunter2" in name] == []

@@ -36,7 +36,7 @@ class BoundDeclaration:
 
     @property
     def modifiers(self) -> Collection[str]:
-        """Of "public", "static", "abstract", "virtual" and "override"."""
+        """Of "public", "static", "abstract", "virtual", "override" and "computed" (a C# getter with no setter)."""
         return ()
 
     @property

@@ -72,13 +72,16 @@ class _Needs:
     def __init__(self, reading: Reading) -> None:
         self.nodes = {node.id: node for node in reading.snapshot.all_nodes()}
         self.owners: dict[str, str] = {}
+        self.members: dict[str, list[str]] = defaultdict(list)
         self.needs: dict[str, list[str]] = defaultdict(list)
-        self._test_files = {node.source_doc for node in self.nodes.values() if node.is_test}
+        # Rust keeps its tests in the file of the code that they test.
+        self._test_files = {n.source_doc for n in self.nodes.values() if n.is_test and n.language != "rust"}
         self._test_projects = {n.assembly for n in self.nodes.values() if n.is_test and n.language == "csharp"}
         self._test_projects -= {None, *(n.assembly for n in self.nodes.values() if n.routes)}
         for edge in reading.graph.all_edges(reading.roles.dependencies | DISPATCH_TYPES | {"CONTAINS"}):
             if edge.type == "CONTAINS":
                 self.owners[edge.target] = edge.source
+                self.members[edge.source].append(edge.target)
                 self.needs[edge.target].append(edge.source)
                 continue
             self.needs[edge.source].append(edge.target)
@@ -94,7 +97,9 @@ class _Needs:
 
     def is_of_tests(self, node: Node) -> bool:
         is_in_test_project = node.assembly in self._test_projects and "test" in (node.assembly or "").lower()
-        return is_in_test_project or (node.source_doc is not None and node.source_doc in self._test_files)
+        return (
+            node.is_test or is_in_test_project or (node.source_doc is not None and node.source_doc in self._test_files)
+        )
 
     def is_way_in(self, node: Node) -> bool:
         """A module's own code is one, since any module may be run."""
@@ -131,7 +136,8 @@ def _leads(reading: Reading, graph: _Needs, dead: set[str]) -> Mapping[str, Lead
             )
             queue = [each.id for each in whole]
             for current in queue:
-                for other in graph.needs.get(current, ()):
+                # A dead type that gets a lead is not searched, so any of its members may have one too.
+                for other in (*graph.needs.get(current, ()), *graph.members.get(current, ())):
                     if other in dead and other not in leads:
                         leads[other] = passed_on
                         queue.append(other)

@@ -200,7 +200,9 @@ class MemberView(Symbol):
     @property
     def modifiers(self) -> Collection[str]:
         is_contract = self._member.owner.kind == "interface" and not self._member.is_static
-        return _modifiers(self._member.flags | (records.ABSTRACT if is_contract else 0))
+        found = _modifiers(self._member.flags | (records.ABSTRACT if is_contract else 0))
+        is_stored = self._member.flags & (records.AUTOMATIC | records.SETTABLE | records.PRIMARY)
+        return [*found, "computed"] if self.kind == "property" and self.key and not is_stored else found
 
     @property
     def owner(self) -> BoundDeclaration:

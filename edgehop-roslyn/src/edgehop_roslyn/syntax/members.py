@@ -154,8 +154,8 @@ def lower_member(
         flags |= records.EXTENSION
     if flavor == "property" and not (code or flags & records.PARTIAL):
         flags |= records.AUTOMATIC
-        if "accessor_list" in parts and _SETTER.search(parts["accessor_list"].text):
-            flags |= records.SETTABLE
+    if flavor == "property" and "accessor_list" in parts and _SETTER.search(parts["accessor_list"].text):
+        flags |= records.SETTABLE
     if flags & records.PARTIAL and code:
         flags |= records.IMPLEMENTED
     name, at = _name(declaration, flavor, len(signature.parameters))

@@ -29,7 +29,7 @@ IMPLEMENTED: Final = 1 << 17  # the implementing half of a partial member
 PACKAGE: Final = 1 << 18  # known only from a package's shape
 FIXED: Final = 1 << 19  # a fixed-size buffer
 AUTOMATIC: Final = 1 << 20  # a property whose accessors have no code
-SETTABLE: Final = 1 << 21  # such a property, if it has `set` or `init`
+SETTABLE: Final = 1 << 21  # a property that has `set` or `init`
 OVERRIDABLE: Final = VIRTUAL | ABSTRACT | OVERRIDE
 ACCESS: Final = PUBLIC | PROTECTED | INTERNAL | PRIVATE | FILE
 

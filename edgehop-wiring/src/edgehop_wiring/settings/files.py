@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import io
+import json
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
@@ -18,8 +20,11 @@ if TYPE_CHECKING:
 
 _APPSETTINGS: Final = re.compile(r"appsettings.*\.json", re.IGNORECASE)
 _EXAMPLE: Final = r"(?:example|sample|template|dist|defaults)"
-_ENV_EXAMPLE: Final = re.compile(rf"\.?env(?:\..+)?[.-]{_EXAMPLE}(?:\..+)?|\.?{_EXAMPLE}\.env", re.IGNORECASE)
+_ENV_EXAMPLE: Final = re.compile(  # but `env.defaults.ts` is code
+    rf"\.?env(?:\..+)?[.-]{_EXAMPLE}|\.env(?:\..+)?[.-]{_EXAMPLE}\..+|\.?{_EXAMPLE}\.env", re.IGNORECASE
+)
 _ENV: Final = re.compile(r"\.env(?:\..*)?|.*\.env", re.IGNORECASE)
+_VARIABLE: Final = re.compile(r"[^\W\d][\w.:-]*")
 _MOST_KEYS: Final = 5_000
 _DEEPEST: Final = 64  # as .NET's own reader
 
@@ -84,13 +89,18 @@ def _env_keys(text: str) -> tuple[list[Key], int | None]:
     from dotenv.parser import parse_stream
 
     keys, bad_lines = [], []
+    runs_on = False  # a value may go on over the next lines with no quotes, as a pasted private key does
     for binding in parse_stream(io.StringIO(text)):
         written = binding.original.string
         line = binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")
         if binding.error:
             bad_lines.append(line)
-        elif binding.key and binding.value is not None:  # a line with no `=` may be a part of a value
-            keys.append(Key((binding.key,), line, line))
+        elif binding.key and binding.value is not None and _VARIABLE.fullmatch(binding.key):
+            is_padding = runs_on and not binding.value.strip("=") and not re.fullmatch(r"[A-Z]+|.*_.*", binding.key)
+            if not is_padding:  # the last line of base64
+                keys.append(Key((binding.key,), line, line))
+        is_stray = binding.error or (binding.key is not None and binding.value is None)
+        runs_on = is_stray or (binding.value or "").startswith("-----BEGIN")
     return keys, min(bad_lines, default=None)
 
 
@@ -100,31 +110,58 @@ def _json_keys(text: str) -> tuple[list[Key], int | None]:
     from tree_sitter import Language, Parser
 
     root = Parser(Language(tree_sitter_javascript.language())).parse(f"({text}\n)".encode()).root_node
-    outermost = root
-    while outermost.type != "object" and (inner := _contents(outermost)):
-        outermost = inner[0]
     bad_line = None
     if root.has_error and text.strip():
         faulty = root
         while inner_fault := next((child for child in faulty.children if child.has_error), None):
             faulty = inner_fault
         bad_line = faulty.start_point.row + 1
-    return list(_members(outermost, ())), bad_line
+    return _keys_among(list(_tokens(root)), is_faulty=root.has_error), bad_line
 
 
-def _contents(syntax: Syntax) -> list[Syntax]:
-    return [child for child in syntax.named_children if child.type != "comment"]
+def _tokens(root: Syntax) -> Iterator[Syntax]:
+    """Around an error the parser keeps these, but not how they nest."""
+    stack = [root]
+    while stack:
+        syntax = stack.pop()
+        if syntax.children and syntax.type != "string":
+            stack += reversed(syntax.children)
+        elif syntax.type != "comment" and not syntax.is_missing:
+            yield syntax
 
 
-def _members(holder: Syntax, above: tuple[str, ...]) -> Iterator[Key]:
+def _keys_among(tokens: list[Syntax], *, is_faulty: bool) -> list[Key]:
     """A key may hold colons itself, and then stands for the sections that it spells."""
-    for pair in holder.named_children:
-        name, value = pair.child_by_field_name("key"), pair.child_by_field_name("value")
-        if name is None or name.type != "string" or not (written := (name.text or b"").decode()[1:-1]):
+    keys: list[Key] = []
+    opened: list[tuple[tuple[str, ...] | None, range]] = []  # each bracket's section, if it is one, and its own keys
+    section: tuple[str, ...] | None = ()  # that of a brace, if one comes next
+    own = range(0)
+    for before, token, following in zip(tokens, tokens[1:], [*tokens[2:], None], strict=False):
+        line, above = token.start_point.row + 1, opened[-1][0] if opened else None
+        if token.type in ("{", "["):
+            opened.append((section if token.type == "{" else None, own))
+        elif token.type in ("}", "]") and opened:
+            for position in opened.pop()[1]:
+                keys[position] = Key(keys[position].parts, keys[position].line, line)
+        elif token.type == ":":
             continue
-        parts = above
-        for part in filter(None, written.split(":")):
-            parts = (*parts, part)
-            yield Key(parts, pair.start_point.row + 1, pair.end_point.row + 1)
-        if value and value.type == "object" and len(parts) < _DEEPEST:
-            yield from _members(value, parts)
+        section, own = None, range(0)
+        if above is None or len(above) >= _DEEPEST or token.type != "string" or not following or following.type != ":":
+            continue
+        # After a stray quote, a piece of a value can look like a key. So one must start its line, or the file.
+        is_apart = before.end_point.row < token.start_point.row
+        if is_faulty and not (is_apart or (before.type == "{" and len(opened) == 1)):
+            continue
+        section, first = above, len(keys)
+        for part in filter(None, _unquoted(token).split(":")):
+            section = (*section, part)
+            keys.append(Key(section, line, line))
+        own = range(first, len(keys))
+    return keys
+
+
+def _unquoted(string: Syntax) -> str:
+    written = (string.text or b"").decode()
+    with suppress(ValueError):
+        return str(json.loads(written)).encode(errors="replace").decode()
+    return written[1:-1]

@@ -10,19 +10,31 @@ from msgspec.structs import replace
 
 from edgehop_wiring.sql.records import Change, Name
 from edgehop_wiring.sql.statements import end_of
-from edgehop_wiring.sql.tokens import UnreadableSqlError, Word, dialect_of, keyword_at, listed, name_at, words_of
+from edgehop_wiring.sql.tokens import (
+    COMMENT_OR_STRING,
+    UnreadableSqlError,
+    Word,
+    dialect_of,
+    keyword_at,
+    listed,
+    name_at,
+    words_of,
+)
 
 _FLAVORS: Final = {"TABLE": "table", "VIEW": "view", "PROC": "procedure"} | {
     word.upper(): word for word in ("procedure", "function", "trigger")
 }
 _NO_COLUMN: Final = frozenset(
-    """CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK INDEX KEY FULLTEXT SPATIAL EXCLUDE LIKE PERIOD DEFAULT
-    PARTITION""".split()  # noqa: SIM905
+    "CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK FULLTEXT SPATIAL EXCLUDE LIKE DEFAULT".split()  # noqa: SIM905
 )
-_NOT_OF_THE_SCHEMA: Final = ("TEMP", "TEMPORARY", "TYPE", "INDEX", "SCHEMA", "POLICY", ";", "(")
+_SELDOM_COLUMN: Final = ("KEY", "INDEX", "PERIOD", "PARTITION")  # PostgreSQL and SQLite do not reserve them
+_NOT_OF_THE_SCHEMA: Final = frozenset(
+    "TEMP TEMPORARY TYPE INDEX SCHEMA POLICY COLUMN CONSTRAINT ON FOR AS DROP ; (".split()  # noqa: SIM905
+)
+_BEFORE_PRIVILEGE: Final = ("GRANT", "REVOKE", "DENY", ",")  # `GRANT CREATE TABLE TO …` makes none
 _MOST_MODIFIERS: Final = 14  # as in `CREATE OR REPLACE ALGORITHM = MERGE DEFINER = a@b VIEW`
 _BATCH_END: Final = re.compile(
-    r"--.*|/\*(?s:.*?)\*/|(?P<end>^[ \t]*GO(?:[ \t]+\d+)?[ \t;]*(?:--.*)?$)", re.IGNORECASE | re.MULTILINE
+    rf"{COMMENT_OR_STRING}|(?P<end>^[ \t]*GO(?:[ \t]+\d+)?[ \t;]*(?:--.*)?$)", re.IGNORECASE | re.MULTILINE
 )
 _DELIMITER: Final = re.compile(r"^[ \t]*DELIMITER[ \t]+(\S+)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 
@@ -91,13 +103,21 @@ class Reader:
         verb = words[start].keyword
         if verb == "SP_RENAME":
             self._sp_rename(words[start : end_of(words, start)])
+        if verb == "RENAME" and keyword_at(words, start + 1) == "TABLE":
+            for pair in listed(words[start + 2 : end_of(words, start)]):
+                if old := name_at(pair, 0)[0]:
+                    self._rename(old, pair[-1].text, pair[0].line)
         flavor, position = _flavor_after(words, start)
         name, end = name_at(words, position)
         if not (flavor and name):
             return start
         line = words[end - 1].line
         if verb == "DROP":
-            self._add(Change("drop", name, flavor), line)
+            while name:
+                self._add(Change("drop", name, flavor), line)
+                name, end = name_at(words, end + 1) if keyword_at(words, end) == "," else (None, end)
+        elif verb == "ALTER" and flavor != "table" and not _has_body(words, end):
+            return end  # it changes only the owner or an option
         elif flavor != "table":
             return self._routine(text, words, Change("create", name, flavor), end)
         elif verb == "CREATE":
@@ -111,21 +131,28 @@ class Reader:
     def _routine(self, text: str, words: Sequence[Word], change: Change, start: int) -> int:
         end = _end_of_routine(words, start, runs_on=self.script.dialect == "tsql" and change.flavor != "view")
         body = words[start:end]
-        if body and body[0].keyword in ("OWNER", "RENAME", "SET", "ENABLE", "DISABLE"):  # an ALTER that defines nothing
-            return end
         code = [Text(text[body[0].start : body[-1].end], body[0].line)] if body else []
-        code += [
-            Text(word.text, word.line)
-            for at, word in enumerate(body)
-            if word.is_string and keyword_at(body, at - 1) == "AS"
-        ]
+        if self.script.dialect != "tsql" and change.flavor != "view":  # PostgreSQL's body is a string
+            code += [Text(word.text, word.line) for word in _after("AS", body)[:1] if word.is_string]
+        if change.flavor == "trigger" and (on := _after("ON", body)) and (length := name_at(on, 0)[1]):
+            code.append(Text(f"SELECT 1 FROM {text[on[0].start : on[length - 1].end]}", on[0].line))  # its table
         self._add(change, words[start - 1].line, words[end - 1].line + words[end - 1].text.count("\n"), code)
         return end
 
     def _columns(self, table: Name, items: Sequence[Sequence[Word]]) -> None:
-        for first, *rest in filter(None, items):
-            if first.is_name and first.keyword.partition(" ")[0] not in _NO_COLUMN:
-                self._add(Change("add", table, column=first.text), first.line, (rest or [first])[-1].line)
+        for item in items:
+            if self._is_column(item):
+                self._add(Change("add", table, column=item[0].text), item[0].line, item[-1].line)
+
+    def _is_column(self, item: Sequence[Word]) -> bool:
+        """And not a constraint or an index: `key varchar(9)`, but not `KEY by_name (name)`."""
+        if item[0].keyword not in _SELDOM_COLUMN:
+            return item[0].is_name and item[0].keyword.partition(" ")[0] not in _NO_COLUMN
+        if keyword_at(item, 1) in ("(", "FOR") or (
+            self.script.dialect in ("mysql", "tsql") and item[0].keyword != "PERIOD"
+        ):
+            return False
+        return not (keyword_at(item, 2) == "(" and any(word.is_name for word in item[3:4]))
 
     def _alterations(self, table: Name, words: Sequence[Word]) -> None:
         action = ""
@@ -133,7 +160,8 @@ class Reader:
             if item[0].keyword in ("ADD", "DROP", "RENAME", "CHANGE", "ALTER", "MODIFY", "WITH"):
                 action, item = item[0].keyword, item[1:]  # T-SQL's `ADD a INT, b INT` says it once
             rest = [word for word in item if word.keyword not in ("COLUMN", "IF", "NOT", "EXISTS")]
-            if not rest or rest[0].keyword.partition(" ")[0] in _NO_COLUMN:
+            is_of_an_index = keyword_at(item, 0) in _SELDOM_COLUMN and action != "ADD" and len(rest) > 1
+            if not rest or rest[0].keyword.partition(" ")[0] in _NO_COLUMN or is_of_an_index:
                 action = "" if action == "DROP" else action
             elif action == "ADD":
                 self._columns(table, listed(rest[1:]) if rest[0].keyword == "(" else [rest])
@@ -166,10 +194,12 @@ def _flavor_after(words: Sequence[Word], start: int) -> tuple[str | None, int]:
     """What a CREATE, an ALTER or a DROP is of, and where its name starts."""
     if words[start].keyword not in ("CREATE", "ALTER", "DROP"):
         return None, start
+    if keyword_at(words, start - 1) in _BEFORE_PRIVILEGE or keyword_at(words, start - 2) == "PUBLICATION":
+        return None, start
     reach = _MOST_MODIFIERS if words[start].keyword == "CREATE" else 2
     for position in range(start + 1, start + 1 + reach):
         keyword = keyword_at(words, position)
-        if keyword in _NOT_OF_THE_SCHEMA or keyword in ("COLUMN", "CONSTRAINT"):
+        if keyword in _NOT_OF_THE_SCHEMA:
             break
         if keyword in _FLAVORS:
             position += 1
@@ -177,6 +207,15 @@ def _flavor_after(words: Sequence[Word], start: int) -> tuple[str | None, int]:
                 position += 1
             return _FLAVORS[keyword], position
     return None, start
+
+
+def _after(keyword: str, words: Sequence[Word]) -> Sequence[Word]:
+    return next((words[at + 1 :] for at, word in enumerate(words) if word.keyword == keyword), ())
+
+
+def _has_body(words: Sequence[Word], start: int) -> bool:
+    keywords = (words[position].keyword for position in range(start, len(words)))
+    return next((keyword for keyword in keywords if keyword in ("AS", ";")), None) == "AS"
 
 
 def _end_of_alteration(words: Sequence[Word], start: int) -> int:

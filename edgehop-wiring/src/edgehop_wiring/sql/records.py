@@ -1,5 +1,6 @@
 """What passes between the steps."""
 
+import re
 from collections.abc import Sequence
 from typing import Final, Literal
 
@@ -82,6 +83,10 @@ class Access(FactRecord, frozen=True, tag="sql.access"):
 
     entity: str
     is_write: bool = False
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
 def node_of(name: Name, flavor: str, column: str = "", place: tuple[str, int, int] | None = None) -> Node:

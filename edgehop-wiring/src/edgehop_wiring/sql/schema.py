@@ -15,7 +15,6 @@ from edgehop import Index
 from edgehop_wiring.sql.records import Change, Declared, Name
 
 _MIGRATION: Final = re.compile(r"migrat|changelog|upgrade|(?:^|/)(?:v?\d[^/]*|deploy/.*)$", re.IGNORECASE)
-_MOST_RENAMES: Final = 100
 
 
 class Home(NamedTuple):
@@ -49,10 +48,10 @@ def is_migration(path: str) -> bool:
 
 def things_named(index: Index, name: str) -> list[Thing]:
     """Those of any schema."""
-    return index.cached((things_named, name.lower()), _replay, index, name, None, _MOST_RENAMES)
+    return index.cached((things_named, name.lower()), _replay, index, name, None)
 
 
-def _replay(index: Index, name: str, until: _Moment | None, renames: int) -> list[Thing]:
+def _replay(index: Index, name: str, until: _Moment | None) -> list[Thing]:
     history = [
         (_moment(entry.path, change), Home(entry.path, change.position), change)
         for entry in index.get(name.lower())
@@ -69,7 +68,7 @@ def _replay(index: Index, name: str, until: _Moment | None, renames: int) -> lis
             is_rival = thing and is_migration(thing.home.path) != moment.is_current
             things[schema] = Thing(change.name, change.flavor, home, thing.columns if thing and is_rival else {})
         elif change.action == "rename":
-            for former in _replay(index, change.former, moment, renames - 1) if renames else ():
+            for former in index.cached((_replay, home), _replay, index, change.former, moment):
                 if former.name.schema.lower() == schema:
                     columns = {key: (column, home) for key, (column, _) in former.columns.items()}
                     things[schema] = Thing(change.name, former.flavor, home, columns)

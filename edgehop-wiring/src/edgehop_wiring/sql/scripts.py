@@ -8,11 +8,16 @@ from typing import TYPE_CHECKING, Any, Final
 
 from edgehop import Extractor, Fragment, Index, Node, Plan, SourceTree, Summary, Unit
 from edgehop_wiring.sql.records import Change, Declared, node_of
+from edgehop_wiring.sql.schema import is_migration, things_named
 
 if TYPE_CHECKING:
     from edgehop_wiring.sql.definitions import Script, Text
 
-_UNDOING_FILE: Final = re.compile(r"(?:^|[/._-])(?:down|undo|revert|rollback)(?:\.sql$|/)|/U\d[^/]*__", re.IGNORECASE)
+_UNDOING_FILE: Final = re.compile(
+    r"(?:^|[/.])(?:down|undo|revert|rollback)(?:\.sql$|/)|(?:^|/)U\d[^/]*__", re.IGNORECASE
+)
+# Only among migrations, since `Order_Rollback.sql` may be a procedure.
+_UNDOING_MIGRATION: Final = re.compile(r"[_-](?:down|undo|revert|rollback)(?:\.sql$|/)", re.IGNORECASE)
 _UNDOING_PART: Final = re.compile(r"^--\s*(?:\+goose|\+migrate|migrate:)\s*down\b", re.IGNORECASE | re.MULTILINE)
 # A dump's rows, which are most of its bulk and define nothing.
 _ROWS: Final = re.compile(
@@ -29,7 +34,7 @@ class SqlScripts(Extractor):
     libraries = ("sqlglot",)
 
     def plan(self, tree: SourceTree) -> Plan:
-        return Plan([unit for unit in super().plan(tree).units if not _UNDOING_FILE.search(unit.path)])
+        return Plan([unit for unit in super().plan(tree).units if not _undoes(unit.path)])
 
     def body_type(self) -> type[Script]:
         from edgehop_wiring.sql.definitions import Script
@@ -41,7 +46,6 @@ class SqlScripts(Extractor):
 
     def summarize(self, unit: Unit, text: str) -> Summary:
         from edgehop_wiring.sql.definitions import Reader
-        from edgehop_wiring.sql.schema import is_migration
 
         text = _UNDOING_PART.split(text)[0]
         if len(text) > _DUMP_SIZE:
@@ -58,8 +62,6 @@ class SqlScripts(Extractor):
         return Summary(entries, reader.script, problem, literals=reader.strings, unparsed=reader.bad_lines)
 
     def bind(self, unit: Unit, body: Script, index: Index, out: Fragment) -> None:
-        from edgehop_wiring.sql.schema import things_named
-
         def place(position: int) -> tuple[str, int, int]:
             return unit.path, body.definitions[position].line, body.definitions[position].end_line
 
@@ -85,14 +87,18 @@ class SqlScripts(Extractor):
                 )
 
 
+def _undoes(path: str) -> bool:
+    return bool(_UNDOING_FILE.search(path) or (is_migration(path) and _UNDOING_MIGRATION.search(path)))
+
+
 def _bind_code(key: str, unit: Unit, dialect: str, code: list[Text], index: Index, out: Fragment) -> bool:
     """Whether it names any table or routine."""
     if not code:
         return False
-    from edgehop_wiring.sql import binding, schema, usage
+    from edgehop_wiring.sql import binding, usage
 
     def catalog(name: str) -> list[Declared]:
-        return [thing.declared() for thing in schema.things_named(index, name)]
+        return [thing.declared() for thing in things_named(index, name)]
 
     uses = [use for text in code for use in usage.uses_in(text.sql, dialect, text.line)]
     binding.bind(uses, binding.Origin(key, unit.path), catalog, out)

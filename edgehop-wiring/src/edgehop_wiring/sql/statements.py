@@ -35,7 +35,7 @@ def statements(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 def end_of(words: Sequence[Word], start: int) -> int:
     """The position after the statement."""
     verb, depth, cases = words[start].keyword, 0, 0
-    awaited = {"WITH": _STARTS, "INSERT": {"SELECT", "WITH"}, "UPDATE": {"SET"}}.get(verb, set())
+    awaited = {"WITH": _STARTS, "INSERT": {"SELECT", "WITH", "SET"}, "UPDATE": {"SET"}}.get(verb, set())
     for position in range(start + 1, len(words)):
         keyword = words[position].keyword
         depth += (keyword == "(") - (keyword == ")")

@@ -14,17 +14,16 @@ if TYPE_CHECKING:
 
 _SIGNS: Final = (  # the first that is found decides
     ("tsql", r"^[ \t]*GO[ \t]*$"),
-    ("mysql", r"^[ \t]*DELIMITER\b|\bAUTO_INCREMENT\b|\bENGINE\s*=|`\w+`"),
-    ("postgres", r"\$\w*\$|\w::\w|\bplpgsql\b"),
-    ("tsql", r"(?<![\w\]])\[[^\W\d][\w ]*\]|\bEXEC\s|\bDECLARE\s+@|\bTOP\b"),
-    (
-        "tsql",
-        r"\bPROC(?:EDURE)?\s+[\w.]+\s+(?:@|AS\b)",
-    ),
+    ("mysql", r"^[ \t]*DELIMITER\b|\bAUTO_INCREMENT\b|\bENGINE\s*="),
+    ("postgres", r"\$\w*\$|\bplpgsql\b"),
+    ("mysql", r"`\w+`"),
+    ("tsql", r"(?<![\w\])])\[[^\W\d][\w ]*\]|\bEXEC\s|\bDECLARE\s+@|\bTOP(?:\s*\(|\s+\d)"),
+    ("tsql", r"\b(?:PROC|PROCEDURE|FUNCTION)\s+[\w.]+(?:[\s(]+@|\s+AS\b)"),
     ("sqlite", r"\bAUTOINCREMENT\b|\bPRAGMA\b|\bOR\s+(?:IGNORE|REPLACE)\s+INTO\b"),
 )
 
-_COMMENT: Final = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
+# To pass over before the dialect is known. A string ends with its line, so that a stray quote hides little.
+COMMENT_OR_STRING: Final = r"--.*|/\*(?s:.*?)(?:\*/|\Z)|'[^'\n]*'"
 
 
 class Word(NamedTuple):
@@ -45,7 +44,7 @@ class UnreadableSqlError(Exception):
 
 
 def dialect_of(text: str) -> str:
-    text = _COMMENT.sub("", text)
+    text = re.sub(COMMENT_OR_STRING, " ", text)
     return next((name for name, sign in _SIGNS if re.search(sign, text, re.IGNORECASE | re.MULTILINE)), "postgres")
 
 

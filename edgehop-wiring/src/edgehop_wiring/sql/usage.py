@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Final
 
 import sqlglot
@@ -9,7 +10,7 @@ from sqlglot import exp
 
 from edgehop_wiring.sql.records import Name, Use
 from edgehop_wiring.sql.statements import statements
-from edgehop_wiring.sql.tokens import UnreadableSqlError, Word, keyword_at, name_at, words_of
+from edgehop_wiring.sql.tokens import UnreadableSqlError, Word, keyword_at, listed, name_at, words_of
 
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)  # it warns of each statement that it does not know
 
@@ -27,19 +28,32 @@ def uses_in(text: str, dialect: str, first_line: int = 1) -> list[Use]:
         return []
     found = list(_calls(words))
     for statement in statements(words):
-        try:
-            tree = sqlglot.parse_one(text[statement[0].start : statement[-1].end], dialect)
-        except sqlglot.errors.SqlglotError:
-            tree = None
-        if (
-            tree is None
-            or isinstance(tree, exp.Command)
-            or (keyword_at(statement, 1) == "TOP" and not isinstance(tree, exp.Query))
-        ):
+        tree = _parsed(text[statement[0].start : statement[-1].end], dialect)
+        if tree is None or (keyword_at(statement, 1) == "TOP" and not isinstance(tree, exp.Query)):
             found += _by_position(statement)
         else:
             found += _Statement(tree, statement[0].line).uses()
+        found += _filled(statement)
     return list(dict.fromkeys(found))
+
+
+def _parsed(statement: str, dialect: str) -> exp.Expr | None:
+    try:
+        tree = sqlglot.parse_one(statement, dialect)
+    except Exception:  # its builders of functions raise anything on odd arguments, and it recurses on brackets
+        return None
+    return None if isinstance(tree, exp.Command) else tree
+
+
+def _filled(statement: Sequence[Word]) -> Iterator[Use]:
+    """`INTO t (a, b)` writes them, also after SELECT or OUTPUT. There it may be a variable instead."""
+    for position, word in enumerate(statement):
+        if word.keyword == "INTO":
+            name, end = name_at(statement, position + 1)
+            if name and keyword_at(statement, end) == "(":
+                yield Use((name,), word.line, is_write=True, is_guess=True)
+                columns = [item[0] for item in listed(statement[end + 1 :]) if len(item) == 1]
+                yield from (Use((name,), column.line, column.text, is_write=True) for column in columns)
 
 
 def _calls(words: Sequence[Word]) -> Iterator[Use]:
@@ -62,7 +76,8 @@ def _by_position(statement: Sequence[Word]) -> Iterator[Use]:
     """For a statement that the parser does not take: the tables by the words before them, and any of their columns."""
     tables: list[Name] = []
     for position, word in enumerate(statement):
-        if word.keyword in _BEFORE_TABLE and (name := name_at(statement, position + 1)[0]):
+        is_clause = word.keyword == "UPDATE" and keyword_at(statement, position - 1) in ("KEY", "DO", "FOR", "THEN")
+        if word.keyword in _BEFORE_TABLE and not is_clause and (name := name_at(statement, position + 1)[0]):
             yield Use((name,), word.line, is_write=not tables and statement[0].keyword not in ("SELECT", "WITH"))
             tables.append(name)
     is_assigning = False
@@ -71,6 +86,17 @@ def _by_position(statement: Sequence[Word]) -> Iterator[Use]:
         if tables and word.is_name:
             is_write = is_assigning and keyword_at(statement, position + 1) == "="
             yield Use(tuple(tables), word.line, word.text, is_write)
+        elif word.keyword == "*" and keyword_at(statement, position - 1) in ("SELECT", "DISTINCT", ".", ","):
+            yield from (Use((name,), word.line, "*") for name in _starred(statement, position, tables))
+
+
+def _starred(statement: Sequence[Word], star: int, tables: Sequence[Name]) -> Sequence[Name]:
+    """The tables of `*`, or the one that `alias.*` means."""
+    if keyword_at(statement, star - 1) != ".":
+        return tables
+    texts = [word.text.lower() for word in statement if word.keyword != "AS"]
+    alias, pairs = statement[star - 2].text.lower(), set(pairwise(texts))
+    return [table for table in tables if table.name.lower() == alias or (table.name.lower(), alias) in pairs]
 
 
 class _Statement:
@@ -108,18 +134,24 @@ class _Statement:
         )
         if isinstance(statement, exp.Delete) and statement.args.get("tables"):  # `DELETE a FROM A a JOIN B b`
             is_write = holder.arg_key == "tables"
-        yield Use((name,), self._line(table), is_write=is_write)
+        is_filled = isinstance(statement, exp.Into)  # `SELECT … INTO` a table, or a variable
+        yield Use((name,), self._line(table), is_write=is_write or is_filled, is_guess=is_filled)
         if isinstance(statement, exp.Insert) and is_write:
-            listed = holder.expressions if isinstance(holder, exp.Schema) else []
-            yield from (Use((name,), self._line(column), column.name, is_write=True) for column in listed)
-            if not listed:
+            columns = holder.expressions if isinstance(holder, exp.Schema) else []
+            yield from (Use((name,), self._line(column), column.name, is_write=True) for column in columns)
+            if not columns:
                 yield Use((name,), self._line(table), "*", is_write=True)
 
     def _name(self, source: exp.Expr) -> Name | None:
         identifier = source.this if isinstance(source, exp.Table) else None
         if not isinstance(identifier, exp.Identifier) or identifier.args.get("temporary"):
             return None
-        return None if identifier.name.lower() in self._derived else Name.of(source.text("db"), identifier.name)
+        name, around = identifier.name.lower(), source.find_ancestor(exp.CTE)
+        # In `WITH t AS (SELECT … FROM t)` it is the table, unless a UNION makes the query recursive.
+        is_hidden_table = around and around.alias.lower() == name and not isinstance(around.this, exp.Union)
+        if name in self._derived and not (source.text("db") or is_hidden_table):
+            return None
+        return Name.of(source.text("db"), identifier.name)
 
     def _scopes(self, inner: exp.Expr) -> Iterator[dict[str, Name | None]]:
         scope = inner.find_ancestor(*_SCOPES)

@@ -5,7 +5,8 @@ from typing import Final
 from edgehop import LazyFramework
 
 OTHER_LANGUAGES: Final = ("js", "python", "go", "java", "kotlin", "rust", "ruby", "php")
-_SQL: Final = ("SELECT ", "INSERT INTO", "UPDATE ", "DELETE FROM", "select * from", "insert into", "delete from")
+_VERBS: Final = ("SELECT ", "SELECT\n", "INSERT INTO", "UPDATE ", "DELETE FROM", "CALL ")
+_SQL: Final = (*_VERBS, *map(str.lower, _VERBS))
 
 FRAMEWORKS = [
     LazyFramework(

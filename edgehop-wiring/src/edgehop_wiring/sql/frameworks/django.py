@@ -14,17 +14,33 @@ class DjangoModels(Framework):
     declarations = (DeclarationPattern(base=("django.db.models.Model", "AbstractUser", "AbstractBaseUser")),)
 
     def on_declaration(self, declaration: BoundDeclaration, out: Fragment) -> None:
-        options = {option.name: option for meta in declaration.members("Meta") for option in meta.members()}
-        if not declaration.key or "abstract" in options or "proxy" in options:
+        if not declaration.key or _is_set(declaration, "abstract") or _is_set(declaration, "proxy"):
             return
+        options = _options(declaration)
         label = options["app_label"].value().text() if "app_label" in options else None
         label = label or next(iter(_APPLICATION.findall(declaration.path or "")), "")
         table = options["db_table"].value().text() if "db_table" in options else None
         columns = {}
-        for member in declaration.as_type().members():
+        for member in _stored_members(declaration):
             for field in member.value().known_calls() if member.key and member.kind in ("field", "property") else ():
                 if member.key and field.name.endswith(("Field", "ForeignKey")) and field.name != "ManyToManyField":
                     by_convention = member.name + ("_id" if field.name in _REFERENCES else "")
                     columns[member.key] = field.argument(None, "db_column").text() or by_convention
         name = Name.of(table or f"{label}_{declaration.name}".lower().lstrip("_"))
         out.report(declaration.key, declaration.line, Entity(declaration.key, [name], True, columns))
+
+
+def _options(model: BoundDeclaration) -> dict[str, BoundDeclaration]:
+    return {option.name: option for meta in model.members("Meta") for option in meta.members()}
+
+
+def _is_set(model: BoundDeclaration, flag: str) -> bool:
+    option = _options(model).get(flag)
+    return option is not None and (option.value().text() or "").lower() != "false"
+
+
+def _stored_members(model: BoundDeclaration) -> list[BoundDeclaration]:
+    """Its own and those of its abstract bases. Any other base keeps its fields in a table of its own."""
+    bases = [base.declaration for base in model.bases if _is_set(base.declaration, "abstract")]
+    inherited = {member.name: member for base in reversed(bases) for member in _stored_members(base)}
+    return list((inherited | {member.name: member for member in model.members()}).values())

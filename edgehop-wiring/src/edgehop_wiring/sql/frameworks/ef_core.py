@@ -59,7 +59,8 @@ def _columns(entity: BoundType) -> dict[str, str]:
     columns = {}
     classes = [each.declaration for each in entity.ancestors() if each.declaration.kind != "interface"]
     for member in (member for each in classes for member in each.members()):
-        is_mapped = member.kind == "property" and "public" in member.modifiers and "static" not in member.modifiers
+        modifiers = set(member.modifiers)
+        is_mapped = member.kind == "property" and "public" in modifiers and modifiers.isdisjoint(("static", "computed"))
         if member.key and is_mapped and _is_scalar(member.type) and not member.attributes("NotMapped"):
             names = [column.argument(0, "name").text() for column in member.attributes("Column")]
             columns[member.key] = next(filter(None, names), member.name)

@@ -1,7 +1,7 @@
 """The declarative models of SQLAlchemy, Flask-SQLAlchemy and SQLModel."""
 
 from edgehop import BoundDeclaration, DeclarationPattern, Fragment, Framework
-from edgehop_wiring.sql.records import Entity, Name
+from edgehop_wiring.sql.records import Entity, Name, snake_case
 
 _COLUMNS = ("Column", "mapped_column")
 _RELATIONS = ("relationship", "Relationship")
@@ -30,5 +30,12 @@ class SqlAlchemy(Framework):
             if given or is_sqlmodel or (member.type and member.type.name == "Mapped"):
                 columns[member.key] = next((name for name in given if "{}" not in name), member.name)
         if table or (has_key and columns):
-            name = Name.of(table or declaration.name.lower())
+            by_convention = declaration.name.lower() if is_sqlmodel else snake_case(declaration.name)
+            name = Name.of(_schema(declaration), table or by_convention)
             out.report(declaration.key, declaration.line, Entity(declaration.key, [name], True, columns))
+
+
+def _schema(model: BoundDeclaration) -> str:
+    """`__table_args__` is a dictionary, or a tuple that ends with one."""
+    options = [item for member in model.members("__table_args__") for item in member.value().items()[-1:]]
+    return next((name for each in options if (name := each.field("schema").text()) and "{}" not in name), "")

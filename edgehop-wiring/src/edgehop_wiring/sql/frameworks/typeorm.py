@@ -1,9 +1,7 @@
 """TypeORM's entities."""
 
-import re
-
 from edgehop import BoundCall, BoundDeclaration, DeclarationPattern, Fragment, Framework
-from edgehop_wiring.sql.records import Entity, Name
+from edgehop_wiring.sql.records import Entity, Name, snake_case
 
 _ENTITIES = ("typeorm.Entity", "typeorm.ViewEntity")
 
@@ -21,8 +19,7 @@ class TypeOrm(Framework):
                     columns[member.key] = _option(decorator, "name") or by_convention
         for entity in declaration.attributes(*_ENTITIES) if declaration.key else ():
             assert declaration.key
-            by_convention = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", declaration.name).lower()
-            table = _option(entity, "name") or _known(entity.argument(0).text()) or by_convention
+            table = _option(entity, "name") or _known(entity.argument(0).text()) or snake_case(declaration.name)
             name = Name.of(_option(entity, "schema") or "", table)
             out.report(declaration.key, declaration.line, Entity(declaration.key, [name], True, columns))
 
