@@ -65,7 +65,7 @@ def test_routes_shows_authorisation_and_coverage_and_what_is_not_followed_is_a_l
     answer = queries.routes()
     coverage = answer.coverage
     assert (coverage.seen, coverage.linked, coverage.unmatched, coverage.unknown_client) == (6, 2, 2, 2)
-    assert [site.name for site in answer.unknown_client] == ["GET /api/inks", "PUT /api/nibs"]
+    assert [site.name for site in answer.unknown_client] == ["GET /api/inks", "PUT {}/api/nibs"]
     assert [site.name for site in answer.unmatched] == ["GET /nowhere"]
     assert ([site.name for site in answer.ambiguous], coverage.ambiguous) == (["GET /alive"], 1)
 
@@ -83,3 +83,24 @@ def test_rename_follows_the_conventions_of_markup_or_refuses(queries, tmp_path):
     page = FILES["Shop/Pages/Cart.cshtml"].replace("top-bar", "side-bar").replace('handler="Add', 'handler="PutIn')
     assert (tmp_path / "app/Shop/Pages/Cart.cshtml").read_text() == page.replace('"Stock"', '"Supply"')
     assert 'RedirectToAction("Supply")' in (tmp_path / "app/Shop/Code.cs").read_text()
+
+
+def test_unknown_clients_of_other_languages_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setenv("EDGEHOP_HOME", str(tmp_path / "home"))
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/inks.py").write_text(
+        "import strange, requests\n"
+        "def odd(root): return strange.get(f'{root}/inks')\n"
+        "def known(root): return requests.get(f'{root}/pens')\n"
+        "def other(): return strange.get('key')\n"
+        "@strange.get('/served')\n"
+        "def served(): pass\n"
+    )
+    (tmp_path / "app/Nibs.java").write_text(
+        'import org.strange.Web; class Nibs { void add(String root) { Web.post(root + "/nibs"); } }'
+    )
+    repo = Repository.locate(tmp_path / "app")
+    repo.index()
+    answer = Queries(repo).routes()
+    assert [site.name for site in answer.unknown_client] == ["GET {}/inks", "POST {}/nibs"]
+    assert [site.name for site in answer.unmatched] == ["GET {}/pens"]

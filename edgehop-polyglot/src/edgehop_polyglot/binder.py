@@ -11,6 +11,7 @@ from edgehop_polyglot.engine.calls import PendingCall
 from edgehop_polyglot.engine.expressions import Evaluator
 from edgehop_polyglot.engine.ir import Annotation, Mode, Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Engine, Language
+from edgehop_polyglot.engine.requests import is_like_request
 from edgehop_polyglot.engine.values import Foreign, Found, Module, Rival, Target, Type, Value
 from edgehop_polyglot.hosting.attributes import attribute
 from edgehop_polyglot.hosting.views import Host
@@ -93,6 +94,8 @@ class Binder(Evaluator):
         self.note_call(name.rpartition(".")[2])
         if self.language.may_be_missing(self.program, self.file.path, name):
             self.miss(name.rpartition(".")[2], call.line)
+        elif is_like_request(call.name, call.written):
+            self.miss(name, call.line)  # in full, so that it is no lead for the repository's own `get`
         for value in call.values:
             if isinstance(value, Type) and value.symbol:
                 self.language.handed_out(self.program, value, name, True, self.out)

@@ -45,12 +45,13 @@ IMPLICIT = "implicit"  # the rule of a call that the language makes unnamed
 class PendingCall:
     """A call whose arguments are evaluated once each: lambdas last, when the callee has said what they take."""
 
-    __slots__ = ("labels", "line", "name", "pending", "rule", "type_arguments", "values")
+    __slots__ = ("labels", "line", "name", "pending", "rule", "type_arguments", "values", "written")
 
     def __init__(
         self, name: str, line: int, labels: tuple[str, ...] | None, type_arguments: Sequence[TypeName | None]
     ) -> None:
         self.name, self.line, self.labels, self.type_arguments = name, line, labels, type_arguments
+        self.written: Sequence[Expr] = ()
         self.values: list[Value] = []
         self.rule: str | None = None
         self.pending: dict[int, Expr] = {}

@@ -94,6 +94,7 @@ class Evaluator(OperatorEvaluator):
 
     def prepare(self, name: str, line: int, arguments: Arguments, types: Sequence[TypeName | None] = ()) -> PendingCall:
         call = PendingCall(name, line, arguments.labels, types)
+        call.written = arguments.values
         for ref in types:
             self.written(ref, line)
         for position, argument in enumerate(arguments.values):

@@ -18,7 +18,7 @@ _SENDING: Final = re.compile(
     re.IGNORECASE,
 )
 _URL_ARGUMENT: Final = (
-    r"""(?:<[^()]*>)?\(\s*(?:["'](?P<verb>GET|POST|PUT|PATCH|DELETE)["'],\s*)?(?:[\w.]+\s*\+\s*)?"""
+    r"""(?:<[^()]*>)?\(\s*(?:["'](?P<verb>GET|POST|PUT|PATCH|DELETE)["'],\s*)?(?P<base>[\w.]+\s*\+\s*)?"""
     r"""[$@f]*["'`](?P<url>(?:https?:/|\$?\{[^{}]*\}|(?:api|v\d)\b)?/[\w{$][^"'`\s]*)"""
 )
 _PLACEHOLDER: Final = re.compile(r"\$?\{[^{}]*\}?")
@@ -71,6 +71,8 @@ def _like_requests(reading: Reading) -> Iterator[Unbound]:
         for line in row.lines:
             if found := call.search(" ".join(lines[line - 1 : line + 1])):
                 url = _PLACEHOLDER.sub("{}", found["url"]).partition("?")[0]
+                if found["base"]:
+                    url = "{}" + url
                 verb = sending["verb"] or found["verb"] or "*"
                 yield Unbound("HTTP_CALLS", row.source, f"{verb.upper()} {url}", row.source_doc, (line,))
 
