@@ -159,3 +159,19 @@ def test_packages_tells_the_used_from_the_merely_declared(queries):
     found = [(each.package, each.imports) for each in queries.packages().packages]
     assert found == [("Polly", 1), ("Dapper", 0), ("ky", 1), ("left-pad", 0)]
     assert [site.source_doc for site in queries.packages(package="ky").packages[0].sites] == ["web/src/cart.ts"]
+
+
+def test_a_table_is_not_used_through_a_member_that_other_tables_share(graph):
+    for column in ("orders.id", "orders.total", "buyers.id"):
+        graph.add(column, "Field", language="sql")
+    graph.add("Entity.Id", "Property")
+    graph.add("Order.Total", "Property")
+    for member, column in [("Entity.Id", "orders.id"), ("Entity.Id", "buyers.id"), ("Order.Total", "orders.total")]:
+        graph.edge(member, column, "MAPS_TO")
+    graph.edge("Mail.Greet", "Entity.Id", "USES")
+    graph.edge("Till.Sum", "Order.Total", "USES")
+    queries = graph.save()
+    assert refs(queries.get_callers("orders.total").callers) == ["Order.Total", "Till.Sum"]
+    shared = queries.get_callers("orders.id")
+    assert refs(shared.callers) == ["Entity.Id"]
+    assert "other tables are not listed: Entity.Id" in shared.incomplete[0]

@@ -24,6 +24,8 @@ def walk_users(
     if nodes[0].language in _NOT_CODE:
         mapped = list(walk(reading, ids, "in", roles.both_ways, 1, ambiguous=ambiguous).steps.values())
     starts = ids | {step.id for step in mapped}
+    if nodes[0].language == "sql":
+        starts -= _shared_among_tables(reading, [step.id for step in mapped])
     direct = walk(reading, starts, "in", types, 1, dispatch=dispatch, ambiguous=ambiguous)
     uses = [step for step in _with_access(direct.arrivals, access) if step.id not in ids]
     first_steps = _merged(uses if access else [*mapped, *uses])
@@ -35,6 +37,16 @@ def walk_users(
         found.ambiguous |= {id_: replace(step, depth=step.depth + 1) for id_, step in further.ambiguous.items()}
     found.ambiguous |= {step.id: step for step in _with_access(direct.ambiguous.values(), access)}
     return found
+
+
+def _shared_among_tables(reading: Reading, ids: list[str]) -> set[str]:
+    """Those that map to several tables, as a base class's `Id` does. A use of one does not say which it is about."""
+    edges = reading.snapshot.edges(ids, "out", reading.roles.both_ways)
+    shared = {id_ for id_ in ids if len(edges[id_]) > 1}
+    if shared:
+        refs = ", ".join(sorted(reading.ref(node) for node in reading.nodes(shared).values()))
+        reading.note(f"The users of what also maps to other tables are not listed: {refs}.")
+    return shared
 
 
 def _with_access(steps: Iterable[Step], access: str | None) -> list[Step]:
