@@ -9,7 +9,7 @@ from edgehop_oxc.binding.links import Link, Linker
 from edgehop_oxc.body import Role
 from edgehop_oxc.checker import targets
 from edgehop_oxc.checker.context import Checker
-from edgehop_oxc.checker.types import PACKAGE, Anonymous, Instance, Table
+from edgehop_oxc.checker.types import ANY, PACKAGE, Anonymous, Instance, Table, alternatives
 from edgehop_oxc.hosting.imports import foreign
 from edgehop_oxc.installed import PackageChecker
 from edgehop_oxc.project.installed import homes, package_name_of
@@ -55,7 +55,7 @@ class PackageLinker(Linker):
         if role in _CALLS and not certain:
             added += [Link(OUTSIDE, _qualified_name(each)) for each in declared[:1] if not each.is_variable]
         is_settled = (declared and not certain) or (added and all(link.is_bound for link in typed))
-        return [*(certain if is_settled else links), *added]
+        return [*(certain if is_settled and not self._may_be_anything(index) else links), *added]
 
     def _imported_name(self, callee: int) -> str | None:
         """`axios.get`, for a callee that is an import or a member of one. No typings need be read for that."""
@@ -67,6 +67,11 @@ class PackageLinker(Linker):
         ):
             return None
         return imported.dotted if imported.names else f"{imported.package}.default"
+
+    def _may_be_anything(self, index: int) -> bool:
+        """Whether it is a member of a union that has a part of no known type."""
+        row = self._table.rows[index]
+        return isinstance(row, r.Get) and ANY in alternatives(self._typed_checker.type_at(self._typed_table, row.owner))
 
     def _is_of_package(self, index: int) -> bool:
         """Whether it is a member of what a package exports, or of what one of our shapes outlines."""
