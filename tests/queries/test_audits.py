@@ -56,7 +56,7 @@ def test_a_named_element_of_xaml_is_never_unused_for_certain(tmp_path):
     )
     with Repository(tmp_path) as repo:
         repo.index()
-        assert "Page.Pressed" in refs(Queries(repo).unused().with_leads)
+        assert refs(Queries(repo).unused().certain) == []
 
 
 def test_doubt_passes_through_the_members_of_a_type(tmp_path):

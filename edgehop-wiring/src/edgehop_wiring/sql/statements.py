@@ -15,6 +15,10 @@ _ENDS: Final = frozenset(
     DEALLOCATE CREATE ALTER DROP GRANT LOOP BREAK GOTO WAITFOR OPTION PERFORM""".split()  # noqa: SIM905
 )
 _CONTINUES_AFTER: Final = frozenset(["UNION", "ALL", "EXCEPT", "INTERSECT", "THEN", "DO", "FOR", "KEY", "OR"])
+# What follows one of these is a name or a function, as in `SELECT open` and MySQL's `= IF(…)`.
+_BEFORE_OPERAND: Final = frozenset(
+    ". , = < > <= >= <> + - * / SELECT DISTINCT FROM JOIN WHERE AND NOT ON AS SET HAVING".split()  # noqa: SIM905
+) | {"ORDER BY", "GROUP BY"}
 _NO_STATEMENT_AFTER: Final = frozenset(["AFTER", "BEFORE", "OF", "FOR", "OR", ",", "GRANT"])  # a trigger's events
 _ACTIONS: Final = frozenset(["CASCADE", "SET", "NO", "RESTRICT"])  # `ON DELETE CASCADE`
 
@@ -68,5 +72,4 @@ def _starts(words: Sequence[Word], position: int) -> bool:
 
 
 def _ends(words: Sequence[Word], position: int) -> bool:
-    is_part_of_a_name = keyword_at(words, position - 1) in (".", ",")
-    return words[position].keyword in _ENDS and not is_part_of_a_name
+    return words[position].keyword in _ENDS and keyword_at(words, position - 1) not in _BEFORE_OPERAND
