@@ -62,6 +62,17 @@ func (o *oracle) findPackages() error {
 	})
 }
 
+// listError appends to the file that TRUTH_ERRORS names, if it names one.
+func listError(err error) {
+	problem, _ := err.(types.Error)
+	file, unopened := os.OpenFile(os.Getenv("TRUTH_ERRORS"), os.O_APPEND|os.O_WRONLY, 0)
+	if unopened == nil && problem.Fset != nil {
+		defer file.Close()
+		at := problem.Fset.Position(problem.Pos)
+		fmt.Fprintf(file, "%s:%d\t%q\n", at.Filename, at.Line, problem.Msg)
+	}
+}
+
 func (o *oracle) check(importPath string, info *types.Info, names ...[]string) (*types.Package, []*ast.File) {
 	var files []*ast.File
 	for _, group := range names {
@@ -73,7 +84,7 @@ func (o *oracle) check(importPath string, info *types.Info, names ...[]string) (
 			files = append(files, o.parsed[name])
 		}
 	}
-	config := types.Config{Importer: o, Error: func(error) {}, FakeImportC: true}
+	config := types.Config{Importer: o, Error: listError, FakeImportC: true}
 	checked, _ := config.Check(importPath, o.positions, files, info)
 	return checked, files
 }

@@ -148,7 +148,8 @@ public class Truth extends TreePathScanner<Void, Element> {
         var files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
         var paths = Files.walk(root).filter(p -> p.toString().endsWith(".java") && !p.endsWith("module-info.java")).sorted().toList();
         var options = List.of("-proc:none", "-Xmaxerrs", "1000000", "-XDshould-stop.ifError=FLOW", "-cp", "");
-        var task = (JavacTask) compiler.getTask(null, files, diagnostic -> {}, options, null, files.getJavaFileObjectsFromPaths(paths));
+        var diagnostics = new DiagnosticCollector<JavaFileObject>();
+        var task = (JavacTask) compiler.getTask(null, files, diagnostics, options, null, files.getJavaFileObjectsFromPaths(paths));
         var truth = new Truth(root, task);
         var units = task.parse();
         new TreeScanner<Void, Void>() {
@@ -158,6 +159,12 @@ public class Truth extends TreePathScanner<Void, Element> {
             }
         }.scan(units, null);
         task.analyze();
+        if (System.getenv("TRUTH_ERRORS") != null) {
+            var errors = diagnostics.getDiagnostics().stream()
+                .filter(d -> d.getKind() == Diagnostic.Kind.ERROR && d.getSource() != null)
+                .map(d -> d.getSource().getName() + ":" + d.getLineNumber() + " " + d.getCode() + "\t" + d.getMessage(null).replace('\n', ' '));
+            Files.write(Path.of(System.getenv("TRUTH_ERRORS")), errors.toList(), StandardOpenOption.APPEND);
+        }
         for (CompilationUnitTree unit : units) {
             truth.unit = unit;
             truth.text = unit.getSourceFile().getCharContent(true).toString();
