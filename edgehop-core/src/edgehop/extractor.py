@@ -72,7 +72,9 @@ class Occurrence(Struct, frozen=True, order=True):
     line: int
     column: int
     key: str
-    role: str = "reference"  # or "declaration"
+    # Or "declaration". Two more make leads, and no edits; their key is any node of the file. "unsure": it may have to
+    # match a symbol that it is not bound to. "inferred": it is a member of an object that may be of other types too.
+    role: str = "reference"
     prefix: str = ""  # written around a new name: `{ a }` becomes `{ a: b }` with the prefix "a: "
     suffix: str = ""
     # A line, a column and a text that a rename puts there: `new { box.a }` becomes `new { a = box.b }`.

@@ -1,7 +1,7 @@
 """Python, Go, Java, Rust, C, C++, Ruby, PHP, Kotlin and Swift for EdgeHop."""
 
 from edgehop import Extractor, LazyFramework, hookimpl
-from edgehop_polyglot.extractor import LanguageExtractor
+from edgehop_polyglot.extractor import Guest, LanguageExtractor
 from edgehop_polyglot.frameworks import FRAMEWORKS
 
 EDGEHOP_API = 1
@@ -14,12 +14,12 @@ def edgehop_extractors() -> list[Extractor]:
     return [
         LanguageExtractor("python", ".py"),
         LanguageExtractor("go", ".go"),
-        LanguageExtractor("java", ".java"),
+        LanguageExtractor("java", ".java", guest=Guest("kotlin", ".kt")),
         LanguageExtractor("rust", ".rs"),
         LanguageExtractor("c", *_C_SUFFIXES, grammars=("c", "cpp")),
         LanguageExtractor("ruby", ".rb", ".rake"),
         LanguageExtractor("php", ".php"),
-        LanguageExtractor("kotlin", ".kt"),
+        LanguageExtractor("kotlin", ".kt", guest=Guest("java", ".java")),
         LanguageExtractor("swift", ".swift"),
     ]
 

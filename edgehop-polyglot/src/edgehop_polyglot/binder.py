@@ -18,11 +18,15 @@ from edgehop_polyglot.hosting.views import Host
 
 
 def bind(language: Language, body: ir.Body, index: Index, out: Fragment) -> None:
-    program = index.shared.get(Analysis)
+    Binder(analysis_of(language, index), body, out).declare(body.file)
+
+
+def analysis_of(language: Language, index: Index) -> Engine:
+    program: Engine | None = index.shared.get(Analysis)
     if program is None:
         program = index.shared[Analysis] = Analysis(language, index)
     shapes.look_for_any(index)
-    Binder(program, body, out).declare(body.file)
+    return program
 
 
 class Binder(Evaluator):
@@ -78,7 +82,8 @@ class Binder(Evaluator):
                 if self._frameworks is not None:
                     self._note_callee(self._frameworks, key, symbols[0], receiver)
             elif key != self.owner:  # an accessor that nobody wrote stands for its field
-                access: Mode = "write" if symbols[0].name.endswith("=") else mode
+                is_setter = symbols[0].flags & ir.IS_SETTER or symbols[0].name.endswith("=")
+                access: Mode = "write" if is_setter else mode
                 self.out.edge("USES", self.owner, key, line, trust, receiver=narrowed, access=access)
 
     def mention(self, keys: Sequence[str], line: int, edge_type: str = "USES") -> None:
@@ -158,7 +163,7 @@ class Binder(Evaluator):
                 module = found.key
         if module or not isinstance(found, list):
             return [module], found
-        return sorted({self.language.lowerer.file_key(member.symbol.path) for member in found}), found
+        return sorted({self.language.file_key(member.symbol.path) for member in found}), found
 
     def declare(self, expr: ir.Declare) -> Value:
         symbol = expr.symbol
@@ -184,11 +189,15 @@ class Binder(Evaluator):
                 self.out.attribute(self.owner, attribute(self._host, expr, annotation))
         self.language.declared(self.program, symbol, self.line, self.out)
         self.evaluate(expr.body)
+        self.leave_declaration(expr)
         if self._frameworks is not None and is_node:
             self._show(self._frameworks, expr)
         self.reassigned, self._has_wanted_call = outer_reassigned, outer_has_wanted_call
         self.frame, self.owner, self._container, self.locals, self.receivers, self.is_static, self.results = outer
         return self.types.of_symbol(symbol) if symbol.kind == ir.TYPE else None
+
+    def leave_declaration(self, expr: ir.Declare) -> None:
+        """Its body is bound, and its variables are still in view."""
 
     def _show(self, frameworks: Frameworks, expr: ir.Declare) -> None:
         """Tell the frameworks of a declaration and its calls."""

@@ -68,7 +68,9 @@ class Access:
             return Functions(tuple([member for member in found if member.symbol.kind == ir.FUNCTION]), receiver)
         if symbol.kind == ir.MODULE:
             return Module(symbol.scope, symbol.key)
-        if line:
+        if symbol.flags & ir.IS_ACCESSOR:
+            self._call_accessors(found, line, receiver, mode)
+        elif line:
             self.reach("USES", [member.symbol for member in found], line, receiver, mode=mode)
         if symbol.kind == ir.TYPE:
             return Static(self.types.of_found(found, ()), is_named=True)
@@ -77,6 +79,14 @@ class Access:
             found = [member for member in found if member.symbol.type] or found
         values = [self._seen_from(self.types.value(symbol), bindings, receiver) for symbol, bindings in found]
         return values[0] if len(values) == 1 else join(values)
+
+    def _call_accessors(self, found: list[Member], line: int, receiver: Target | None, mode: Mode) -> None:
+        getters = [member.symbol for member in found if not member.symbol.flags & ir.IS_SETTER]
+        setters = [member.symbol for member in found if member.symbol.flags & ir.IS_SETTER]
+        if getters and mode != "write":
+            self.reach("CALLS", getters, line, receiver)
+        if setters and mode != "read":
+            self.reach("CALLS", setters, line, receiver)
 
     def _seen_from(self, value: Value, bindings: Bindings, receiver: Type | None) -> Value:
         if not isinstance(value, Type) or not (value.arguments or isinstance(value, Variable)):

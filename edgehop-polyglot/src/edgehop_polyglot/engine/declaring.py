@@ -127,6 +127,12 @@ class Lowerer(ExpressionLowerer):
         unparsed = [(self.line(node), self.end_line(node)) for node in broken]
         return Summary(self.entries, ir.Body(self.language, body), problem, sorted(self.strings), unparsed)
 
+    def declarations(self) -> Summary:
+        """For another language's sake: what the file publishes, without its code."""
+        return Summary(
+            self.summarize().entries, ir.Body(self.language, self._declaration(self.file, None)), literals=[]
+        )
+
     def describe(self, module: str, is_always_imported: bool) -> entries.Entries:
         """The entries for a file of shapes. See `shapes.py`."""
         self.is_shape = True
@@ -182,6 +188,11 @@ class Lowerer(ExpressionLowerer):
         while container and container.symbol.kind not in (ir.TYPE, ir.EXTENSION):
             container = container.parent
         return container
+
+    def nested(self, name: str) -> Container | None:
+        """The type of this name that the declaration at hand has held so far."""
+        inner = (each for each in self._frames if each.parent is self.here and each.symbol.kind == ir.TYPE)
+        return next((each for each in inner if each.symbol.name == name), None)
 
     def publish(self, scope: str, symbol: Symbol) -> None:
         self._published.setdefault(scope, {}).setdefault(symbol.name, []).append(symbol)

@@ -87,7 +87,9 @@ IS_VIRTUAL: Final = 512
 IS_HIDDEN: Final = 1024  # looked up, but no node
 IS_OVERRIDE: Final = 2048  # says that it overrides
 IS_IMPLICIT: Final = 4096  # says that the language may call it unnamed: `operator`
-FIRST_FREE_FLAG: Final = 8192  # from here on, a language's own
+IS_ACCESSOR: Final = 8192  # a method that is used as if it were a field
+IS_SETTER: Final = 16384  # a use of it writes to the node that it stands for
+FIRST_FREE_FLAG: Final = 32768  # from here on, a language's own
 
 # Modes of a parameter.
 REQUIRED: Final = 0

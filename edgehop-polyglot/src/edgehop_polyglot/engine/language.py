@@ -86,6 +86,10 @@ class Language:
         scopes = program.scopes.frame(symbol.key if symbol.kind == ir.MODULE else symbol.frame).scopes
         return next((scope.removeprefix(ir.ROOT) for scope in scopes if scope.startswith(ir.ROOT)), "")
 
+    def file_key(self, path: str) -> str:
+        """That of a file's node."""
+        return self.lowerer.file_key(path)
+
     def plan(self, tree: SourceTree, paths: list[str]) -> Plan:
         return Plan([Unit(path) for path in paths])
 

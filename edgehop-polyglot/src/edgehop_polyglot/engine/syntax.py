@@ -1,12 +1,15 @@
 """Reading a tree-sitter tree: parsing, text, lines and comments. Every helper takes a missing node calmly."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from typing import ClassVar
 
 from tree_sitter import Language, Node, Parser
+
+from edgehop_polyglot.engine.words import Located, Word, tokens
 
 _COMMENT_MARKS = re.compile(r"^\s*(?:/\*+!?|\*+(?!/)|//+!?|#+)|\*+/\s*$")
 _LONGEST_SUMMARY = 300
@@ -83,6 +86,9 @@ def _damage(root: Node) -> int:
 class Source:
     """A file's text. Tree-sitter's offsets count the bytes of its UTF-8 form."""
 
+    word_at: ClassVar[Callable[[int, Node], Word | None] | None] = None  # a language without it offers no rename
+    sought: str | None = None  # the name whose spellings are `Located`
+
     def __init__(self, text: str, grammar_name: str) -> None:
         self.grammar_name = grammar_name
         self._parser = Parser(grammar(grammar_name))
@@ -104,18 +110,32 @@ class Source:
                         root, self._bytes = other, repaired
         return root
 
+    def words(self, name: str) -> list[Word] | None:
+        read = type(self).word_at
+        if read is None:
+            return None
+        found = [read(offset, token) for offset, token in tokens(self.parse(), self._bytes, name)]
+        return [word for word in found if word]
+
     @contextmanager
     def fragment(self, text: str, line: int) -> Iterator[Node]:
         """Parse code that the grammar left as tokens or a string. Within the block, only its nodes can be read."""
-        outer = self._bytes, self._first_line
-        self._bytes, self._first_line = text.encode("utf-8", "replace"), line
+        outer = self._bytes, self._first_line, self.sought
+        self._bytes, self._first_line, self.sought = text.encode("utf-8", "replace"), line, None
         try:
             yield self._parser.parse(self._bytes).root_node
         finally:
-            self._bytes, self._first_line = outer
+            self._bytes, self._first_line, self.sought = outer
 
     def text(self, node: Node | None) -> str:
-        return self._bytes[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
+        if node is None:
+            return ""
+        text = self._bytes[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        if text != self.sought:
+            return text
+        located = Located(text)
+        located.offset = node.start_byte
+        return located
 
     def compact(self, node: Node | None) -> str:
         """A node's text, the same however it is laid out."""

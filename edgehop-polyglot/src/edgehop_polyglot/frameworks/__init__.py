@@ -28,4 +28,6 @@ FRAMEWORKS = [
     _framework("rails:Rails", "ruby", "< Application", "< ActionController", "< ActiveRecord", "Sidekiq::"),
     _framework("rails_routes:RailsRoutes", "ruby", ".routes.draw"),
     _framework("spring:Spring", "java kotlin", "springframework", "Controller", "@FeignClient"),
+    _framework("spring_data:KotlinSpringData", "kotlin", "springframework.data"),
+    _framework("spring_data:SpringData", "java", "springframework.data"),
 ]

@@ -7,6 +7,10 @@ UNNAMED_USES = (
 )
 
 
+def file_key(path: str) -> str:
+    return f"Namespace:{'kotlin' if path.lower().endswith('.kt') else 'java'}|{path}"
+
+
 def split_import(dotted: str, is_wildcard: bool) -> tuple[str, ...]:
     """The package, as far as its spelling tells, then the names within it."""
     names = dotted.split(".")

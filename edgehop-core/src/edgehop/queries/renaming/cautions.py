@@ -8,13 +8,17 @@ from edgehop.model import Node
 from edgehop.queries.answers import Lead
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.leads import find_leads
+from edgehop.queries.renaming import duck_typing
 from edgehop.queries.renaming.files import Sources
 from edgehop.queries.renaming.planning import Plan
 
 # The other kinds say that a symbol may be in use, but not that its name is.
 _OF_THE_NAME: Final = frozenset(["unbound", "ambiguous", "literal", "unread", "unparsed"])
 # The entry points that go by name. Others, such as "is a component's parameter", hold under any.
-_BY_NAME: Final = re.compile(r"\b(?:overrid|implement|lifecycle|runtime|convention|startup|middleware|handler|generat)")
+_BY_NAME: Final = re.compile(
+    r"\b(?:overrid|implement|lifecycle|runtime|convention|startup|middleware|handler|generat"
+    r"|its library|program starts)"
+)
 
 
 def leads(reading: Reading, sources: Sources, plan: Plan) -> list[Lead]:
@@ -25,6 +29,7 @@ def leads(reading: Reading, sources: Sources, plan: Plan) -> list[Lead]:
         reading.note(lead.reason)
     return [
         *by_name,
+        *duck_typing.leads(reading, plan),
         *(lead for lead in found if _keeps_old_name(sources, plan, lead) and not _pins_outside_name(plan, lead)),
         *(
             Lead("unchecked", f"Its encoding is only guessed to be {encoding}, and may not hold '{plan.new}'.", path)

@@ -4,6 +4,7 @@
 not, such as two members of one name.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -33,6 +34,7 @@ def find(reading: Reading, sources: Sources, plan: Plan) -> list[str]:
         *_namesakes(reading, plan),
         *_names_fixed_elsewhere(reading, sources, plan),
         *_razor_directives(sources, plan),
+        *_go_imports(reading, sources, plan),
         *_captures(reading, sources, plan),
         *(f"{move.target} exists already." for move in plan.moves if sources.is_taken(move)),
     ]
@@ -86,6 +88,20 @@ def _razor_directives(sources: Sources, plan: Plan) -> Iterator[str]:
         if words.is_razor_directive(edit.new, edit.source_doc) and sources.before(edit).endswith("@"):
             place = f"{edit.source_doc}:{edit.line}"
             yield f"`@{edit.new}` at {place} would be read as a Razor directive; write `@({edit.old})` there first."
+
+
+def _go_imports(reading: Reading, sources: Sources, plan: Plan) -> Iterator[str]:
+    """A name that a package declares cannot be that of an import in any of its files."""
+    subject = next(iter(plan.nodes.values()))
+    owner = reading.snapshot.owners([subject.id]).get(subject.id)
+    if tier_of(subject.id) != "go" or owner is None or owner.kind != "Namespace":
+        return
+    new, folder = re.escape(plan.new), posixpath.dirname(subject.source_doc or "")
+    imported = re.compile(rf'\s*(?:import\s+)?(?:{new}\s+"[^"]+"|"(?:[^"]*/)?{new}(?:/v\d+)?")\s*(?://.*)?')
+    for path in sorted(reading.snapshot.source_docs()):
+        is_sibling = path.endswith(".go") and posixpath.dirname(path) == folder
+        if is_sibling and any(map(imported.fullmatch, sources.lines(path))):
+            yield f"The name is taken by an import in {path}."
 
 
 def _captures(reading: Reading, sources: Sources, plan: Plan) -> Iterator[str]:

@@ -39,6 +39,8 @@ class Plan(Struct):
     edits: list[Edit] = []
     moves: list[Move] = []
     bound: set[Place] = set()  # where the old name means any node, renamed or not
+    unsure: set[Place] = set()  # these two are the occurrences with those roles
+    inferred: set[Place] = set()
     obstacles: list[str] = []
     followed: set[str] = set()  # the nodes whose conventional spellings are edited too
 
@@ -53,6 +55,7 @@ def plan(reading: Reading, sources: Sources, node: Node, new_name: str) -> Plan:
     planner.follow_two_way_binding(subject)
     planner.follow_interop()
     planner.follow_conventions()
+    planner.move_java_files()
     if _is_named_by_its_file(subject):
         planner.move_component(subject)
     elif not any(edit.role == "declaration" for edit in planner.plan.edits):
@@ -144,6 +147,15 @@ class _Planner:
                     self.plan.edits += [edit for edit in edits if edit.old != edit.new]
                     self.plan.followed.add(node.id)
 
+    def move_java_files(self) -> None:
+        """A public class must be in the file of its name, and any other that is there is best kept so."""
+        owners = self._reading.snapshot.owners(self.plan.nodes)
+        for node in self.plan.nodes.values():
+            path = PurePosixPath(node.source_doc or "")
+            is_outermost = node.id in owners and owners[node.id].kind == "Namespace"
+            if node.kind == "NamedType" and is_outermost and path.name == f"{self.plan.old}.java":
+                self.plan.moves.append(Move(str(path), str(path.parent / f"{self.plan.new}.java")))
+
     def move_component(self, component: Node) -> None:
         old, new = self.plan.old, self.plan.new
         path = PurePosixPath(component.source_doc or "")
@@ -165,7 +177,12 @@ class _Planner:
         found, silent = self._occurrences(name)
         places: dict[Place, dict[str, Occurrence]] = defaultdict(dict)
         for path, id_, place in found:
-            places[path, place.line, place.column][id_] = place
+            if place.role == "unsure":
+                self.plan.unsure.add((path, place.line, place.column))
+            elif place.role == "inferred":
+                self.plan.inferred.add((path, place.line, place.column))
+            else:
+                places[path, place.line, place.column][id_] = place
         self.plan.bound.update(places)
         if silent:
             self._reading.note(f"`{name}` could not be bound in {silent[0]}{' and others' * (len(silent) > 1)}.")

@@ -37,7 +37,7 @@ _NOT_FOR_MEMBERS: Final = {
     "": "Clone Deconstruct EqualityContract Equals Finalize GetHashCode GetType PrintMembers ToString value__",
     "js": "__proto__ constructor prototype then toJSON toString valueOf",
     "java": "clone equals finalize getClass hashCode notify notifyAll toString valueOf values wait yield",
-    "go": "init main",
+    "go": "init main Error Format GoString MarshalJSON MarshalText String UnmarshalJSON UnmarshalText Unwrap",
 }
 _RAZOR: Final = (
     "addTagHelper attribute await functions implements inherits inject page removeTagHelper tagHelperPrefix "

@@ -20,6 +20,7 @@ from edgehop_polyglot.engine.lowering import (
     written_to,
 )
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, parts
+from edgehop_polyglot.languages.go import words
 
 CHANNEL = "chan"
 _TEST = re.compile(r"(?:Test|Benchmark|Fuzz|Example)(?![a-z])")
@@ -46,6 +47,7 @@ EMBEDDERS = ListFamily(
 class GoLowerer(Lowerer):
     language = "go"
     tag = "go"
+    word_at = words.word_at
     transparent = "parenthesized_expression expression_statement literal_element"
     blocks = (
         "block if_statement for_statement expression_switch_statement expression_case default_case communication_case"

@@ -32,6 +32,9 @@ class Java(Language):
     implicit_calls: ClassVar = {ir.EACH: "iterator", ir.ENTER: "close"}
     iterator_calls: ClassVar = {ir.EACH: "hasNext next"}
 
+    def file_key(self, path: str) -> str:
+        return jvm.file_key(path)
+
     def undeclared_is_external(self, name: str, use: int) -> bool:
         return use == AS_VALUE
 
@@ -46,7 +49,7 @@ class Java(Language):
         return loosened(types[0]) if types else None
 
     def may_be_missing(self, program: Program, path: str, name: str) -> bool:
-        """A missing class of the project's own packages is Kotlin's, or generated: own up to calls on it."""
+        """A missing class of the project's own packages is generated: own up to calls on it."""
         owner = name.rpartition(".")[0]
         package = program.scopes.frame(JavaLowerer.file_key(path)).scopes[-1].removeprefix(ir.ROOT)
         organisation = ".".join(package.split(".")[:2])

@@ -16,6 +16,7 @@ from edgehop_polyglot.engine.lowering import (
 )
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts
 from edgehop_polyglot.languages import jvm
+from edgehop_polyglot.languages.java import lombok, words
 
 _FLAGS = {"static": ir.IS_STATIC, "abstract": ir.IS_ABSTRACT, "private": ir.IS_PRIVATE}
 _TYPE_FLAVORS = {"annotation_type_declaration": "annotation"}
@@ -25,6 +26,8 @@ class JavaLowerer(Lowerer):
     language = "java"
     tag = "java"
     overloads = True
+    word_at = words.word_at
+    _has_lombok = False
     transparent = "parenthesized_expression expression_statement"
     string_contents = ("string_fragment", "multiline_string_fragment", "escape_sequence")
     _switched: Expr = None  # the subject of the `switch` at hand
@@ -37,12 +40,14 @@ class JavaLowerer(Lowerer):
     def lower_file(self, root: Node) -> Expr:
         self.file.symbol.scope = ir.ROOT + self.compact(last(child(root, "package_declaration")))
         self.file.searched = (self.file.symbol.key, self.file.symbol.scope)
+        self._has_lombok = b"lombok." in self._bytes
         return self.search(root)
 
     def type_of(self, node: Node | None) -> TypeName | None:
         match kind(node):
             case "type_identifier" | "identifier":
-                return None if (name := self.text(node)) == "var" else ir.named(name)
+                name = self.text(node)
+                return None if name == "var" or (name == "val" and self._has_lombok) else ir.named(name)
             case "integral_type" | "floating_point_type" | "boolean_type" | "void_type":
                 return ir.built_in(self.text(node))
             case "generic_type":
@@ -64,6 +69,9 @@ class JavaLowerer(Lowerer):
             for _ in range(1 if dimensions.type == "dimensions_expr" else min(self.text(dimensions).count("["), 9)):
                 type = ir.built_in(ir.ARRAY, type)
         return type
+
+    def _declared_type(self, declaration: Node, declarator: Node) -> TypeName | None:
+        return self._dimensioned(self.type_of(field(declaration, "type")), declarator)
 
     def _type_parameters(self, node: Node) -> tuple[ir.TypeParameter, ...]:
         listed = parts(field(node, "type_parameters"))
@@ -162,7 +170,10 @@ class JavaLowerer(Lowerer):
         components = self._components(node) if flavor == "record" else None
         is_default = flavor == "class" and bases and not child(body, "constructor_declaration")
         constructed = ir.BaseConstructors(self.line(name), ()) if is_default else None
-        return self.end(effects(components, constructed, self.lower(body)))
+        members = self.lower(body)
+        if self._has_lombok:
+            lombok.Generator(self, node, self._declared_type).generate()
+        return self.end(effects(components, constructed, members))
 
     on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
     on_annotation_type_declaration = on_class_declaration

@@ -60,6 +60,10 @@ List Set <E> : Collection<E>
   get getOrNull removeAt removeFirst removeLast () E
 MutableList ArrayList ArrayDeque Array array <E> : List<E>
 MutableSet HashSet LinkedHashSet <E> : Set<E>
+Optional <E>
+  get orElse orElseGet orElseThrow () E
+  map (fn<E,R>) Optional<R>
+  filter ifPresent (fn<E,_>) Optional<E>
 Map <K,V>
   $index V
   $each tuple<K,V>
@@ -118,6 +122,9 @@ class Kotlin(Language):
         **{ir.PREFIX + sign: name for sign, name in _UNARY.items()},
     }
     iterator_calls: ClassVar = {ir.EACH: "hasNext next"}
+
+    def file_key(self, path: str) -> str:
+        return jvm.file_key(path)
 
     def undeclared_is_external(self, name: str, use: int) -> bool:
         return name[:1].isupper()

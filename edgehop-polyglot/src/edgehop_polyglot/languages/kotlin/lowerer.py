@@ -39,8 +39,11 @@ class KotlinLowerer(KotlinExpressionLowerer):
         yield (source := _CLOSING_BRACE.sub(b";", source))
         yield _LONE_ANNOTATION.sub(blank, source)
 
+    def package_scope(self, root: Node) -> str:
+        return ir.ROOT + self.compact(first(child(root, "package_header")))
+
     def lower_file(self, root: Node) -> Expr:
-        self.file.symbol.scope = ir.ROOT + self.compact(first(child(root, "package_header")))
+        self.file.symbol.scope = self.package_scope(root)
         self.file.searched = (self.file.symbol.key, self.file.symbol.scope)
         return self.search(root)
 

@@ -17,6 +17,7 @@ from edgehop_polyglot.engine.lowering import (
     written_to,
 )
 from edgehop_polyglot.engine.syntax import child, field, fields, first, kind, last, parts
+from edgehop_polyglot.languages.python import words
 
 ELLIPSIS = "..."
 FIXTURE = ir.FIRST_FREE_FLAG
@@ -174,6 +175,10 @@ class PythonExpressionLowerer(Lowerer):
     # Expressions.
 
     def on_identifier(self, node: Node) -> Expr:
+        name = self.text(node)
+        owner = None if name in self.variables else self.enclosing_type()
+        if owner and self.has_declared(owner.symbol.scope, name) and words.is_class_variable(node):
+            return self.member(ir.This(), node)
         return self.name(node)
 
     def on_attribute(self, node: Node) -> Expr:
@@ -210,7 +215,7 @@ class PythonExpressionLowerer(Lowerer):
         if name == "super":
             return ir.Super()
         if name in ("isinstance", "cast") and len(pair := parts(listed)) == 2:
-            if name == "isinstance":
+            if name == "isinstance" and self.text(pair[1]).partition(".")[0] not in self.variables:
                 return ir.Test(self._tested(pair[1]), self.line(node), self.lower(pair[0]))
             if self.text(function) in ("cast", "t.cast", "typing.cast"):
                 return self.typed(pair[0], self.lower(pair[1]))

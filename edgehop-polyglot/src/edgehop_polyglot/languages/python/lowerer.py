@@ -13,6 +13,7 @@ from edgehop_polyglot.engine.lowering import (
     written_to,
 )
 from edgehop_polyglot.engine.syntax import child, children, field, fields, first, kind, last, parts, summary
+from edgehop_polyglot.languages.python import words
 from edgehop_polyglot.languages.python.expressions import (
     FIXTURE,
     PythonExpressionLowerer,
@@ -26,6 +27,8 @@ _GENERIC_ALIAS = re.compile(
 
 
 class PythonLowerer(PythonExpressionLowerer):
+    word_at = words.word_at
+
     def repairs(self, source: bytes) -> Iterator[bytes]:
         """The grammar cannot unpack a bracketed expression into a bare tuple."""
         yield _UNPACKING.sub(rb"\1 ", source)
@@ -134,6 +137,7 @@ class PythonLowerer(PythonExpressionLowerer):
             ]
         flavor = "method" if self.in_type else "function"
         flavor = "property" if flags & ir.IS_PROPERTY else "constructor" if own and called == "__init__" else flavor
+        annotations = self._annotations(decorators)  # they do not see the parameters
         prologue = self.begin_function(
             node,
             name,
@@ -146,7 +150,7 @@ class PythonLowerer(PythonExpressionLowerer):
             type_parameters=self._type_parameters(node),
             home="" if marks & {"setter", "deleter"} else None,
         )
-        self.here.annotations = self._annotations(decorators)
+        self.here.annotations = annotations
         self.here.heading.doc = self._docstring(body)
         receiver = self.let(own, ir.This()) if own else None
         metadata = effects(*[self._metadata(field(p, "type")) for p in parts(field(node, "parameters"))])
