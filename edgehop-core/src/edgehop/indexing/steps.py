@@ -77,6 +77,11 @@ def tuned_interpreter() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
+def suspend_collection() -> None:
+    """Until `tuned_interpreter` ends. For work that makes many objects and no cycles."""
+    gc.set_threshold(0)
+
+
 @contextmanager
 def blame(role: str, name: str, path: str = "") -> Iterator[None]:
     """Name the plugin in whatever it raises."""

@@ -18,7 +18,7 @@ from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.reconcile import reconcile, stored_rows
 from edgehop.indexing.report import IndexOptions, IndexReport
 from edgehop.indexing.snapshot import Snapshot
-from edgehop.indexing.steps import tuned_interpreter
+from edgehop.indexing.steps import suspend_collection, tuned_interpreter
 from edgehop.indexing.versions import CACHE_FORMAT
 from edgehop.indexing.workers import Pool, usable_cores
 from edgehop.model import Branch
@@ -83,6 +83,7 @@ def _attempt(store: Store, stem: Path, source: Source, recipe: Recipe, options: 
         extraction.run(linked=stored is not None and cache.note("state") == stored.state)
 
         options.progress("linking", 0, 1)
+        suspend_collection()
         with cache.settling():
             replaced = extraction.replaced
             wanted, ids = (link_all(cache), None) if replaced is None else link_changes(cache, replaced)
