@@ -58,6 +58,18 @@ def test_a_body_edit_rebinds_one_file(library, caller, tmp_path):
     assert (report.parsed, report.bound) == (1, 1)
 
 
+def test_a_new_method_rebinds_only_the_files_that_looked_its_name_up(tmp_path):
+    library = "class A {{ static void f() {{ }} {} }}"
+    callers = {"B.java": "class B { void b() { A.f(); } }", "C.java": "class C { void c() { A.g(); } }"}
+    write(tmp_path / "updated", callers | {"A.java": library.format("")})
+    with closing(Repository.locate(tmp_path / "updated")) as repo:
+        repo.index(jobs=1)
+        edited = {"A.java": library.format("static void g() { }")}
+        write(tmp_path / "updated", edited)
+        assert repo.index(jobs=1).bound == 2
+        assert rows(repo) == fresh_rows(tmp_path / "fresh", callers | edited)
+
+
 def test_a_changed_result_rebinds_the_files_that_inferred_it(tmp_path):
     library = "class A:\n    def go(self): ...\nclass B:\n    def go(self): ...\ndef f():\n    return {}()\n"
     write(tmp_path, {"a.py": library.format("A"), "b.py": "from a import f\nf().go()\n"})

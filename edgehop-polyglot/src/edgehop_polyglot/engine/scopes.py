@@ -58,7 +58,11 @@ class NameResolver:
         if scope.startswith(ir.ROOT):
             key = f"{scope} {name}"
             return self._index.cached(key, entries.NAMES.items, self._index, key)
-        return self.table(scope).get(name, ())
+        parts = self._index.get_for(entries.TABLES.key(scope), name)
+        if len(parts) == 1:
+            symbols: Sequence[Symbol] = parts[0].value.get(name, ())
+            return symbols
+        return [symbol for part in parts for symbol in part.value.get(name, ())]
 
     def suited(self, symbols: Sequence[Symbol], use: int) -> Sequence[Symbol]:
         """The namesakes that can be meant by this use."""

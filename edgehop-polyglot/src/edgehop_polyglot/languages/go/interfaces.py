@@ -27,9 +27,9 @@ def report(program: Program, symbol: Symbol, line: int, out: Fragment) -> None:
         seen.add(interface.key)
         wanted = method_set(program, Type(interface.name, interface))
         arguments: Bindings = {}
-        if not wanted or not all(
-            name in offered and _satisfies(program, offered[name], method, arguments) for name, method in wanted.items()
-        ):
+        if not wanted or not wanted.keys() <= offered.keys():
+            continue
+        if not all(_satisfies(program, offered[name], method, arguments) for name, method in wanted.items()):
             continue
         candidates += EMBEDDERS.items(program.index, interface.name)
         constructed = Type(interface.name, interface, tuple([arguments.get(p.name) for p in interface.type_parameters]))
