@@ -27,7 +27,7 @@ def source(context: QueryContext, path: str, first: Line = 1, last: Line = 1) ->
         raise EdgeHopError("Source is served only for the files of the graph.")
     lines = context.source_lines(path)
     if not lines:
-        raise EdgeHopError("The file cannot be read.")
+        raise EdgeHopError("The file cannot be read, or holds settings and is never shown.")
     start = max(1, min(first, len(lines)) - _LINES_AROUND)
     shown = lines[start - 1 : max(first, last) + _LINES_AROUND][:_MOST_LINES]
     return Excerpt(
