@@ -77,7 +77,7 @@ class Compiled(NamedTuple):
 def compile_(language, root):
     graph, errors = root.with_name("truth.json"), root.with_name("errors.txt")
     errors.write_bytes(b"")
-    subprocess.run(["git", "add", "-A"], cwd=root, check=True)
+    subprocess.run(["git", "add", "-A"], cwd=root, check=True, capture_output=True)
     environment = os.environ | {"TRUTH_ERRORS": str(errors)}
     subprocess.run([*LANGUAGES[language].oracle, root, graph], check=True, env=environment)
     rows = [line.partition("\t") for line in errors.read_text("utf-8").splitlines()]

@@ -48,6 +48,12 @@ RENAMED = {
         "  void f(int run) { Runnable r = A::«run»; }\n}",
         "q/B.java": "package q;\nimport static p.A.«run»;\nclass B { void g() { «run»(); } }",
     }),
+    "the base of an anonymous class, named in prose": ("A.java:1", {
+        "A.java": "class «Job» {}\nclass A { Object job = new «Job»() {}; }", "README.md": "Use `Job`.\n",
+    }),
+    "a method that no interface of the JDK's asks for": ("A.run", {
+        "A.java": "abstract class A implements Iterable<A> { void «run»() {} }",
+    }),
     "one overload": ("A.java:2", {
         "A.java": "class A {\n  void «run»() {}\n  void run(int n) { «run»(); run(1); }\n}\n"
         "class B extends A { void «run»() {} }",

@@ -104,6 +104,8 @@ class _Reader:
             symbol = symbols[node.id]
             found[_Meaning("node", symbol.path, symbol.line, symbol, f"{node.flavor} {node.is_test}")] += 1
         for edge in rows.edges:
+            if edge.type == "MENTIONS":  # prose is listed as text, and breaks nothing
+                continue
             source = symbols[edge.source]
             path = self._path(edge.source_doc) or source.path
             detail = f"{edge.type}, {edge.trust}"
@@ -118,7 +120,8 @@ class _Reader:
         name = node.simple_name
         if self._blank.search(name):  # not so for a finalizer, which is `Finalize` whatever its type is called
             name = self._new_names.get(node.id, name)
-        if node.kind == "Namespace":  # a component's script is named after its file, which moves with it
+        # A component's script is named after its file, which moves with it, and an anonymous class after its base.
+        if node.kind == "Namespace" or name.startswith("<"):
             name = self._blank.sub("", name)
         id_ = self._blank.sub("", split_suffix(node.id)[0])
         return _Symbol(self._path(node.source_doc), node.line or 0, name, id_, node.assembly or "")

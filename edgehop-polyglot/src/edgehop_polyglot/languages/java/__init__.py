@@ -9,7 +9,7 @@ from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, AS_VALUE, Langu
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.values import Type, Value, as_type, loosened
 from edgehop_polyglot.languages import jvm
-from edgehop_polyglot.languages.java.jdk import CONVERSIONS, PRIMITIVES, STANDARD_TYPES
+from edgehop_polyglot.languages.java.jdk import CONVERSIONS, INTERFACE_METHODS, PRIMITIVES, STANDARD_TYPES
 from edgehop_polyglot.languages.java.lowerer import JavaLowerer
 
 
@@ -43,6 +43,10 @@ class Java(Language):
 
     def ancestors(self, program: Program, type: Type) -> list[Type]:
         return program.members.classes_first(type)
+
+    def outside_bases(self, program: Program, member: Symbol, own: Type) -> list[Type]:
+        bases = super().outside_bases(program, member, own)
+        return [base for base in bases if member.name in INTERFACE_METHODS.get(base.name, (member.name,))]
 
     def either(self, values: list[Value]) -> Value:
         types = [type for type in map(as_type, values) if type and type.name != ir.NULL]

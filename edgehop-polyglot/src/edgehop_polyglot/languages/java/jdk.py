@@ -20,6 +20,17 @@ CONVERSIONS = {
     "Boolean": "boolean",
     "String": "CharSequence Comparable Serializable",
 }
+# All the methods of the interfaces that are implemented most.
+INTERFACE_METHODS = {
+    "Iterable": ("iterator", "forEach", "spliterator"),
+    "Iterator": ("hasNext", "next", "remove", "forEachRemaining"),
+    "Closeable": ("close",),
+    "AutoCloseable": ("close",),
+    "Flushable": ("flush",),
+    "Comparable": ("compareTo",),
+    "Runnable": ("run",),
+    "Callable": ("call",),
+}
 STANDARD_TYPES = """
 *
   toString () String
