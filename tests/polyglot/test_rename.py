@@ -86,6 +86,7 @@ STOPPED = {
     "another file's import": ("a.go#show", "fmt", "an import in b.go", GO_MOD | {
         "a.go": "package shop\nfunc show() {}\n", "b.go": 'package shop\nimport "fmt"\nvar _ = fmt.Sprint()\n',
     }),
+    "a name that the grammar keeps": ("a.go#show", "iota", "keyword", GO_MOD | {"a.go": "package p\nfunc show() {}"}),
     "a caller in Kotlin": ("A.run", "go", "B.kt", {
         "A.java": "class A { void run() {} }", "B.kt": "fun f(a: A) {\n  a.run()\n}\n",
     }),
@@ -120,6 +121,12 @@ def test_what_stops_a_rename(tmp_path, case):
     symbol, new_name, reason, files = STOPPED[case]
     with pytest.raises(EdgeHopError, match=f"Nothing was renamed.*(?:{reason})"):
         renamed(tmp_path, files, symbol, new_name)
+
+
+def test_a_field_that_embeds_a_foreign_type_keeps_its_name(tmp_path):
+    files = GO_MOD | {"a.go": 'package shop\nimport "time"\ntype Day struct{ time.Time }\n'}
+    with pytest.raises(EdgeHopError, match="cannot be renamed"):
+        renamed(tmp_path, files, "Day.Time", "When")
 
 
 def test_a_java_class_takes_its_file_along(tmp_path):

@@ -212,6 +212,10 @@ class _Finder(Binder):
 
     def _note_declaration(self, offset: int, symbol: Symbol) -> None:
         self._met.add(offset)
+        if symbol.type and symbol.type.name is symbol.name:  # one word: an embedded field, named after its type
+            embedded = self.scopes.qualified(self.scopes.frame(symbol.frame), symbol.type.path, AS_TYPE)
+            if not _symbols(embedded):
+                return  # a package's, whose name is not ours to change
         self.meanings.add(_Meaning(offset, symbol.key, "declaration"))
         if symbol.name == ir.CONSTRUCTOR:
             return

@@ -24,7 +24,7 @@ _KEYWORDS: Final = {
     + "_ abstract assert boolean byte char double extends final float goto implements import instanceof int long "
     "native package short strictfp super synchronized throws transient volatile",
     "go": "_ break case chan const continue default defer else fallthrough for func go goto if import interface map "
-    "package range return select struct switch type var",
+    "package range return select struct switch type var false iota nil true",
     "py": " ".join(keyword.kwlist),
 }
 _NOT_FOR_TYPES: Final = {
