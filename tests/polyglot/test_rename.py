@@ -87,6 +87,7 @@ STOPPED = {
         "a.go": "package shop\nfunc show() {}\n", "b.go": 'package shop\nimport "fmt"\nvar _ = fmt.Sprint()\n',
     }),
     "a name that the grammar keeps": ("a.go#show", "iota", "keyword", GO_MOD | {"a.go": "package p\nfunc show() {}"}),
+    "a type called init": ("a.go#box", "init", "keyword", GO_MOD | {"a.go": "package p\ntype box int\n"}),
     "a caller in Kotlin": ("A.run", "go", "B.kt", {
         "A.java": "class A { void run() {} }", "B.kt": "fun f(a: A) {\n  a.run()\n}\n",
     }),

@@ -31,6 +31,7 @@ _NOT_FOR_TYPES: Final = {
     "": "async await dynamic extension file nint notnull nuint partial record required scoped unmanaged var",
     "js": "any bigint boolean never number object string symbol undefined unknown",
     "java": "permits record sealed var yield",
+    "go": "init main",
 }
 # Members that every object has, or that the compiler writes; one of our own by such a name changes what they do.
 _NOT_FOR_MEMBERS: Final = {
