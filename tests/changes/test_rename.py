@@ -257,6 +257,12 @@ def test_a_rename_that_would_break_the_code_is_refused(project, tmp_path, symbol
         ("class A { int size;\nint P { set { size = 1; } } }", "A.size", "value", "A.cs:2 would no longer mean"),
         ("class A { int Size => 1; int Area() => 2; }", "A.Area", "get_Size", "taken by A.Size"),
         ("class A { int Area => 1; int get_Size() => 2; }", "A.Area", "Size", "taken by A.get_Size"),
+        (
+            "using System; using Shop;\nnamespace Shop { class Box {} }\nnamespace App { class Use { Box box; } }",
+            "Box",
+            "Uri",
+            "A.cs:3 would no longer mean",
+        ),
         ("class A {}", "A", "var", "keyword where a type is named"),
     ],
 )

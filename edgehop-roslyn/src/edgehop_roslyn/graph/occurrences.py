@@ -29,6 +29,8 @@ def find(unit: Unit, source: bytes, body: FileBody, index: Index, name: str) -> 
         at += source.startswith(b"@", at)
         following = source[at + len(spelled) : at + len(spelled) + 1]
         is_written = source.startswith(spelled, at) and not (following.isalnum() or following == b"_")
+        if is_written and role == "reference" and source[at - 1 : at] != b"." and _is_ambiguous(file, symbol):
+            continue
         if is_written and _goes_by(symbol, name, unit) and (column := file.positions.column(at, source)):
             found[Occurrence(file.positions.line(at), column, symbol.node or "", role)] = at
     declared = {(occurrence.line, occurrence.column) for occurrence in found if occurrence.role == "declaration"}
@@ -49,6 +51,13 @@ def _keeping_inferred_names(
             yield replace(occurrence, insertion=(file.positions.line(inferred.at), column, name + inferred.separator))
         else:
             yield occurrence
+
+
+def _is_ambiguous(file: SourceFile, symbol: Member | Definition) -> bool:
+    """Then the bare name means nothing to the compiler, which is how a rename to it comes to be refused."""
+    if not isinstance(symbol, Definition) or symbol.outer:
+        return False
+    return any(part.binder.scope.imports.is_ambiguous(symbol.name, symbol.arity) for part in file.parts())
 
 
 def _goes_by(symbol: Member | Definition, name: str, unit: Unit) -> bool:

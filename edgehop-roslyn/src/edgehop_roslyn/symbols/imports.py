@@ -84,6 +84,17 @@ class ImportScope:
                 weak = imported if best is _NO_TYPE else best
         return weak[1]
 
+    def is_ambiguous(self, name: str, arity: int) -> bool:
+        """Whether two `using`s bring in a type of that name (CS0104). `find` is lenient, and takes the nearer."""
+        namesakes = self.universe.namesakes(name)
+        for namespace, aliases, namespaces, _ in self.levels:
+            if self._best(namesakes, (namespace,), name, arity)[0] < _WEAK or (aliases and name in aliases):
+                return False
+            ranks = [self._best(namesakes, (each,), name, arity)[0] for each in namesakes.containers & namespaces]
+            if bearers := sum(rank < _WEAK for rank in ranks):
+                return bearers > 1
+        return False
+
     def find_in(self, namespace: str, name: str, arity: int) -> Definition | None:
         return self._best(self.universe.namesakes(name), (namespace,), name, arity)[1]
 
