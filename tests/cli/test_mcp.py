@@ -47,6 +47,7 @@ QUESTIONS = [
 
 @pytest.fixture
 def shop(tmp_path, monkeypatch):
+    monkeypatch.setenv("EDGEHOP_HOME", str(tmp_path / "home"))  # or `list_repos` lists those of all earlier tests
     root = tmp_path / "shop"
     shutil.copytree(SHOP, root, ignore=shutil.ignore_patterns("bin", "obj"))
     git(root, "init", "-qb", "main")
