@@ -337,3 +337,12 @@ def test_what_may_depend_on_the_name_is_noted(project):
     assert "implements IDisposable" in queries.rename("Pool.Dispose", "Close").incomplete[0]
     assert "/items/{ItemId}" in queries.rename("Item.ItemId", "Key").incomplete[0]
     assert queries.rename("Pool.Drain", "Empty").incomplete == []
+
+
+def test_a_literal_that_meets_its_type_later_needs_force(project):
+    files = {
+        "a.ts": "export interface Options { strict: boolean }\nexport function run(options: Options) {}",
+        "b.ts": "import { run } from './a'\nconst all = [{ given: { strict: true } }]\nall.map((x) => run(x.given))",
+    }
+    with pytest.raises(EdgeHopError, match=r"b\.ts:[23]"):
+        project(files).rename("Options.strict", "exact", apply=True)

@@ -7,10 +7,12 @@ from typing import Final
 from edgehop.model import Node
 from edgehop.queries.answers import Lead
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import walk
 from edgehop.queries.leads import find_leads
 from edgehop.queries.renaming import duck_typing
 from edgehop.queries.renaming.files import Sources
 from edgehop.queries.renaming.planning import Plan
+from edgehop.spelling import tier_of
 
 # The other kinds say that a symbol may be in use, but not that its name is.
 _OF_THE_NAME: Final = frozenset(["unbound", "ambiguous", "literal", "unread", "unparsed"])
@@ -29,6 +31,7 @@ def leads(reading: Reading, sources: Sources, plan: Plan) -> list[Lead]:
         reading.note(lead.reason)
     return [
         *by_name,
+        *_untyped_keys(reading, sources, plan),
         *duck_typing.leads(reading, plan),
         *(lead for lead in found if _keeps_old_name(sources, plan, lead) and not _pins_outside_name(plan, lead)),
         *(
@@ -47,6 +50,23 @@ def _keeps_old_name(sources: Sources, plan: Plan, lead: Lead) -> bool:
     word = re.compile(rf"(?<![\w$]){re.escape(plan.old)}(?![\w$])", re.IGNORECASE)
     places = [(lead.source_doc, lead.line, match.start() + 1) for match in word.finditer(lines[lead.line - 1])]
     return any(place not in edited and place not in plan.bound for place in places)
+
+
+def _untyped_keys(reading: Reading, sources: Sources, plan: Plan) -> Iterator[Lead]:
+    """In TypeScript, an object literal may meet its type only later, and nothing binds its keys until then."""
+    owners = reading.snapshot.owners(plan.nodes)
+    shapes = [owner.id for owner in owners.values() if tier_of(owner.id) == "js" and owner.kind == "NamedType"]
+    shapes = [id_ for id_ in shapes if reading.snapshot.node(id_).flavor not in ("class", "enum")]
+    if not shapes:
+        return
+    near = walk(reading, shapes, "in", reading.roles.dependencies, 2).steps.values()
+    paths = {step.edge.source_doc or "" for step in near if step.edge} | {edit.source_doc for edit in plan.edits}
+    key = re.compile(rf"(?:^|[{{,])\s*({re.escape(plan.old)})\s*:")
+    known = plan.bound | {(edit.source_doc, edit.line, edit.column) for edit in plan.edits}
+    for path in sorted(paths):
+        for number, line in enumerate(sources.lines(path), 1):
+            if any((path, number, match.start(1) + 1) not in known for match in key.finditer(line)):
+                yield Lead("unbound", f"An object of no known type has the key `{plan.old}`.", path, number)
 
 
 def _pins_outside_name(plan: Plan, lead: Lead) -> bool:
