@@ -2,13 +2,14 @@
 
 python scripts/dev.py demo [PATH]     index PATH (by default the bundled example) and print a few answers
 python scripts/dev.py test [OPTIONS]  run the tests; the options go to pytest
-python scripts/dev.py lint            run ruff, mypy and import-linter
+python scripts/dev.py lint            run ruff, mypy, import-linter and ESLint
 """
 
 import hashlib
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import venv
@@ -80,6 +81,23 @@ def lint() -> None:
     run("ruff", "format", "--check")
     run("mypy")
     run("lint-imports")
+    lint_javascript()
+
+
+def lint_javascript() -> None:
+    node, npm = shutil.which("node"), shutil.which("npm")
+    if not (node and npm):
+        if os.environ.get("EDGEHOP_REQUIRE_TOOLS"):
+            sys.exit("ESLint needs Node.js and npm, and EDGEHOP_REQUIRE_TOOLS is set.")
+        print("ESLint is skipped: it needs Node.js and npm.", file=sys.stderr)
+        return
+    modules = ROOT / "node_modules"
+    digest = hashlib.sha256((ROOT / "package.json").read_bytes()).hexdigest()
+    done = modules / f".installed-{digest[:16]}"
+    if not done.exists():
+        run(npm, "install", "--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error")
+        done.touch()
+    run(node, modules / "eslint" / "bin" / "eslint.js", "--max-warnings=0")
 
 
 def main() -> None:
