@@ -33,11 +33,10 @@ def test_another_branch_is_read_from_git_and_shares_cached_work(repo, root, feat
         assert view.text("app/a.toy") == "fn a: b\n"
 
 
-def test_a_branch_that_moved_is_marked(repo, root, feature):
+def test_a_branch_that_moved_is_followed(repo, root, feature):
     repo.index(branch=feature)
     git(root, "branch", "-f", feature, "main")
-    with repo.view(feature) as view:
-        assert "has moved" in view.stale
+    assert names(repo, feature) == ["a", "b", "other"]
 
 
 def test_a_stamp_says_so_and_is_never_refreshed(repo, root):
@@ -55,8 +54,7 @@ def test_no_worktree_stamps_even_a_git_branch(repo, feature):
 
 def test_the_environment_chooses_the_branch(repo, feature, monkeypatch):
     monkeypatch.setenv("EDGEHOP_BRANCH", feature)
-    with pytest.raises(NotIndexedError, match=f"edgehop index --branch {feature}"):
-        names(repo)
+    assert "c" in names(repo)
     assert "c" not in names(repo, "main")
 
 

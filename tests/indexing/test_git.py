@@ -6,23 +6,21 @@ import zlib
 import pytest
 
 from edgehop import Repository
-from toy import commit, git, names, toy_plugins, write
+from toy import commit, git, names, rows, toy_plugins, write
 
 
 @pytest.mark.parametrize("change", [{"app/a.toy": "fn a\n"}, {"new.toy": "fn c\n"}, {"app/a.toy": None}])
-def test_a_branch_that_was_left_with_uncommitted_work_is_marked(repo, root, change):
+def test_a_branch_that_was_left_with_uncommitted_work_is_read_as_git_has_it(repo, root, change):
+    committed = rows(repo)
     write(root, change)
-    names(repo)
+    edited = rows(repo)
     git(root, "switch", "-qc", "feature")
-    for _ in range(2):
-        with repo.view("main") as view:
-            assert f"differed from its commit, as in {next(iter(change))}" in view.stale
-    repo.index(branch="main")
-    with repo.view("main") as view:
-        assert view.stale is None
+    assert rows(repo, "main") == committed != edited
+    git(root, "switch", "-q", "main")
+    assert rows(repo) == edited
 
 
-def test_a_branch_that_was_left_clean_is_not(repo, root):
+def test_a_branch_that_was_left_clean_is_not_stale(repo, root):
     write(root, {"notes.txt": "", "app/a.toy": "fn a: b\r\n"})
     names(repo)
     git(root, "switch", "-qc", "feature")

@@ -130,6 +130,15 @@ class Checkout(NamedTuple):
             os.path.exists(pointer.parent / _first_line(pointer)) for pointer in pointers if _first_line(pointer)
         )
 
+    def checked_out_branches(self) -> set[str]:
+        """Those of all the repository's worktrees."""
+        folders = [self.common, *(self.common / "worktrees").glob("*")]
+        heads = {_first_line(folder / "HEAD") for folder in folders}
+        if _REFTABLE_HEAD in heads:
+            listed = attempt(self.top, "worktree", "list", "--porcelain") or ""
+            heads = {line.replace("branch ", "ref: ", 1) for line in listed.split("\n") if line.startswith("branch ")}
+        return {head.removeprefix(f"ref: {_BRANCH_PREFIX}") for head in heads}
+
     def branch(self) -> str:
         """The checked-out branch, or the first digits of a detached commit."""
         head = _first_line(self.private / "HEAD")
@@ -157,4 +166,5 @@ class Checkout(NamedTuple):
         """The commit that any revision means."""
         if revision.startswith("-") or "\0" in revision:
             return None
-        return attempt(self.top, "rev-parse", "--verify", "-q", f"{revision}^{{commit}}")
+        found = attempt(self.top, "rev-parse", "--verify", "-q", f"{revision}^{{commit}}")
+        return found if found and found.isalnum() else None  # for ^main, git answers with a negated id

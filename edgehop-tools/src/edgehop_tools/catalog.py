@@ -47,7 +47,7 @@ TOOLS: Final = (
     Tool("community", "Show one of those groups", "graph_jobs:community", mcp=False),
     Tool("flows", "List what runs from each entry point", "graph_jobs:flows", mcp=False),
     Tool("subgraph", "List the symbols around one, and the edges to them", "subgraph:subgraph", mcp=False),
-    Tool("diff", "Compare the graphs of two branches", "graph_jobs:diff", of_branch=False, mcp=False),
+    Tool("diff", "Compare two branches, tags or commits", "history:diff", of_branch=False),
     Tool("list_repos", "List the indexed repositories", "graph_jobs:repositories", of_branch=False),
     Tool("sql", "Run read-only SQL on the SQLite store", "graph_jobs:rows", store_language="sql"),
     Tool("cypher", "Run read-only Cypher", "graph_jobs:rows", store_language="cypher"),

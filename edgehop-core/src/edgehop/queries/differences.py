@@ -1,10 +1,19 @@
-"""What one branch has and another lacks."""
+"""What differs between two revisions: the symbols and edges that came and went, the edited symbols, and the routes."""
 
-from typing import Annotated
+from __future__ import annotations
 
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from edgehop.model import Node
 from edgehop.queries.answers import Data, Hit, Page
 from edgehop.queries.arguments import About
+from edgehop.queries.changes import Changed
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import Ranges, overlap
+from edgehop.queries.routes import own_routes
+
+if TYPE_CHECKING:
+    from edgehop.queries.changes.comparison import Comparison
 
 Revision = Annotated[str, About("A branch, tag or commit")]
 _Key = tuple[str] | tuple[str, str, str]  # of a node, or of an edge: source, type, target
@@ -19,7 +28,18 @@ class Difference(Data):
     target: Hit | None = None
 
 
+class RouteDifference(Data):
+    """A route that was "added", "removed" or "changed", with its handler."""
+
+    change: str
+    route: str
+    symbol: Hit
+    detail: str | None = None  # what changed
+
+
 class Diff(Page):
+    """`edited` and `routes` come with the first page, each cut to its limit."""
+
     paged = "changes"
 
     base: str
@@ -29,6 +49,16 @@ class Diff(Page):
     edges_added: int
     edges_removed: int
     changes: list[Difference]
+    symbols_edited: int = 0
+    routes_changed: int = 0
+    edited: list[Changed] = []  # one whose signature changed has a new id, and so is among `changes` too
+    routes: list[RouteDifference] = []
+
+
+class _Handling(NamedTuple):
+    node: Node
+    lines: Ranges  # of its lambda, if it has one
+    authorization: str
 
 
 def compare(base: Reading, head: Reading, limit: int | None, cursor: str | None) -> Diff:
@@ -47,14 +77,89 @@ def compare(base: Reading, head: Reading, limit: int | None, cursor: str | None)
     ]
     shown, paging = head.page([(change, side, key) for change, side, keys in groups for key in keys], limit, cursor)
     if base.view.stale:
-        head.note(f"'{base.graph.branch.name}' may be behind its files: {base.view.stale}")
-    if base.graph.branch.target != head.graph.branch.target:
-        head.note(
-            f"The two were indexed from different targets: {base.graph.branch.target}, {head.graph.branch.target}"
-        )
+        head.note(f"'{base.view.name}' may be behind its files: {base.view.stale}")
     added, removed, joined, parted = (len(keys) for _, _, keys in groups)
     changes = [_difference(*each) for each in shown]
-    return Diff(base.graph.branch.name, head.graph.branch.name, added, removed, joined, parted, changes, **paging)
+    answer = Diff(base.view.name, head.view.name, added, removed, joined, parted, changes, **paging)
+    edits = _edits(base, head)
+    edited = [node for node in edits.changed if node.id in kept or node in edits.successors.values()]
+    routes = _route_differences(base, head, edits)
+    answer.symbols_edited, answer.routes_changed = len(edited), len(routes)
+    if not answer.offset:
+        former = {node.id: base.snapshot.node(id_).name for id_, node in edits.successors.items()}
+        answer.edited = [Changed(*head.hit_fields(node), was=former.get(node.id)) for node in edited[:limit]]
+        answer.routes = routes[:limit]
+    return answer
+
+
+def _edits(base: Reading, head: Reading) -> Comparison:
+    """Compares the text of the symbols in each file that may differ."""
+    from edgehop.queries.changes import comparison
+
+    targets = base.graph.branch.target, head.graph.branch.target
+    if targets[0] != targets[1]:
+        head.note(f"The two were indexed from different targets: {targets[0]}, {targets[1]}")
+    for side in (base, head):
+        if not _has_text(side):
+            head.note(f"The files of '{side.view.name}' are not at hand, so edits inside a symbol are not seen.")
+            return comparison.Comparison()
+
+    def differs(path: str) -> bool:
+        if (old := base.view.blob_id(path)) and (new := head.view.blob_id(path)):
+            return old != new
+        return base.view.text(path) != head.view.text(path)
+
+    paths = base.snapshot.source_docs() | head.snapshot.source_docs()
+    return comparison.compare(base, head, set(filter(differs, paths)))
+
+
+def _has_text(reading: Reading) -> bool:
+    """Whether its files can be read as they were when its graph was made."""
+    return reading.graph.branch.origin != "import" and not reading.view.stale
+
+
+def _route_differences(base: Reading, head: Reading, edits: Comparison) -> list[RouteDifference]:
+    old, new = _handlings(base), _handlings(head)
+    edited = {node.id for node in edits.changed}
+    found = []
+    for key in sorted(old.keys() | new.keys(), key=lambda key: (key[1].split(" ", 1)[::-1], key[0])):
+        was, now, route = old.get(key), new.get(key), key[1]
+        if not was:
+            found.append(RouteDifference("added", route, head.hit(new[key][0].node)))
+        elif not now:
+            found.append(RouteDifference("removed", route, base.hit(was[0].node)))
+        else:
+            details, handler = [], now[0]
+            if {edits.current_id(each.node.id) for each in was} != {each.node.id for each in now}:
+                details.append(f"was served by {', '.join(base.ref(each.node) for each in was)}")
+            elif touched := [each for each in now if each.node.id in edited and _is_touched(each, edits)]:
+                details.append("its handler was edited")
+                handler = touched[0]
+            demands = [" or ".join(sorted({each.authorization for each in side})) for side in (was, now)]
+            if demands[0] != demands[1]:
+                details.append(f"authorisation was {demands[0]}, is {demands[1]}")
+            if details:
+                found.append(RouteDifference("changed", route, head.hit(handler.node), "; ".join(details)))
+    return found
+
+
+def _is_touched(handling: _Handling, edits: Comparison) -> bool:
+    """Of a method's lambda endpoints, only those that hold an edited line are."""
+    lines = edits.lines.get(handling.node.id)
+    return not (lines and handling.lines) or overlap(handling.lines, lines)
+
+
+def _handlings(reading: Reading) -> dict[tuple[str, str], list[_Handling]]:
+    """What serves each route, by application and route. Versions of an API may share one."""
+    found: dict[tuple[str, str], list[_Handling]] = {}
+    for node in reading.snapshot.all_nodes():
+        for route, lines in own_routes(reading, node).items():
+            endpoints = [each for each in node.endpoints if each.route == route]
+            demands = sorted({each.authorization or "unknown" for each in endpoints})
+            application = endpoints[0].application if endpoints else None
+            handling = _Handling(node, lines, " or ".join(demands) or "unknown")
+            found.setdefault((application or node.assembly or "", route), []).append(handling)
+    return found
 
 
 def _keys(reading: Reading) -> tuple[set[str], set[tuple[str, str, str]]]:

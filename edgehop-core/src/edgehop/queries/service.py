@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from edgehop.errors import EdgeHopError
+from edgehop.errors import EdgeHopError, NotIndexedError
 from edgehop.hookspecs import Query
 from edgehop.plugins import Plugins
 from edgehop.queries import (
@@ -37,6 +37,7 @@ from edgehop.queries.differences import Diff, Revision, compare
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.facade import QueryContext
 from edgehop.queries.registry import Repositories, known
+from edgehop.sources.revision import STAGED
 
 if TYPE_CHECKING:
     from edgehop import Repository, View
@@ -100,13 +101,11 @@ class Queries:
     cypher = _query(raw.cypher)
 
     def diff(self, base: Revision, head: Revision, limit: Limit = 200, cursor: Cursor = None) -> Diff:
-        """The symbols and edges that were added and removed between two branches."""
+        """The symbols, routes and edges that were added, removed or edited between two git revisions."""
         with ExitStack() as stack:
-            indexed = {branch.name for branch in self.repo.store.branches()} | {self.repo.current_branch()}
             readings = {}
             for name in dict.fromkeys((base, head)):
-                view = self._view(name) if name in indexed else self.repo.view_revision(name, progress=self._progress)
-                readings[name] = Reading(self.repo, stack.enter_context(view))
+                readings[name] = Reading(self.repo, self._enter_revision(stack, name))
             return readings[head].stamp(compare(readings[base], readings[head], limit, cursor))
 
     def list_repos(self) -> Repositories:
@@ -145,6 +144,17 @@ class Queries:
 
     def _view(self, branch: str | None) -> AbstractContextManager[View]:
         return self.repo.view(branch, refresh=self._refresh, build=self._build, progress=self._progress)
+
+    def _enter_revision(self, stack: ExitStack, name: str) -> View:
+        if name != STAGED:
+            try:
+                return stack.enter_context(
+                    self.repo.view(name, refresh=self._refresh, build=True, progress=self._progress)
+                )
+            except NotIndexedError:
+                if name == self.repo.current_branch():
+                    raise
+        return stack.enter_context(self.repo.view_revision(name, progress=self._progress))  # or it says what git lacks
 
     @classmethod
     def _method(cls, name: str) -> Callable[..., Answer]:

@@ -26,6 +26,11 @@ def as_checked_out(worktree: Worktree, plugins: Plugins, branch: Branch, name: s
     return replace(branch, name=name, origin="worktree", commit=worktree.head_commit(), extra=None)
 
 
+def as_committed(plugins: Plugins, branch: Branch, name: str, commit: str) -> Branch:
+    """A branch's way of being made, applied to the files of a commit."""
+    return replace(_with_new_extractors(branch, plugins), name=name, origin="revision", commit=commit, extra=None)
+
+
 def _with_new_extractors(branch: Branch, plugins: Plugins) -> Branch:
     """None is dropped: losing a language takes an explicit index."""
     takes_all = branch.all_extractors
@@ -66,25 +71,15 @@ def refresh(worktree: Worktree, plugins: Plugins, writer: Writer, stored: Branch
     return None
 
 
-def lag(worktree: Worktree, plugins: Plugins, stored: Branch) -> str | None:
-    """Why the graph of a branch that is not checked out may be behind it."""
+def lag_of_stamp(worktree: Worktree, plugins: Plugins, stored: Branch) -> str | None:
+    """Why a stamp, which is never refreshed, may be behind the files."""
     try:
-        return _lag(worktree, plugins, stored)
+        if is_fresh(worktree, plugins, stored):
+            return None
     except EdgeHopError as error:
         return str(error)
-
-
-def _lag(worktree: Worktree, plugins: Plugins, stored: Branch) -> str | None:
     advice = f"run: edgehop index --branch {stored.name}"
-    if stored.origin == "stamp":
-        fresh = is_fresh(worktree, plugins, stored)
-        return None if fresh else f"it is a stamp of files that have changed since; to stamp them anew, {advice}"
-    commit = worktree.checkout.branch_commit(stored.name) if worktree.checkout else None
-    if commit and commit != stored.commit:
-        return f"the git branch has moved since it was indexed; {advice}"
-    if commit and stored.origin == "worktree" and (paths := _uncommitted_files(worktree, plugins, stored)):
-        return f"it was made from a working tree that differed from its commit, as in {paths[0]}; {advice}"
-    return None
+    return f"it is a stamp of files that have changed since; to stamp them anew, {advice}"
 
 
 def pending_files(worktree: Worktree, plugins: Plugins, branch: Branch) -> list[str]:
@@ -95,20 +90,6 @@ def pending_files(worktree: Worktree, plugins: Plugins, branch: Branch) -> list[
         ledger = snapshot.ledger(source)
         packages = ledger.restored.changed_files(snapshot.seen.restored)
         return _differences(snapshot, ledger, _suffixes(plugins, branch)) + sorted(packages)
-
-
-def _uncommitted_files(worktree: Worktree, plugins: Plugins, branch: Branch) -> list[str]:
-    """The source files in which a graph that was made from the disk departs from its commit."""
-    path, suffixes = worktree.cache_stem(branch.name).with_suffix(".seen"), _suffixes(plugins, branch)
-    snapshot = Snapshot.load(path)
-    source, _ = worktree.source(replace(branch, origin="revision"))
-    with closing(source):
-        ledger = snapshot.ledger(source)
-        differing = set(_differences(snapshot, ledger, suffixes))
-    stamps = {file: None if file in differing else stamp for file, stamp in ledger.stamps.items()}
-    if stamps != snapshot.stamps:  # spare the next query the reading of git's objects
-        replace(snapshot, stamps=stamps).save(path)
-    return sorted(file for file in differing if file.lower().endswith(suffixes))
 
 
 def _differences(snapshot: Snapshot, ledger: Ledger, suffixes: tuple[str, ...]) -> list[str]:

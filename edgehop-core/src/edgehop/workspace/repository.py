@@ -17,6 +17,7 @@ from edgehop.plugins import Plugins
 from edgehop.sources.revision import STAGED, joint_revision
 from edgehop.store import Store, StoreAddress
 from edgehop.workspace import freshness, places
+from edgehop.workspace.revisions import Revisions
 from edgehop.workspace.view import View
 from edgehop.workspace.worktree import DEFAULT_BRANCH, Worktree
 from edgehop.workspace.writer import Writer, requested_branch
@@ -181,15 +182,22 @@ class Repository:
     def view(
         self, branch: str | None = None, *, refresh: bool = True, build: bool = False, progress: Progress | None = None
     ) -> Iterator[View]:
-        """A branch's graph, brought up to date first if it is checked out. `build` makes a first index if need be."""
-        name = self.current_branch(branch)
+        """The graph of a branch or any git revision, brought up to date. `build` makes a first index if need be.
+
+        The checked-out branch is read as it is on disk, and all else as git has it.
+        """
+        name = graph_name = self.current_branch(branch)
         stale = None
         self._await_journal()
         if not self._is_local:
             stale = "it was made by another checkout, which alone can refresh it"
+        elif name != self._worktree.own_branch():
+            graph_name, stale = self._as_git_has_it(name, refresh, build, progress or silent)
         elif refresh:
             stale = self._bring_up_to_date(name, build, progress or silent)
-        with self._open(name, stale) as view:
+        with self._open(graph_name, stale) as view:
+            if graph_name != name and self._worktree.checkout and self._worktree.checkout.branch_commit(name):
+                view.name = name
             yield view
 
     @contextmanager
@@ -197,13 +205,13 @@ class Repository:
         """The graph of a commit, or of git's index (":staged"), made as that of the current branch is."""
         self.git("rev-parse", "--git-dir")
         assert self._worktree.checkout
-        commit = None if revision == STAGED else self._worktree.checkout.commit(revision)
-        if not commit and revision != STAGED:
+        if revision == STAGED:
+            opening = self._view_built(STAGED, None, progress)
+        elif commit := self._worktree.checkout.commit(revision):
+            opening = self._open(self._revisions(progress or silent).graph_of(commit, self._required_pattern()), None)
+        else:
             raise EdgeHopError(f"git knows no commit '{revision}'; give a branch, a tag or a commit")
-        name = commit[: git.DETACHED_DIGITS] if commit else STAGED
-        if name == self._worktree.own_branch():  # that graph is the working tree's, which may differ from its commit
-            name = f"{name}^0"
-        with self._view_built(name, commit, progress) as view:
+        with opening as view:
             yield view
 
     def checkouts(self) -> list[str]:
@@ -226,13 +234,9 @@ class Repository:
 
     @contextmanager
     def _view_built(self, name: str, commit: str | None, progress: Progress | None) -> Iterator[View]:
-        writer = self._writer()
-        pattern = writer.stored(self.current_branch()) or self._latest()
-        if pattern is None or pattern.origin == "import":
-            raise self._not_indexed(self.current_branch())
-        wanted = replace(pattern, name=name, origin="revision", commit=commit)
+        wanted = replace(self._required_pattern(), name=name, origin="revision", commit=commit)
         with self.write_lock():
-            writer.build(wanted, IndexOptions(allow_empty=True, progress=progress or silent))
+            self._writer().build(wanted, IndexOptions(allow_empty=True, progress=progress or silent))
         with self._open(name, None) as view:
             yield view
 
@@ -273,13 +277,36 @@ class Repository:
         indexed = (branch for branch in self.store.branches() if branch.origin != "import")
         return max(indexed, key=lambda branch: (branch.origin == "worktree", branch.indexed_at), default=None)
 
+    def _pattern(self) -> Branch | None:
+        """The branch whose target, extractors and settings the graphs of commits take."""
+        current = self._writer().stored(self.current_branch())
+        return current if current and current.origin != "import" else self._latest()
+
+    def _required_pattern(self) -> Branch:
+        if pattern := self._pattern():
+            return pattern
+        raise self._not_indexed(self.current_branch())
+
+    def _revisions(self, progress: Progress) -> Revisions:
+        return Revisions(self._worktree, self.plugins, self._writer(), self.write_lock, progress)
+
+    def _as_git_has_it(self, name: str, refresh: bool, build: bool, progress: Progress) -> tuple[str, str | None]:
+        """For what is not checked out: the name of the graph to read, and why that may be stale."""
+        revisions, stored = self._revisions(progress), self._writer().stored(name)
+        if stored and revisions.is_own_graph(stored):
+            return name, revisions.refresh(stored) if refresh else None
+        pattern = stored or self._pattern()
+        if pattern is None and build and not places.is_too_broad(self.path):
+            pattern = self._like(None, self._worktree.own_branch(), None)
+        if pattern and (commit := self._worktree.commit_of(name)):
+            return revisions.graph_of(commit, pattern, refresh=refresh), None
+        return name, None
+
     def _bring_up_to_date(self, name: str, build: bool, progress: Progress) -> str | None:
         worktree, writer = self._worktree, self._writer()
         stored = writer.stored(name)
         if stored and stored.origin == "import":
             return None
-        if name != worktree.own_branch():
-            return freshness.lag(worktree, self.plugins, stored) if stored else None
         if stored:
             return freshness.refresh(worktree, self.plugins, writer, stored, progress)
         pattern = self._latest()  # a branch that is new to an indexed repository is made as the others were

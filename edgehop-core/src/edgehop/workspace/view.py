@@ -30,6 +30,7 @@ class View:
         self, graph: Graph, stale: str | None, worktree: Worktree, plugins: Plugins, *, has_files: bool
     ) -> None:
         self.graph, self.stale = graph, stale
+        self.name = graph.branch.name  # or that of the git branch for which a commit's graph stands
         self._worktree, self._plugins = worktree, plugins
         self._has_files = has_files and graph.branch.origin != "import"  # an import chooses its own paths
         self._opened = ExitStack()
@@ -50,6 +51,12 @@ class View:
         if self._has_files and self._source.join("", source_doc) == source_doc:
             with suppress(UnreadableError, EdgeHopError):
                 return decode(self._source.read(source_doc))
+        return None
+
+    def blob_id(self, source_doc: str) -> str | None:
+        """Git's name for a file's content, if the graph was made from git's objects. It spares reading the file."""
+        if self._has_files and self.graph.branch.origin == "revision":
+            return str(self._source.stamp(source_doc))
         return None
 
     def occurrences(self, name: str) -> tuple[list[tuple[str, str, Occurrence]], list[str]]:

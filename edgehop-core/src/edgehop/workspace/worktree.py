@@ -44,6 +44,10 @@ class Worktree:
     def head_commit(self) -> str | None:
         return self.checkout.head_commit() if self.checkout else None
 
+    def commit_of(self, revision: str) -> str | None:
+        """The commit that a local branch of that name, or else any revision, means."""
+        return self.checkout and (self.checkout.branch_commit(revision) or self.checkout.commit(revision))
+
     def register(self) -> None:
         # A linked worktree may be short-lived, so the main one stands for all.
         with suppress(OSError):  # the graph is written; only finding it by name is at stake

@@ -112,6 +112,9 @@ class Writer:
 
 
 def _is_commit(branch: Branch) -> bool:
+    """Whether it is the graph of a bare commit, which can be made again. An import may bear any name and commit."""
+    if branch.origin not in ("worktree", "revision"):
+        return False
     return bool(branch.commit) and branch.name.removesuffix("^0") == (branch.commit or "")[:DETACHED_DIGITS]
 
 

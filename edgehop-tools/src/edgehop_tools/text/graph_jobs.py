@@ -10,7 +10,6 @@ from edgehop.queries import (
     CommunityDetail,
     CommunityLink,
     CommunitySummary,
-    Diff,
     Flows,
     Overview,
     Packages,
@@ -110,19 +109,6 @@ def flows(answer: Flows) -> Iterator[str]:
     yield from map(flow, answer.flows)
     if not answer.total:
         yield "No route, page, message handler or program start calls anything."
-
-
-def diff(answer: Diff) -> Iterator[str]:
-    yield (
-        f"From {answer.base} to {answer.head}: symbols +{answer.symbols_added} -{answer.symbols_removed}, "
-        f"edges +{answer.edges_added} -{answer.edges_removed}"
-    )
-    for each in answer.changes:
-        sign = "+" if each.change == "added" else "-"
-        if each.target:
-            yield f"{sign} {each.symbol.ref} --{each.edge_type}--> {each.target.ref}"
-        else:
-            yield f"{sign} {each.symbol.kind} {symbol(each.symbol)}"
 
 
 def rows(answer: Rows) -> Iterator[str]:

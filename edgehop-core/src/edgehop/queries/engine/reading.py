@@ -278,7 +278,7 @@ class Reading:
             self._note_files_read_in_part()
         if branch.origin == "import":
             self.note("This graph was imported: it has no record of unbound calls or skipped files.")
-        answer.branch = answer.branch or branch.name
+        answer.branch = answer.branch or self.view.name
         answer.target = None if branch.target == "." else branch.target
         answer.checkout = legible(str(self.repo.path)) if self.repo.has_worktrees else None
         answer.stale = self.view.stale
