@@ -6,7 +6,8 @@ from contextlib import suppress
 
 import click
 
-from edgehop_cli.agents.searches import is_search
+from edgehop_cli.agents.hints import hint
+from edgehop_cli.agents.searches import search_in
 from edgehop_tools import terminal
 
 _ADVICE = (
@@ -21,5 +22,10 @@ _ADVICE = (
 def hook(name: str) -> None:
     """Read a PreToolUse event from stdin and, before a search, remind the agent of the graph. Always exits 0."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        if not sys.stdin.isatty() and is_search(json.loads(sys.stdin.buffer.read())):
-            terminal.say_json({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": _ADVICE}})
+        if sys.stdin.isatty():
+            return
+        event = json.loads(sys.stdin.buffer.read())
+        if search := search_in(event):
+            lines = hint(search.name, event.get("cwd")) if search.name else []
+            context = "\n".join([_ADVICE, *lines])
+            terminal.say_json({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": context}})
