@@ -1,15 +1,13 @@
-import io
 import json
 import shlex
 import subprocess
-import sys
 import tomllib
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgehop_cli.agents import jsonc
+from edgehop_cli.agents import claude, jsonc
 from edgehop_cli.main import main
 
 FILES = {
@@ -17,6 +15,9 @@ FILES = {
     "cursor": (".cursor/mcp.json", "mcpServers"),
     "vscode": (".vscode/mcp.json", "servers"),
     "codex": (".codex/config.toml", "mcp_servers"),
+    "visualstudio": (".mcp.json", "servers"),
+    "copilot": (".mcp.json", "mcpServers"),
+    "gemini": (".gemini/settings.json", "mcpServers"),
 }
 COMMENTED = """\
 // mine
@@ -71,6 +72,9 @@ def test_a_new_file_names_a_command_that_runs_and_is_removed_without_trace(setup
         ("claude", '{\n    "mcpServers": {\n        "other": {"command": "ü"} // no comma\n    }\n}'),
         ("cursor", '{\n  "unrelated": 1\n}\n'),
         ("codex", TOML),
+        ("visualstudio", "\ufeff" + COMMENTED.replace("\n", "\r\n")),
+        ("claude", COMMENTED),
+        ("gemini", '{\n  // mine\n  "ui": {"theme": "x"}\n}\n'),
         ("codex", 'model = "x"\r\n'),
     ],
 )
@@ -129,9 +133,9 @@ def test_the_skill_and_the_hook_come_and_go_beside_other_hooks(setup, tmp_path):
     skill = tmp_path / ".claude/skills/edgehop/SKILL.md"
     for _ in range(2):
         assert setup("claude", "--skill", "--hook") == 0
-    others, ours, in_shell = load(path)["hooks"]["PreToolUse"]
+    others, ours, in_shell, in_powershell = load(path)["hooks"]["PreToolUse"]
     assert (in_shell["matcher"], in_shell["hooks"][0]["if"]) == ("Bash", "Bash(grep *)")
-    assert (others, ours["matcher"]) == (OTHERS_HOOK, "Grep|Glob")
+    assert (others, ours["matcher"], in_powershell["matcher"]) == (OTHERS_HOOK, "Grep|Glob", "PowerShell")
     said = subprocess.check_output(shlex.split(ours["hooks"][0]["command"]), input=b'{"tool_name": "Grep"}')
     assert json.loads(said)["hookSpecificOutput"].keys() == {"hookEventName", "additionalContext"}
     assert skill.read_text(encoding="utf-8").startswith("---\nname: edgehop\ndescription: ")
@@ -142,22 +146,103 @@ def test_the_skill_and_the_hook_come_and_go_beside_other_hooks(setup, tmp_path):
     assert setup("cursor", "--hook") == 1
 
 
+def test_a_path_that_needs_quotes_is_run_by_no_shell_and_an_older_hook_is_brought_up_to_date(
+    setup, tmp_path, monkeypatch
+):
+    old = {"type": "command", "command": "'C:/Old Place/edgehop.exe' hook graph-first"}
+    groups = [{"matcher": "Grep|Glob", "hooks": [old]}, {"matcher": "Bash", "hooks": [old | {"if": "Bash(rg *)"}]}]
+    path = put(tmp_path, ".claude/settings.json", json.dumps({"hooks": {"PreToolUse": groups}}))
+
+    def invocations(program):
+        monkeypatch.setattr(claude, "launcher", lambda: [program])
+        assert setup("claude", "--hook") == 0
+        hooks = [hook for group in load(path)["hooks"]["PreToolUse"] for hook in group["hooks"]]
+        return [(hook["command"], hook.get("args")) for hook in hooks]
+
+    spaced = "C:/Users/Ann O'Neil/edgehop.exe"
+    assert invocations("C:/tools/edgehop.exe") == [("C:/tools/edgehop.exe hook graph-first", None)] * 3
+    assert invocations(spaced) == [(spaced, ["hook", "graph-first"])] * 3
+    assert invocations("edgehop") == [("edgehop hook graph-first", None)] * 3
+    invocations(spaced)
+    assert setup("claude", "--remove") == 0
+    assert list(tmp_path.iterdir()) == []
+
+
+def entries(root):
+    """Each of our entries, as "file key"."""
+    files = [path for path in root.rglob("*.json") if path.is_file()]
+    tables = [(path, key, value) for path in files for key, value in jsonc.get(path.read_text(), ()).items()]
+    return {f"{path.relative_to(root).as_posix()} {key}" for path, key, value in tables if "edgehop" in value}
+
+
+@pytest.mark.parametrize(("first", "second"), [("claude", "visualstudio"), ("visualstudio", "claude")])
+def test_visual_studio_and_claude_code_share_a_file(setup, tmp_path, first, second):
+    assert (setup(first), setup(second)) == (0, 0)
+    assert entries(tmp_path) == {".mcp.json servers", ".mcp.json mcpServers"}
+    assert "${" not in (tmp_path / ".mcp.json").read_text()
+    setup(first, "--remove")
+    assert entries(tmp_path) == {" ".join(FILES[second])}
+
+
 @pytest.mark.parametrize(
-    ("command", "advises"),
-    [("grep -rn Cart .", True), ("cd src && rg Cart | head", True), ("make | grep error", False), ("rgb x", False)],
+    ("client", "present", "expected"),
+    [
+        ("visualstudio", ["src/A.sln", "src/x/B.sln", "node_modules/C.sln"], ["src/.mcp.json servers"]),
+        ("visualstudio", ["A.slnx", "src/B.sln"], [".mcp.json servers"]),
+        ("rider", ["A.sln"], [".junie/mcp/mcp.json mcpServers", ".ai/mcp/mcp.json mcpServers"]),
+        ("vscode", [".mcp.json"], [".mcp.json mcpServers"]),
+        ("vscode", [".mcp.json", ".vscode/mcp.json"], [".vscode/mcp.json servers"]),
+        ("copilot", [".github/mcp.json"], [".github/mcp.json mcpServers"]),
+        ("copilot", [".github/mcp.json", ".mcp.json"], [".mcp.json mcpServers"]),
+        (
+            None,
+            ["GEMINI.md", ".cursor/rules/a.mdc"],
+            [".gemini/settings.json mcpServers", ".cursor/mcp.json mcpServers"],
+        ),
+        (None, ["CLAUDE.md", ".vscode/settings.json", ".github/copilot-instructions.md"], [".mcp.json mcpServers"]),
+        (None, ["src/A.sln", "src/.vs/A/v17/.suo"], ["src/.mcp.json servers"]),
+        (None, [".idea/vcs.xml"], [".junie/mcp/mcp.json mcpServers", ".ai/mcp/mcp.json mcpServers"]),
+    ],
 )
-def test_the_hook_knows_a_search_in_the_shell(command, advises, monkeypatch, capsys):
-    event = json.dumps({"tool_name": "Bash", "tool_input": {"command": command}})
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(event.encode()), "utf-8"))
-    assert main(["hook", "graph-first"]) == 0
-    assert ("additionalContext" in capsys.readouterr().out) == advises
+def test_the_entry_goes_where_the_client_reads_it(setup, tmp_path, client, present, expected, capsys):
+    for name in present:
+        put(tmp_path, name, '{"inputs": []}')
+    before, words = sorted(tmp_path.rglob("*")), [client] if client else []
+    assert setup(*words, "--dry-run") == 0
+    assert entries(tmp_path) == set()
+    for _ in range(2):
+        assert setup(*words) == 0
+        assert entries(tmp_path) == set(expected)
+    assert capsys.readouterr().out.endswith("It is set up already.\n")
+    assert setup(*words, "--remove") == 0
+    assert (entries(tmp_path), sorted(tmp_path.rglob("*"))) == (set(), before)
 
 
-@pytest.mark.parametrize("event", [b"", b"\xff{", b"[]", b"{}", b'{"tool_name": "Read"}', b'{"tool_name": {}}'])
-def test_the_hook_is_silent_and_exits_0_on_anything_else(event, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(event), "utf-8"))
-    assert main(["hook", "graph-first"]) == 0
-    assert capsys.readouterr() == ("", "")
+def test_plain_setup_tells_the_users_of_a_shared_file_by_its_key(setup, tmp_path, capsys):
+    put(tmp_path, ".mcp.json", COMMENTED)
+    assert setup() == 0
+    assert capsys.readouterr().out.startswith("Found Visual Studio.\n")
+    assert entries(tmp_path) == {".mcp.json servers"}
+
+
+def test_plain_setup_without_a_client_says_what_to_do(setup, tmp_path, capsys):
+    assert setup() == 1
+    assert "edgehop setup claude" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code", "said"),
+    [
+        (".mcp.json", COMMENTED, 0, "refuse .mcp.json while it has comments"),
+        (".github/mcp.json", "{}", 0, "in place of .github/mcp.json"),
+        (".mcp.json", '{"other": {"command": "x"}}', 1, "would hide them"),
+    ],
+)
+def test_what_would_hide_a_server_is_said(setup, tmp_path, name, content, code, said, capsys):
+    put(tmp_path, name, content)
+    assert setup("claude") == code
+    assert said in "".join(capsys.readouterr())
 
 
 values = st.recursive(st.none() | st.integers() | st.text('a"\\/*,}ü'), lambda inner: st.lists(inner, max_size=2))

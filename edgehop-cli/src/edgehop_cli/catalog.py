@@ -22,7 +22,7 @@ VERBS: Final = (
     verb("import", "Read a node-link file into a branch", "edgehop_cli.verbs.interchange:import_"),
     verb("schema", "Explain the store's layout, for sql and cypher", "edgehop_cli.verbs.query:schema"),
     verb("mcp", "Serve the queries to a coding agent over stdio", "edgehop_cli.verbs.mcp:mcp"),
-    verb("setup", "Connect Claude Code, Cursor, VS Code or Codex", "edgehop_cli.verbs.setup:setup"),
+    verb("setup", "Connect a coding agent or an editor", "edgehop_cli.verbs.setup:setup"),
     verb("hook", "Answer a coding agent's hook", "edgehop_cli.verbs.hook:hook"),
 )
 

@@ -29,9 +29,11 @@ class Server:
         if not uri:
             raise StoreError("NEO4J_URI is not set. Set it to the server's address, such as bolt://localhost:7687.")
         if "@" in uri:
-            raise StoreError("NEO4J_URI must not hold credentials. Put them in NEO4J_USER and NEO4J_PASSWORD.")
+            raise StoreError("NEO4J_URI must not hold credentials. Put them in NEO4J_USERNAME and NEO4J_PASSWORD.")
         self._uri = uri
-        self._user = os.environ.get("NEO4J_USER") or "neo4j"
+        # Neo4j's own tools use the longer name. The shorter one wins, so that a setup which has both keeps its user.
+        self._user_variable = "NEO4J_USER" if os.environ.get("NEO4J_USER") else "NEO4J_USERNAME"
+        self._user = os.environ.get(self._user_variable) or "neo4j"
         self._database = os.environ.get("NEO4J_DATABASE") or "neo4j"
         self.location = f"{uri} (database {self._database})"
         password = os.environ.get("NEO4J_PASSWORD")
@@ -80,7 +82,7 @@ class Server:
             yield
         except AuthError as error:
             raise StoreError(
-                f"Neo4j at {self._uri} refused the user '{self._user}'. Check NEO4J_USER and NEO4J_PASSWORD."
+                f"Neo4j at {self._uri} refused the user '{self._user}'. Check {self._user_variable} and NEO4J_PASSWORD."
             ) from error
         except Neo4jError as error:
             raise StoreError(self._explain(error)) from error

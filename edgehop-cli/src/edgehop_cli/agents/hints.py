@@ -45,7 +45,9 @@ def _look_up(name: str, folder: str | None) -> list[str]:
     if not answer.unresolved or answer.unresolved[0].total > _MOST_NAMESAKES:
         return []
     namesakes = answer.unresolved[0]
-    return list(section(f"In the graph, {name} may mean", map(described, namesakes.candidates[:_SHOWN]), namesakes.total))
+    return list(
+        section(f"In the graph, {name} may mean", map(described, namesakes.candidates[:_SHOWN]), namesakes.total)
+    )
 
 
 def _users(answer: "Callers") -> Iterator[str]:

@@ -57,6 +57,8 @@ def _pipelines(line: str, escape: str) -> list[list[list[str]]]:
     pipelines: list[list[list[str]]] = [[[]]]
     with suppress(ValueError):  # an open quote, as in a here-document
         for word in lexer:
+            if word == ")":  # what follows says whether the pipeline goes on
+                continue
             if word.strip(")\n") == "|":
                 pipelines[-1].append([])
             elif word and not word.strip(_OPERATORS):

@@ -39,7 +39,9 @@ def _add_json_server(table: str, folder: str | None, has_type: bool, text: str) 
     if any(jsonc.get(text, (table, NAME, key)) is not None for key in _URL_KEYS):
         raise ValueError(_HAS_URL)
     if _lists_bare_servers(text):
-        raise ValueError('its servers stand at the top level, where a new key would hide them; put them in "mcpServers"')
+        raise ValueError(
+            'its servers stand at the top level, where a new key would hide them; put them in "mcpServers"'
+        )
     if has_type:
         text = jsonc.put(text, (table, NAME, "type"), "stdio")
     for key, value in _command().items():  # key by key, so that the user's own additions to the entry stay

@@ -172,6 +172,18 @@ class Repository:
             return []
         return freshness.pending_files(self._worktree, self.plugins, replace(branch, origin="worktree"))
 
+    def is_up_to_date(self) -> bool:
+        """Whether the checked-out branch has a graph that a query would not have to update. It indexes nothing."""
+        worktree, name = self._worktree, self.current_branch()
+        if not self._is_local or name != worktree.own_branch() or worktree.journal_path.exists():
+            return False
+        stored = self._writer().stored(name)
+        if stored is None or stored.origin != "worktree":
+            return False
+        return freshness.is_fresh(
+            worktree, self.plugins, freshness.as_checked_out(worktree, self.plugins, stored, name)
+        )
+
     def watch(self, debounce_ms: int) -> Iterator[None]:
         """Yields once the watch is set up, and then after each burst of changes to the files or the branch."""
         from edgehop.workspace.watch import changes

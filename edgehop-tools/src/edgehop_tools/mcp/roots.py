@@ -1,6 +1,8 @@
 """The client's roots, which say where the agent works now. That need not be where the server was started."""
 
 import logging
+import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,10 +20,25 @@ from edgehop import EdgeHopError, Repository
 
 _KEY: Final = "roots"
 _PATIENCE: Final = 5.0  # seconds
+_VARIABLE: Final = re.compile(r"\$\{[^{}]+\}")
 _log = logging.getLogger(__name__)
 
 Locate = Callable[[str | None], Repository]
 Params = types.CallToolRequestParams | types.ReadResourceRequestParams
+
+
+def settle_default(repo: str | None) -> str | None:
+    """Forgets a repository, in the option or the environment, that is a variable which the client did not expand.
+
+    Visual Studio also reads the files of VS Code and Cursor, and may pass their `${workspaceFolder}` as it stands.
+    """
+    if _is_unexpanded(os.environ.get("EDGEHOP_REPO")):
+        del os.environ["EDGEHOP_REPO"]
+    return None if _is_unexpanded(repo) else repo
+
+
+def _is_unexpanded(where: str | None) -> bool:
+    return where is not None and bool(_VARIABLE.search(where)) and not os.path.exists(where)
 
 
 async def ask(request: ServerRequestContext[Any], params: Params) -> list[Path] | types.InputRequiredResult:
@@ -48,7 +65,9 @@ async def ask(request: ServerRequestContext[Any], params: Params) -> list[Path] 
 
 def _folders(result: object) -> list[Path]:
     addresses = [urlsplit(str(root.uri)) for root in result.roots] if isinstance(result, types.ListRootsResult) else []
-    return [Path(url2pathname(each.path)) for each in addresses if each.scheme == "file" and not each.netloc]
+    # VS Code escapes a drive's colon, in which form `url2pathname` does not know a drive.
+    paths = [re.sub("(?i)%3a", ":", each.path) for each in addresses if each.scheme == "file" and not each.netloc]
+    return [Path(url2pathname(path)) for path in paths]
 
 
 def choose(locate: Locate, roots: Sequence[Path], *, is_pinned: bool) -> Repository:

@@ -1,5 +1,11 @@
-"""The tool list. Every character of it is paid for in each conversation, so it says nothing twice."""
+"""The tool list. Every character of it is paid for in each conversation, so it says nothing twice.
 
+A model's API refuses a whole request for one tool that it cannot read, so the schemas keep to what all of them take:
+one flat object, whose properties each have one plain `type`, with `enum` only on strings.
+"""
+
+import logging
+from textwrap import shorten
 from typing import Any, Final
 
 from mcp import types
@@ -10,6 +16,23 @@ from edgehop_tools.catalog import Tool
 
 FORMATS: Final = ("text", "json")
 _JSON_TYPES: Final = {str: "string", int: "integer", bool: "boolean"}
+_LONGEST_NAME: Final = 64
+_CLIENTS_PREFIX: Final = "mcp__edgehop__"  # counts towards the length of a tool's name
+_LONGEST_DESCRIPTION: Final = 1024
+_log = logging.getLogger(__name__)
+
+
+def is_offered(tool: Tool) -> bool:
+    """A plugin's query with a name that models refuse is left out, and stays a verb and a route."""
+    if not tool.added:
+        return tool.mcp
+    names = [_CLIENTS_PREFIX + tool.name, *(argument.wire_name for argument in Queries.describe(tool.name)[1])]
+    refused = [name for name in names if len(name) > _LONGEST_NAME or not name.isascii()]
+    if refused:
+        _log.warning(
+            "%s is not offered: '%s' must be at most %d ASCII characters", tool.name, refused[0], _LONGEST_NAME
+        )
+    return not refused
 
 
 def describe(tool: Tool, allow_writes: bool, default_format: str | None = None) -> types.Tool:
@@ -29,7 +52,7 @@ def describe(tool: Tool, allow_writes: bool, default_format: str | None = None) 
     writes = any(argument.about.writes for argument in arguments)
     listed = types.Tool(
         name=tool.name,
-        description=description,
+        description=shorten(description or tool.name, _LONGEST_DESCRIPTION, placeholder="…"),
         input_schema=schema,
         annotations=types.ToolAnnotations(read_only_hint=not writes, open_world_hint=False),
     )
@@ -43,10 +66,10 @@ def _schema(argument: Argument) -> dict[str, Any]:
     schema: dict[str, Any] = {"type": _JSON_TYPES[argument.type]}
     if about.help:
         schema["description"] = about.help
-    if about.choices:
-        schema["enum"] = list(about.choices)
-    if about.between and not about.clamp:
+    if argument.type is str and (choices := [choice for choice in about.choices if choice]):
+        schema["enum"] = choices
+    if argument.type is int and about.between and not about.clamp:
         schema["minimum"], schema["maximum"] = about.between
-    if argument.default:
+    if argument.default and type(argument.default) is argument.type:
         schema["default"] = argument.default
     return schema

@@ -58,6 +58,7 @@ def build_server(
 
 async def serve_stdio(repo: str | None, format: str | None = None) -> None:
     """Serve until stdin closes. Meanwhile the SDK keeps stray output, and child processes, off the two streams."""
+    repo = roots.settle_default(repo)
     is_pinned = bool(repo or os.environ.get("EDGEHOP_REPO"))
     server = build_server(
         locate=lambda where: Repository.locate(where or repo), allow_writes=True, is_pinned=is_pinned, format=format
@@ -71,7 +72,7 @@ class _Handlers:
         self._format = format_
         self._locate, self._allow_writes, self._is_pinned = locate, allow_writes, is_pinned
         self._workers = Workers()
-        self._tools = {tool.name: tool for tool in served_tools(Plugins.load()) if tool.mcp}
+        self._tools = {tool.name: tool for tool in served_tools(Plugins.load()) if schemas.is_offered(tool)}
 
     @asynccontextmanager
     async def lifespan(self, _server: Server[Any]) -> AsyncIterator[None]:
