@@ -27,7 +27,7 @@ class DotnetSql(Framework):
     calls = (
         CallPattern((*_CONNECTIONS, "?"), _DAPPER),
         CallPattern("*", (*_EF_CORE, *_COMMANDS)),
-        CallPattern(("IDbCommand", "DbCommand", *_COMMANDS), "CommandText="),
+        CallPattern(("IDbCommand", "DbCommand", *_COMMANDS, "?"), "CommandText="),
     )
 
     def on_call(self, call: BoundCall, out: Fragment) -> None:
@@ -36,6 +36,8 @@ class DotnetSql(Framework):
         sql = call.argument(0, "sql", "cmdText", "commandText")
         # On a value of no known type, only the text itself shows that this is Dapper's `Execute` and not another's.
         is_sure = call.name not in _DAPPER or call.is_on(*_CONNECTIONS) or bool(call.argument(None, "commandType"))
+        if call.name == "CommandText=":
+            is_sure = call.is_on("IDbCommand", "DbCommand", *_COMMANDS)
         commands = [made for made in sql.known_calls() if made.name == "CommandDefinition"]
         for text in [command.argument(0, "commandText") for command in commands] or [sql]:
             if is_sure or sql_text.is_text(text):
