@@ -28,6 +28,7 @@ FRAMEWORKS = [
     _framework("rails:Rails", "ruby", "< Application", "< ActionController", "< ActiveRecord", "Sidekiq::"),
     _framework("rails_routes:RailsRoutes", "ruby", ".routes.draw"),
     _framework("spring:Spring", "java kotlin", "springframework", "Controller", "@FeignClient"),
+    _framework("spring_clients:SpringClients", "java kotlin", "RestTemplate", "RestClient", "WebClient"),
     _framework("spring_data:KotlinSpringData", "kotlin", "springframework.data"),
     _framework("spring_data:SpringData", "java", "springframework.data"),
 ]

@@ -27,6 +27,7 @@ FRAMEWORKS = [
         ".WithName(",
     ),
     _framework("fast_endpoints:FastEndpoints", "FastEndpoints"),
+    _framework("forwarders:Forwarders", "MapForwarder"),
     _framework("foundatio:FoundatioQueues", "Foundatio.Queues", "Foundatio.Jobs"),
     _framework("grpc:Grpc", ".proto", "Grpc.Core"),
     _framework("hangfire:Hangfire", "BackgroundJob", "RecurringJob"),
