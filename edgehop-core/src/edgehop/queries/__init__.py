@@ -24,6 +24,7 @@ from edgehop.queries.service import Queries
 from edgehop.queries.stats import Stats
 from edgehop.queries.subgraph import Arrival, Subgraph
 from edgehop.queries.symbols import Symbols
+from edgehop.queries.system import Component, System, Traffic, TrafficSite
 from edgehop.queries.unused import Doubtful, Unused
 from edgehop.spelling import TOP_LEVEL_MAIN
 from edgehop.spelling import tier_of as tag_of
@@ -41,6 +42,7 @@ __all__ = [
     "CommunityDetail",
     "CommunityLink",
     "CommunitySummary",
+    "Component",
     "Context",
     "Cursor",
     "Cycle",
@@ -76,7 +78,10 @@ __all__ = [
     "Subgraph",
     "SymbolName",
     "Symbols",
+    "System",
     "TracedFrame",
+    "Traffic",
+    "TrafficSite",
     "UnboundSite",
     "Unresolved",
     "Unused",

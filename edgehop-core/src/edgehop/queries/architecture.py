@@ -13,6 +13,7 @@ from edgehop.queries.engine.communities import FOREIGN, Community, Partition
 from edgehop.queries.engine.reading import Reading, site_of
 from edgehop.queries.flows import Flow, flows
 from edgehop.queries.stats import Hub, commonest
+from edgehop.queries.system import system
 
 _MAX_LISTED: Final = 100  # of the hubs, of the bridges and of the surprises
 _MAX_KEY_SYMBOLS: Final = 10
@@ -42,6 +43,13 @@ class Surprise(Data):
     communities: tuple[str, str]
 
 
+class Application(Data):
+    name: str
+    kind: str
+    sends: dict[str, list[str]] = {}  # the receivers, by "HTTP", "RPC", "message" or "data"
+    unfollowed: int = 0  # the places from which it sends to a receiver that is not known
+
+
 class Overview(Answer):
     total_nodes: int
     total_edges: int
@@ -53,6 +61,7 @@ class Overview(Answer):
     surprises: list[Surprise]
     total_flows: int
     flows: list[Flow]
+    applications: list[Application] = []  # where there are several
 
 
 class Communities(Page):
@@ -106,7 +115,22 @@ def overview(
         [_surprise(reading, found, edge) for edge in survey.surprises[:limit]],
         main_flows.total,
         main_flows.flows,
+        _applications(reading),
     )
+
+
+def _applications(reading: Reading) -> list[Application]:
+    found = system(reading)
+    if not found.is_distributed:
+        return []
+    components = {each.id: each for each in found.components}
+    described = {each.id: Application(each.name, each.kind, {}, len(each.unfollowed)) for each in found.applications}
+    for line in found.traffic:
+        if line.trust != "ambiguous":
+            receiver, edge_type = components[line.target], reading.repo.plugins.declared_edge_types[line.type]
+            means = "data" if receiver.kind == "database" else edge_type.topic or edge_type.name
+            described[line.source].sends.setdefault(means, []).append(receiver.name)
+    return list(described.values())
 
 
 def communities(reading: Reading, limit: Limit = None, cursor: Cursor = None) -> Communities:

@@ -15,6 +15,7 @@ from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import implementation_steps, walk
 from edgehop.queries.paths import Path
 from edgehop.queries.routes import own_routes
+from edgehop.queries.system import System, system
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Answer)
@@ -137,6 +138,10 @@ class QueryContext:
     def communities(self) -> list[Community]:
         """The largest first."""
         return [Community(each.id, each.label, each.members) for each in self._reading.communities().communities]
+
+    def system(self) -> System:
+        """The applications and databases, and the traffic between them."""
+        return system(self._reading)
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """A value derived from the graph alone, kept until the branch changes. Put your plugin's name in the key."""

@@ -72,6 +72,7 @@ def packages(answer: Packages) -> Iterator[str]:
 def overview(answer: Overview) -> Iterator[str]:
     languages = ", ".join(f"{language} {files}" for language, files in answer.languages.items())
     yield f"{count(answer.total_nodes, 'symbol')}, {count(answer.total_edges, 'edge')}; files: {languages or 'none'}"
+    yield from section("Applications", _applications(answer))
     yield from section("Communities", map(_community, answer.communities), answer.total_communities)
     yield from section("Hubs, by edges", (f"{hub.degree}  {symbol(hub.symbol)}" for hub in answer.hubs))
     bridges = (f"{bridge.communities}  {symbol(bridge.symbol)}" for bridge in answer.bridges)
@@ -83,6 +84,14 @@ def overview(answer: Overview) -> Iterator[str]:
     )
     yield from section("Surprising links", surprises)
     yield from section("Flows", map(flow, answer.flows), answer.total_flows)
+
+
+def _applications(answer: Overview) -> Iterator[str]:
+    for each in answer.applications:
+        sends = [f"{means} to {', '.join(receivers)}" for means, receivers in each.sends.items()]
+        if each.unfollowed:
+            sends.append(f"{count(each.unfollowed, 'send')} not followed")
+        yield f"{each.name} ({each.kind})  {'; '.join(sends)}".rstrip()
 
 
 def communities(answer: Communities) -> Iterator[str]:
