@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import pyjson5
+import msgspec
 
 from edgehop import Problem, SourceTree
-
-_DEPTH = 200
 
 
 class Documents:
@@ -23,12 +21,22 @@ class Documents:
             try:
                 # As the item of a list, a document may also be missing, or be all comments.
                 written = self.tree.read(path) or self.tree.restored.text(path) or ""
-                found = pyjson5.decode(f"[{written}\n]", maxdepth=_DEPTH)
+                found = _decode(f"[{written}\n]")
                 self._read[path] = table(found[0] if found else None)
-            except pyjson5.Json5Exception:
+            except (ValueError, RecursionError):
                 self._read[path] = {}
                 self.problems.append(Problem(path, "is not valid JSON, so imports that rely on it stay unbound"))
         return self._read[path]
+
+
+def _decode(text: str) -> Any:
+    """Nearly all are plain JSON, which the lenient parser reads hundreds of times more slowly."""
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        import json5
+
+        return json5.loads(text)
 
 
 def table(value: Any) -> dict[str, Any]:

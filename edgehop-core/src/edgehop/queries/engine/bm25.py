@@ -44,9 +44,9 @@ def words(text: str) -> tuple[str, ...]:
 
 
 def _stems(texts: Iterable[str]) -> list[str]:
-    from Stemmer import Stemmer  # type: ignore[import-not-found]
+    from snowballstemmer import stemmer  # type: ignore[import-untyped]
 
-    return list(Stemmer("english").stemWords(list(texts)))  # a stemmer of its own, as threads cannot share one
+    return list(stemmer("english").stemWords(list(texts)))  # a stemmer of its own, as threads cannot share one
 
 
 def _texts(node: Node) -> tuple[str, ...]:
