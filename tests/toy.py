@@ -6,6 +6,7 @@
 import subprocess
 
 from edgehop import Extractor, Node, Plugins, Summary, Surface, hookimpl
+from tools import require_program
 
 
 class Toy(Extractor):
@@ -76,7 +77,8 @@ def write(root, files):
 
 
 def git(root, *args):
-    return subprocess.run(["git", "-C", root, *args], check=True, capture_output=True, encoding="utf-8").stdout.strip()
+    command = [require_program("git"), "-C", root, *args]
+    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.strip()
 
 
 def commit(root, files):
