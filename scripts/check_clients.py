@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 OFFLINE = ("unshare", "--map-root-user", "--net")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "edgehop-clients"
@@ -72,26 +72,19 @@ def furnish(home: Path, repo: Path) -> None:
 
 
 def start_through_codex(command: list[str | Path], repo: Path, env: dict[str, str]) -> list[str]:
-    """The tools that Codex gets from our server. Its `app-server` starts the servers, as a session would."""
-    requests = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "check", "version": "1"}}},
-        {"method": "initialized"},
-        {"id": 2, "method": "mcpServerStatus/list", "params": {}},
-    ]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        [*command, "app-server"],
-        cwd=repo,
-        env=env,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=subprocess.DEVNULL,
-        encoding="utf-8",
-    ) as codex:
-        assert codex.stdin and codex.stdout
-        print(*map(json.dumps, requests), sep="\n", file=codex.stdin, flush=True)
-        reply = next((each for each in map(json.loads, codex.stdout) if each.get("id") == 2), {})
-    servers = reply.get("result", {}).get("data", [])
+    """The tools that Codex gets from our server. Its `app-server` starts a project's servers with a thread."""
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*command, "app-server"], cwd=repo, env=env, encoding="utf-8", **pipes) as codex:
+
+        def ask(method: str, **params: object) -> Any:
+            assert codex.stdin and codex.stdout
+            print(json.dumps({"id": method, "method": method, "params": params}), file=codex.stdin, flush=True)
+            reply = next((each for each in map(json.loads, codex.stdout) if each.get("id") == method), {})
+            return reply.get("result") or sys.exit(f"codex did not answer {method}: {reply}")
+
+        ask("initialize", clientInfo={"name": "check", "version": "1"})
+        thread = ask("thread/start", cwd=str(repo))["thread"]
+        servers = ask("mcpServerStatus/list", threadId=thread["id"])["data"]
     return [tool for server in servers if server["name"] == "edgehop" for tool in server["tools"]]
 
 
