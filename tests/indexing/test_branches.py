@@ -3,9 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from edgehop import EdgeHopError, NotIndexedError, Repository, import_graph
+from edgehop import ChangeSet, EdgeHopError, NotIndexedError, Repository, Store, import_graph
 from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import DETACHED_KEPT
+from edgehop_sqlite.store import SqliteStore
 from toy import Toy, commit, git, names, toy_plugins, write
 
 
@@ -33,6 +34,28 @@ def test_another_branch_is_read_from_git_and_shares_cached_work(repo, root, feat
         assert view.text("app/a.toy") == "fn a: b\n"
 
 
+@pytest.mark.parametrize("copying", [SqliteStore.apply_to_copy, Store.apply_to_copy], ids=["in place", "row by row"])
+def test_a_new_branch_starts_from_the_work_and_the_rows_of_the_last(repo, root, monkeypatch, copying):
+    def rows(branch):
+        with repo.view(branch, refresh=False) as view:
+            return {*view.graph.all_nodes(), *view.graph.all_edges(), *view.graph.unbound()}
+
+    monkeypatch.setattr(SqliteStore, "apply_to_copy", copying)
+    of_main = rows("main")
+    git(root, "switch", "-qc", "same")
+    report = repo.index()
+    assert (report.parsed, report.bound, report.changes) == (0, 0, ChangeSet())
+    assert rows("same") == of_main
+    git(root, "switch", "-qc", "near")
+    commit(root, {"c.toy": "fn c\n", "lib/other.toy": None})
+    report = repo.index()
+    assert (report.parsed, report.bound) == (1, 2)
+    assert {node.source_doc for node in report.changes.nodes} == {"c.toy"}
+    repo.index(branch="fresh", no_worktree=True, full=True)
+    assert rows("near") == rows("fresh")
+    assert rows("main") == of_main
+
+
 def test_a_branch_that_moved_is_followed(repo, root, feature):
     repo.index(branch=feature)
     git(root, "branch", "-f", feature, "main")
@@ -40,7 +63,7 @@ def test_a_branch_that_moved_is_followed(repo, root, feature):
 
 
 def test_a_stamp_says_so_and_is_never_refreshed(repo, root):
-    assert "stamped" in repo.index(branch="before").notices[0]
+    assert "stamped" in repo.index(branch="before").notices[-1]
     write(root, {"c.toy": "fn c\n"})
     with repo.view("before") as view:
         assert not view.graph.named("c")

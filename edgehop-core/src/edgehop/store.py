@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from edgehop.errors import StoreError
 from edgehop.model import Branch, Edge, Node, Unbound
 
 
@@ -118,6 +119,27 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None:
         """Release connections."""
+
+    def apply_to_copy(self, original: str, branch: Branch, changes: ChangeSet) -> None:
+        """Make a new branch of another's rows, with the changes: all, or nothing. Override it to copy in place."""
+        with self.read(original) as graph:
+            if graph is None:
+                raise StoreError(f"There is no graph of the branch '{original}'. Run `edgehop index`.")
+            nodes = {node.id: node for node in graph.all_nodes()}
+            edges = {(edge.type, edge.source, edge.target): edge for edge in graph.all_edges()}
+            unbound = {(row.type, row.source, row.name): row for row in graph.unbound()}
+        for deleted in changes.deleted_nodes:
+            nodes.pop(deleted, None)
+        for key in changes.deleted_edges:
+            edges.pop(key, None)
+        for key in changes.deleted_unbound:
+            unbound.pop(key, None)
+        edges = {key: edge for key, edge in edges.items() if edge.source in nodes and edge.target in nodes}
+        unbound = {key: row for key, row in unbound.items() if row.source in nodes}
+        nodes |= {node.id: node for node in changes.nodes}
+        edges |= {(edge.type, edge.source, edge.target): edge for edge in changes.edges}
+        unbound |= {(row.type, row.source, row.name): row for row in changes.unbound}
+        self.apply(branch, ChangeSet([*nodes.values()], [*edges.values()], [*unbound.values()]))
 
     def repositories(self) -> list[str]:
         """The `StoreAddress.repo` of every repository in the same server; none for a store that is not shared."""

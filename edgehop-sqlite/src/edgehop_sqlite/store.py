@@ -46,6 +46,11 @@ class SqliteStore(Store):
         with self._database.writing() as connection:
             writer.apply(connection, branch, changes)
 
+    def apply_to_copy(self, original: str, branch: Branch, changes: ChangeSet) -> None:
+        with self._database.writing() as connection:
+            writer.copy(connection, original, branch)
+            writer.apply(connection, branch, changes)
+
     def drop(self, branch: str) -> None:
         if any(known.name == branch for known in self.branches()):
             with self._database.writing() as connection:

@@ -25,6 +25,31 @@ def apply(connection: sqlite3.Connection, branch: Branch, changes: ChangeSet) ->
         raise StoreError(f"An edge names {missing}, which is no node. Run `edgehop index --full`.") from None
 
 
+def copy(connection: sqlite3.Connection, original: str, branch: Branch) -> None:
+    """Each row is the original's, with its keys moved into the new branch's range."""
+    old = _branch_key(connection, original)
+    if old is None:
+        raise StoreError(f"There is no graph of the branch '{original}'. Run `edgehop index`.")
+    new = connection.execute("INSERT INTO branch VALUES (NULL, ?, ?)", (branch.name, to_json(branch))).lastrowid
+    assert new is not None
+    first, last = key_range(old)
+    (file_shift,) = connection.execute(
+        "SELECT coalesce((SELECT max(key) FROM file) + 1 - min(key), 0) FROM file WHERE branch = ?", (old,)
+    ).fetchone()
+    values = {"old": old, "new": new, "first": first, "last": last, "shift": key_range(new)[0] - first}
+    file = f"CASE file WHEN {NO_FILE} THEN {NO_FILE} ELSE file + :file_shift END"
+    for statement in (
+        "INSERT INTO file SELECT key + :file_shift, :new, path FROM file WHERE branch = :old",
+        f"INSERT INTO symbol SELECT key + :shift, :new, lower_name, lower_simple_name, {NODE_COLUMNS} "
+        "FROM symbol WHERE key BETWEEN :first AND :last",
+        f"INSERT INTO link SELECT source + :shift, type, target + :shift, trust, {file}, lines, rule, condition, "
+        "target_lines, extra FROM link WHERE source BETWEEN :first AND :last",
+        f"INSERT INTO unbound_link SELECT source + :shift, type, name, {file}, lines "
+        "FROM unbound_link WHERE source BETWEEN :first AND :last",
+    ):
+        connection.execute(statement, values | {"file_shift": file_shift})
+
+
 def drop(connection: sqlite3.Connection, name: str) -> None:
     key = _branch_key(connection, name)
     if key is None:

@@ -80,28 +80,38 @@ def _attempt(store: Store, stem: Path, source: Source, recipe: Recipe, options: 
             raise CacheDamagedError
         cache.set_note("format", CACHE_FORMAT)
         extraction = Extraction(cache, ledger, recipe, pool, options.progress)
-        extraction.run(linked=stored is not None and cache.note("state") == stored.state)
+        # A new branch's cache is a sibling's, and so its rows are those of that sibling but for what has changed.
+        state = cache.note("state")
+        base = stored or next((each for each in store.branches() if state and each.state == state), None)
+        extraction.run(linked=base is not None and base.state == state)
 
         options.progress("linking", 0, 1)
         suspend_collection()
         with cache.settling():
             replaced = extraction.replaced
             wanted, ids = (link_all(cache), None) if replaced is None else link_changes(cache, replaced)
-        with store.read(name) as graph:
+        original = base.name if base and not stored and ids is not None else None
+        with store.read(original or name) as graph:
             changes = reconcile(stored_rows(graph, ids), wanted, recipe.edge_types)
-            if graph and not wanted.nodes and not options.allow_empty:
+            if stored and graph and not wanted.nodes and not options.allow_empty:
                 _refuse_emptying(graph, changes)
         made = replace(recipe.branch, problems=extraction.problems(), restored=extraction.restored())
         branch = _record(stored, made, changes)
         if not options.dry_run:
             if branch is not stored:
                 options.progress("writing", 0, 1)
-                store.apply(branch, changes)
+                if original:
+                    store.apply_to_copy(original, branch, changes)
+                else:
+                    store.apply(branch, changes)
             # A crash just here leaves the cache without a state, and the next update compares everything.
             cache.set_note("state", branch.state)
             cache.db.commit()
             Snapshot(branch.state, recipe.fingerprint(), ledger.seen, ledger.stamps).save(seen_path)
-    return IndexReport(branch, changes, extraction.files, extraction.parsed, extraction.bound)
+    report = IndexReport(branch, changes, extraction.files, extraction.parsed, extraction.bound)
+    if original:
+        report.notices.append(f"The graph starts as a copy of that of '{original}'; only what differs is counted.")
+    return report
 
 
 def _refuse_emptying(graph: Graph, changes: ChangeSet) -> None:

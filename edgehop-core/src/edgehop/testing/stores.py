@@ -154,6 +154,19 @@ class StoreSuite:
         self.store.apply(MAIN, ChangeSet())
         self.assert_holds(StoreModel())
 
+    def test_a_copy_takes_changes_and_leaves_its_original_alone(self) -> None:
+        chance, model = random.Random(3), StoreModel()
+        history = [model.change_at_random(chance) for _ in range(4)]
+        for changes in history[:2]:
+            self.store.apply(MAIN, changes)
+        self.store.apply_to_copy("main", Branch("copy"), history[2])
+        self.assert_holds(StoreModel(*history[:2]))
+        self.store.drop("main")
+        self.assert_holds(StoreModel(*history[:3]), "copy")
+        self.store.apply(Branch("copy"), history[3])
+        self.assert_holds(model, "copy")
+        _refused(self.store.apply_to_copy, "main", Branch("another"), ChangeSet())
+
     def test_a_failed_change_leaves_nothing(self) -> None:
         dangling = ChangeSet([_node("New")], [_edge("New", "nowhere")], deleted_nodes=["A"])
         _refused(self.store.apply, MAIN, dangling)
