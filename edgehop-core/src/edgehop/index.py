@@ -1,8 +1,13 @@
-"""What a binder knows of other files. Every key asked for is recorded, hit or miss, to know whom to rebind."""
+"""What a binder knows of other files. Every key asked for is recorded, hit or miss, to know whom to rebind.
+
+A result that rests on very many keys, such as the list of all that a barrel exports, would burden each of its users
+with them all. So they become a *bundle*, which is stored once, and its users record just the bundle's own key.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from hashlib import sha1
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from edgehop.restored import RestoredFiles
@@ -11,6 +16,8 @@ if TYPE_CHECKING:
     from edgehop.frameworks.matching import Roster
 
 T = TypeVar("T")
+
+_MOST_LOOSE_KEYS = 200
 
 
 class Entry(NamedTuple):
@@ -38,6 +45,7 @@ class Index:
 
     __slots__ = (
         "_asked",
+        "_bundles",
         "_derived",
         "_entries",
         "_load",
@@ -55,6 +63,7 @@ class Index:
         self._derived: dict[Hashable, tuple[Any, frozenset[str]]] = {}
         self._asked: set[str] = set()
         self._reused: set[frozenset[str]] = set()
+        self._bundles: dict[str, frozenset[str]] = {}  # those that core has yet to take
         self._load_body: Callable[[str, str], Any] = lambda path, context: None
         self._roster: Roster | None = None
         self._wrappers: Mapping[str, Sequence[str]] = {}
@@ -81,6 +90,10 @@ class Index:
             found = self._entries[key] = self._load(key)
         return found
 
+    def names(self, key: str) -> Collection[str]:
+        """The names of the items under a key whose values are dicts. Testing for one counts as `get_for`."""
+        return _Names(self, key)
+
     def cached(self, key: Hashable, compute: Callable[..., T], *args: Any) -> T:
         """`compute(*args)`, run once for all units. Each later use counts as asking for all that it asked for.
 
@@ -94,6 +107,8 @@ class Index:
                 value = compute(*args)
             finally:
                 keys = self._take_lookups()
+                if len(keys) > _MOST_LOOSE_KEYS:
+                    keys = self._bundled(keys)
                 self._asked, self._reused = asked, reused
                 reused.add(keys)
             self._derived[key] = (value, keys)
@@ -117,6 +132,17 @@ class Index:
     def _record(self, key: str) -> None:
         self._asked.add(key)
 
+    def _bundled(self, keys: frozenset[str]) -> frozenset[str]:
+        listed = "\n".join(sorted(keys)).encode("utf-8", "surrogatepass")
+        name = "\0bundle " + sha1(listed, usedforsecurity=False).hexdigest()
+        self._bundles[name] = keys
+        return frozenset((name,))
+
+    def _take_bundles(self) -> dict[str, frozenset[str]]:
+        """Those made since the last call."""
+        bundles, self._bundles = self._bundles, {}
+        return bundles
+
     def _take_lookups(self) -> frozenset[str]:
         """The keys asked for since the last call."""
         asked, reused = self._asked, self._reused
@@ -124,3 +150,17 @@ class Index:
         if not asked and len(reused) == 1:
             return reused.pop()
         return frozenset(asked).union(*reused)
+
+
+class _Names:
+    def __init__(self, index: Index, key: str) -> None:
+        self._index, self._key = index, key
+
+    def __contains__(self, name: object) -> bool:
+        return any(name in entry.value for entry in self._index.get_for(self._key, str(name)))
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for entry in self._index.get(self._key) for name in entry.value)
+
+    def __len__(self) -> int:
+        return sum(len(entry.value) for entry in self._index.get(self._key))

@@ -1,7 +1,7 @@
 """A branch's cached work. It is derived data: whatever is wrong with it, it can be deleted."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS entries (owner INTEGER, hash INTEGER, key TEXT, value
 CREATE INDEX IF NOT EXISTS entries_by_hash ON entries (hash);
 CREATE INDEX IF NOT EXISTS entries_by_owner ON entries (owner);
 CREATE TABLE IF NOT EXISTS lookups (owner INTEGER PRIMARY KEY, keys BLOB);
+CREATE TABLE IF NOT EXISTS bundles (plugin TEXT, name BLOB, keys BLOB, UNIQUE (plugin, name));
 CREATE TABLE IF NOT EXISTS contributions (owner INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS targets (owner INTEGER PRIMARY KEY, keys BLOB);
 CREATE TABLE IF NOT EXISTS facts (owner INTEGER PRIMARY KEY, data BLOB);
@@ -165,11 +166,29 @@ class Cache:
                 changed.update(item_key(key, name) for name, _ in _items(old.get(key)) ^ _items(entries.get(key)))
         return changed
 
-    def mark_dependants(self, plugin: str, keys: Collection[str]) -> None:
-        """Have every unit that looked up one of the keys bound again."""
+    def add_bundles(self, plugin: str, bundles: Mapping[str, bytes]) -> None:
+        rows = [(plugin, _storable(name), keys) for name, keys in bundles.items()]
+        self.db.executemany("INSERT OR IGNORE INTO bundles VALUES (?, ?, ?)", rows)
+
+    def mark_dependants(self, plugin: str, keys: Collection[str], *, while_binding: bool = False) -> None:
+        """Have every unit that looked up one of the keys bound again, be it in a bundle."""
+        reached = self._bundles_with(plugin, keys)
+        if not while_binding:  # those still wanted will be made anew, but not by a binder that has made them already
+            self.db.executemany("DELETE FROM bundles WHERE rowid = ?", [(row,) for row in reached])
+        keys = {*keys, *reached.values()}
         bound = "SELECT id, keys FROM owners CROSS JOIN lookups ON id = owner WHERE plugin = ? AND NOT unbound"
         stale = holders(self.db.execute(bound, (plugin,)), keys)
         self.db.executemany("UPDATE owners SET unbound = 1 WHERE id = ?", [(owner,) for owner in stale])
+
+    def _bundles_with(self, plugin: str, keys: Collection[str]) -> dict[int, str]:
+        """The name, by row, of each that holds one of the keys, or another such bundle."""
+        rows = self.db.execute("SELECT rowid, name, keys FROM bundles WHERE plugin = ?", (plugin,)).fetchall()
+        names, unreached = {row: name for row, name, _ in rows}, {row: packed for row, _, packed in rows}
+        reached: dict[int, str] = {}
+        while found := holders(unreached.items(), keys):
+            keys = [reached.setdefault(row, _restored(names[row])) for row in found]
+            unreached = {row: packed for row, packed in unreached.items() if row not in found}
+        return reached
 
     def contributions(self, owner: int) -> Contributions:
         blob = self.blob("contributions", owner)

@@ -26,7 +26,7 @@ from edgehop.sources.restored import Answer
 from edgehop.sources.tree import RecordingTree
 from edgehop.text import legible
 
-_MOST_REPLACED = 400  # beyond this, linking everything is no slower than tracing the changes
+_MOST_REPLACED = 400  # beyond this and a third of the units, linking everything is no slower than tracing the changes
 _MOST_ROUNDS = 16  # of binding; each finds wrappers that lie one call further out
 _REFERENCES = ""  # the name under which the resolved references are kept, as a surface's edges are
 
@@ -206,12 +206,12 @@ class Extraction:
             {task.owner: task.extractor for task in tasks},
             len(bound | {task.owner for task in tasks}),
         )
-        if len(tasks) > _MOST_REPLACED:
-            self.replaced = None
         result: Bound
         for result in self._pool.run("bind", tasks, lambda task: task):
             self._replace(result.owner, result.packed)
             self._cache.set_blob("lookups", result.owner, result.lookups)
+            if result.bundles:
+                self._cache.add_bundles(extractor_of[result.owner], result.bundles)
             self._cache.update_owner(result.owner, unbound=False, bind_problem=result.problem)
             for probe, answer in result.restored.items():
                 self._ledger.restored.note(probe, answer)
@@ -279,9 +279,10 @@ class Extraction:
             facts, referring = (packed.facts, packed.referring) if packed else (None, None)
             self._changed_kinds |= _kinds_that_differ(self._cache.blob("facts", owner), facts)
             self._references_changed |= _differ(self._cache.blob("referring", owner), referring)
-            if owner not in self.replaced:
+            is_same = packed is not None and packed.contributions == self._cache.blob("contributions", owner)
+            if owner not in self.replaced and not is_same:
                 self.replaced[owner] = self._cache.contributions(owner)
-            if len(self.replaced) > _MOST_REPLACED:
+            if len(self.replaced) > max(_MOST_REPLACED, self.files // 3):
                 self.replaced = None
         if packed:
             self._cache.set_packed(owner, packed)

@@ -56,19 +56,26 @@ class Wrappers:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._published: Published = cache.note(_NOTE) or {}
-        self._saved = self._rows()
+        self._saved: set[tuple[str, str, str]] | None = None  # None: none was replaced since they were saved
 
     def replace(self, owner: int, extractor: str, rows: Iterable[tuple[str, str]]) -> None:
+        listed = sorted(rows)
+        if listed == self._published.get(owner, ("", []))[1]:
+            return
+        if self._saved is None:
+            self._saved = self._rows()
         self._published.pop(owner, None)
-        if listed := sorted(rows):
+        if listed:
             self._published[owner] = extractor, listed
 
     def save(self) -> bool:
         """Whether any changed."""
-        rows = self._rows()
-        changed, self._saved = rows ^ self._saved, rows
+        if self._saved is None:
+            return False
+        changed, self._saved = self._rows() ^ self._saved, None
         for extractor in {name for name, _, _ in changed}:
-            self._cache.mark_dependants(extractor, {wrappers_key(key) for name, key, _ in changed if name == extractor})
+            keys = {wrappers_key(key) for name, key, _ in changed if name == extractor}
+            self._cache.mark_dependants(extractor, keys, while_binding=True)
         self._cache.set_note(_NOTE, self._published)
         return bool(changed)
 

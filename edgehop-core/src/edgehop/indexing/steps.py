@@ -58,6 +58,7 @@ class Bound(NamedTuple):
     problem: str | None
     restored: dict[str, Answer]  # the probes that this process first made for it
     wrappers: set[tuple[str, str]]
+    bundles: dict[str, bytes]  # of lookups; those that this process first made for it
 
 
 @contextmanager
@@ -148,7 +149,9 @@ class Steps:
         problem = "; ".join(dict.fromkeys(out._problems)) or None
         probes = self._restored.seen.items()
         restored = dict(islice(reversed(probes), len(probes) - known))
-        return Bound(task.owner, packed, self._hashes.pack(index._take_lookups()), problem, restored, out._wrappers)
+        lookups = self._hashes.pack(index._take_lookups())
+        bundles = {name: self._hashes.pack(keys) for name, keys in index._take_bundles().items()}
+        return Bound(task.owner, packed, lookups, problem, restored, out._wrappers, bundles)
 
     def index(self, extractor: str) -> Index:
         if extractor not in self._indexes:
