@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from edgehop import TargetError
 from edgehop_roslyn.projects import LOOSE, plan
+from edgehop_roslyn.settings import package_names_key
 from projects.memory_tree import MemoryTree, settings_of
 
 SLN = """
@@ -49,6 +50,10 @@ def entry(files, path="P.csproj"):
     return settings_of(plan(MemoryTree(files)), path)
 
 
+def packages(files, path="P.csproj"):
+    return list(plan(MemoryTree(files)).entries[package_names_key(path)])
+
+
 def defines(properties):
     return plan(MemoryTree({"P.csproj": project(properties=properties), "A.cs": ""})).units[0].options["defines"]
 
@@ -85,7 +90,8 @@ def test_a_project_without_targets_compiles_nothing(sdk):
 
 def test_references_and_packages_are_transitive():
     app = entry(REPOSITORY, "App/App.csproj")
-    assert (app["references"], app["packages"]) == (["Lib/Lib.csproj", "Base/Base.csproj"], ["moq"])
+    assert app["references"] == ["Lib/Lib.csproj", "Base/Base.csproj"]
+    assert packages(REPOSITORY, "App/App.csproj") == ["moq"]
 
 
 def test_cycles_of_projects_and_imports_end():
@@ -130,7 +136,7 @@ def test_an_old_style_project():
     (unit,) = plan(MemoryTree(files, "P.csproj")).units
     assert (unit.path, unit.options) == ("My Code/A.cs", {"defines": ["DEBUG", "X86"]})
     found = entry(files | {"Lib/Lib.csproj": project()})
-    assert (found["references"], found["packages"]) == (["Lib/Lib.csproj"], ["lib", "nunit"])
+    assert (found["references"], packages(files)) == (["Lib/Lib.csproj"], ["lib", "nunit"])
 
 
 def test_an_unknown_sdk_counts_as_the_plain_one():

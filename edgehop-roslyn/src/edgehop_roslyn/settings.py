@@ -25,13 +25,17 @@ class ProjectSettings(Struct, frozen=True):
     references: tuple[str, ...] = ()  # the contexts that it sees, nearest first and without itself
     usings: tuple[GlobalUsing, ...] = ()  # those that the build generates
     friends: tuple[str, ...] = ()  # the assemblies that the project file lets see its internals
-    packages: tuple[str, ...] = ()  # in lower case: its packages and plain references, and those of its `references`
     is_test: bool = False  # the project file says so
     assemblies: dict[str, tuple[str, ...]] | None = None  # the aliases of each restored one; None: it is not restored
 
 
 def project_key(context: str) -> str:
     return f"project:{context}"
+
+
+def package_names_key(context: str) -> str:
+    """The entry whose items name, in lower case, a project's packages and plain references, and its `references`'."""
+    return f"package names:{context}"
 
 
 def entry_type(key: str) -> type | None:

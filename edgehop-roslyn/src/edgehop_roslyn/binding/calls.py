@@ -18,6 +18,7 @@ from edgehop_roslyn.binding.operands import Deferred, Operand
 from edgehop_roslyn.binding.overloads import Arguments, Match
 from edgehop_roslyn.binding.values import Shaped, Value, derived, settle, shaped
 from edgehop_roslyn.symbols import known
+from edgehop_roslyn.symbols.crowds import Crowd
 from edgehop_roslyn.symbols.lookup import delegate_signature, may_have_more_members
 from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Type, substitute
 from edgehop_roslyn.syntax import ir, records
@@ -96,26 +97,31 @@ class Group:
         receiver = self.receiver
         if receiver is None or receiver is known.DYNAMIC or not (tiers := binder.lookup.extensions(self.name)):
             return []
+        # A name alone binds nothing, unless only a package's type could stand there.
+        if receiver is UNKNOWN and not all(
+            _extends_a_host(each) for tier in tiers for each in tier if self._is_of_its_sort(each, is_method)
+        ):
+            return []
         ancestry = known.underlying(receiver).definition.ancestry()
-        found = [
+        return [
             [
                 candidate
-                for candidate in tier
-                if candidate.member.is_method == is_method
-                and self.is_static == (candidate.owner.kind == "extension" and candidate.member.is_static)
-                and (
+                for candidate in (tier.taking(0, receiver) if isinstance(tier, Crowd) else tier)
+                if (
                     (formal := candidate.parameter_types[0].definition).canonical in ancestry.by_definition
                     or formal.kind == "parameter"
                     or formal is receiver.definition
                     or formal in _SPANS
                     or ancestry.is_incomplete
                 )
+                and self._is_of_its_sort(candidate, is_method)
             ]
             for tier in tiers
         ]
-        if receiver is UNKNOWN:  # a name alone binds nothing, unless only a package's type could stand there
-            return found if all(_extends_a_host(c) for tier in found for c in tier) else []
-        return found
+
+    def _is_of_its_sort(self, extension: Candidate, is_method: bool) -> bool:
+        extends_the_type = extension.owner.kind == "extension" and extension.member.is_static
+        return extension.member.is_method == is_method and self.is_static == extends_the_type
 
     def record(self, binder: Binder, matches: list[Match]) -> bool:
         """Says whether the types that the matches give are shaped."""
@@ -158,7 +164,8 @@ def call(binder: Binder, group: Group, arguments: Arguments) -> tuple[list[Match
     """Resolve a call, record it and settle its arguments. Returns the matches and the result."""
     key, given = None, arguments.operands
     if not (arguments.names or arguments.passing) and _are_complete(arguments):  # a file repeats many such calls
-        key = (group.receiver, group.name, group.is_static, *group.candidates, arguments.type_arguments, *given)
+        among = (group.candidates.key,) if isinstance(group.candidates, Crowd) else group.candidates
+        key = (group.receiver, group.name, group.is_static, *among, arguments.type_arguments, *given)
     if outcome := binder.outcomes.get(key):
         matches, result = outcome
         is_shaped = group.record(binder, matches)
@@ -221,6 +228,8 @@ def framework_result(binder: Binder, group: Group, arguments: Arguments) -> Type
             return None
     count, candidates = len(arguments.operands), group.candidates
     if not candidates and group.receiver and not may_have_more_members(group.receiver):
+        if binder.lookup.has_own_extension(group.name):
+            return None
         count += 1
         candidates = [candidate for tier in binder.lookup.extensions(group.name) for candidate in tier]
     result, fitting = None, []

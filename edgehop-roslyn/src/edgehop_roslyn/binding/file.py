@@ -57,9 +57,9 @@ class SourceFile:
         for body in part.body.members:
             candidates = part.definition.members(body.name)
             if len(candidates) > 1:
-                same = [member for member in candidates if member.node and member.header.tag == body.tag]
-                partial = [member for member in candidates if member.flags & records.PARTIAL]
-                candidates = [member for member in same if member.path == self.path] or same or partial
+                same = part.definition.members_tagged(body.name, body.tag)
+                same = [member for member in same if member.path == self.path] or same
+                candidates = same or [member for member in candidates if member.flags & records.PARTIAL]
             if candidates:
                 yield candidates[0], body
 

@@ -11,6 +11,7 @@ from edgehop_roslyn.binding.method_groups import MethodGroup
 from edgehop_roslyn.binding.overloads import Arguments
 from edgehop_roslyn.binding.values import Bound, Shaped, Value, derived, shaped
 from edgehop_roslyn.symbols import known
+from edgehop_roslyn.symbols.crowds import preferring_static
 from edgehop_roslyn.symbols.lookup import may_have_more_members
 from edgehop_roslyn.symbols.types import UNKNOWN, Candidate
 from edgehop_roslyn.syntax import ir, records
@@ -36,7 +37,7 @@ def member_of(binder: Binder, value: Value, step: ir.MemberAccess, keyword: str 
     found = binder.lookup.members(receiver, name)
     if found and not found[0].member.is_method:
         return value_of(binder, found[0], step.at, value, keyword)
-    group = Group(name, step.at, _reachable(found, is_static), value, keyword, extends=True, is_static=is_static)
+    group = Group(name, step.at, preferring_static(found, is_static), value, keyword, extends=True, is_static=is_static)
     if not found:
         for tier in group.extensions(binder, is_method=False):
             if matches := overloads.resolve(tier, Arguments([]).after(receiver)):
@@ -60,13 +61,6 @@ def _unbound_access(binder: Binder, value: Value, step: ir.MemberAccess) -> Valu
     return derived(UNKNOWN, value)
 
 
-def _reachable(found: list[Candidate], is_static: bool) -> list[Candidate]:
-    """Static methods are reached through a type, and the others through a value; `nameof` and `Color Color` aside."""
-    if len(found) < 2:
-        return found
-    return [candidate for candidate in found if candidate.member.is_static == is_static] or found
-
-
 def call_of(binder: Binder, value: Value, step: ir.Call, keyword: str = "", is_static: bool = False) -> Value:
     receiver, name, at = value.type, step.name, step.at
     is_opaque = receiver.kind == "unknown"
@@ -88,7 +82,7 @@ def call_of(binder: Binder, value: Value, step: ir.Call, keyword: str = "", is_s
     if len(found) > 1 and not (is_static or keyword == "base"):
         found = binder.lookup.reachable_through(receiver, found)
     arguments = bind_arguments(binder, step.arguments, step.type_arguments)
-    group = Group(name, at, _reachable(found, is_static), value, keyword, extends=True, is_static=is_static)
+    group = Group(name, at, preferring_static(found, is_static), value, keyword, extends=True, is_static=is_static)
     if plain := calls.framework_result(binder, group, arguments):
         return derived(plain, value)
     matches, result = calls.call(binder, group, arguments)

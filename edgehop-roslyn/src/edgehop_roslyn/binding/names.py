@@ -18,6 +18,7 @@ from edgehop_roslyn.binding.method_groups import MethodGroup
 from edgehop_roslyn.binding.operands import Deferred
 from edgehop_roslyn.binding.values import Bound, Shaped, Value, derived
 from edgehop_roslyn.symbols import known, metadata
+from edgehop_roslyn.symbols.crowds import preferring_static
 from edgehop_roslyn.symbols.lookup import may_have_more_members
 from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Definition, Member, Namespace, Type
 from edgehop_roslyn.syntax import ir, records
@@ -167,8 +168,8 @@ def simple_call(binder: Binder, code: ir.Call) -> Bound:
         held = local.value if local else value_of(binder, found[0], at, enclosing, "this")
         delegate = derived(held.type or UNKNOWN, held)
         return calls.invoke_value(binder, delegate, bind_arguments(binder, code.arguments), at)
-    elif len(found) > 1 and binder.is_static:
-        found = [candidate for candidate in found if candidate.member.is_static] or found
+    elif binder.is_static:
+        found = preferring_static(found, True)
     arguments = bind_arguments(binder, code.arguments, code.type_arguments)
     matches, result = calls.call(binder, Group(name, at, found, enclosing, "this"), arguments)
     if name in binder.watched:

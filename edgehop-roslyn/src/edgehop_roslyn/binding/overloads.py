@@ -14,6 +14,7 @@ from edgehop_roslyn.binding.conversions import MAYBE, UNLIKELY, YES
 from edgehop_roslyn.binding.inference import Inference, satisfies_constraints
 from edgehop_roslyn.binding.operands import Deferred, Function, Operand
 from edgehop_roslyn.symbols import known
+from edgehop_roslyn.symbols.crowds import Crowd
 from edgehop_roslyn.symbols.lookup import delegate_signature, is_derived
 from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Substitution, Type, substitute
 
@@ -68,7 +69,7 @@ class Match:
 def resolve(candidates: Sequence[Candidate], arguments: Arguments) -> list[Match]:
     """The best candidate; several if we cannot tell which; none if none applies."""
     matches = []
-    for candidate in candidates:
+    for candidate in _plausible(candidates, arguments) if isinstance(candidates, Crowd) else candidates:
         if found := match(candidate, arguments):
             if found.targets == arguments.operands and _is_unbeatable(found, candidates):
                 return [found]
@@ -96,6 +97,16 @@ def resolve(candidates: Sequence[Candidate], arguments: Arguments) -> list[Match
     for found in best if len(best) > 1 else ():
         found.is_likeliest = all(other is found or _wins_where_known(found, other, arguments) for other in best)
     return best
+
+
+def _plausible(crowd: Crowd, arguments: Arguments) -> list[Candidate]:
+    """Those that the most telling argument leaves."""
+    narrowed = [
+        crowd.taking(position, operand)
+        for position, operand in enumerate(arguments.operands)
+        if isinstance(operand, Type) and position not in arguments.names
+    ]
+    return min(narrowed, key=len, default=crowd)
 
 
 def _without_polyfilled(tied: list[Match]) -> list[Match]:

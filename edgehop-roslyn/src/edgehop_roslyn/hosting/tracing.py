@@ -44,18 +44,6 @@ def code_of(body: records.MemberBody) -> tuple[Code, ...]:
     return (*body.code, ir.Return(body.initializer)) if body.initializer else body.code
 
 
-def assigns(code: Sequence[Code], name: str) -> bool:
-    """Whether some code may assign to a field of its own type."""
-    pending: list[ir.Form] = list(code)
-    while pending:
-        part = pending.pop()
-        match part:
-            case ir.Assign(ir.Name(found) | ir.Chain(ir.This(), (ir.MemberAccess(found),))) if found == name:
-                return True
-        pending += ir.parts(part)
-    return False
-
-
 def expression(viewer: Viewer, binder: Binder, code: Code) -> terms.Term:
     """One that stands in a declaration."""
     return trace(viewer, binder, None, (ir.Return(code),), Placing()).code.results[0]

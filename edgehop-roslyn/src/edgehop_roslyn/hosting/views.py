@@ -68,7 +68,7 @@ class Views:
         project = self.universe.project(context)
         hosts = [folder for entry in self.index.get(f"hosts:{context}") for folder in entry.value]
         references = project.settings.references
-        return BoundProject(context, project.assembly, references, project.settings.packages, hosts)
+        return BoundProject(context, project.assembly, references, project.packages, hosts)
 
     def attributes(
         self, owner: SourceDefinition, path: str, imports: int, written: Sequence[ir.Attribute]
@@ -317,9 +317,9 @@ class MemberView(Symbol):
         return [term for traced in traces for name, term in traced.stores if name == self.name]
 
     def _assigning(self, owner: SourceDefinition) -> list[Member]:
-        paths = dict.fromkeys(path for path, _ in owner.parts.headers)
-        bodies = (found for path in paths for found in self._views.bodies(owner, path, None))
-        return [member for _, _, member, body in bodies if tracing.assigns(body.code, self.name)]
+        entries = self._views.index.get_for(records.assigners_key(owner.key), self.name)
+        names = [name for entry in entries if entry.context == owner.context for name in entry.value.get(self.name, ())]
+        return [member for name in dict.fromkeys(names) for member in owner.members(name)]
 
 
 def _literal_text(term: terms.Term) -> str:

@@ -16,7 +16,14 @@ from edgehop_roslyn.projects.project import RAZOR_SUFFIXES, Project, load_projec
 from edgehop_roslyn.projects.restore import Restored, Restorer
 from edgehop_roslyn.projects.solutions import read_solution
 from edgehop_roslyn.projects.units import units
-from edgehop_roslyn.settings import GENERATED_KEY, PACKAGES_KEY, GlobalUsing, ProjectSettings, project_key
+from edgehop_roslyn.settings import (
+    GENERATED_KEY,
+    PACKAGES_KEY,
+    GlobalUsing,
+    ProjectSettings,
+    package_names_key,
+    project_key,
+)
 
 LOOSE = "(loose)"
 TARGET_SUFFIXES = (".sln", ".slnx", ".slnf", ".csproj")
@@ -47,7 +54,10 @@ def plan(tree: SourceTree) -> Plan:
             project.usings = loader.usings(project, imports)
         if restored.state is not None and path != LOOSE:
             planned.restored[path] = restored.state
-        settings[path] = planned.entries[project_key(path)] = _settings(project, projects, restored)
+        reached = _reached(project, projects)
+        settings[path] = planned.entries[project_key(path)] = _settings(project, reached, restored)
+        packages = sorted({package for other in reached for package in other.packages})
+        planned.entries[package_names_key(path)] = dict.fromkeys(packages, True)
         left = (
             generated_sources(tree, project, restored.folder or project.intermediate_folder)
             if _is_project(path)
@@ -229,7 +239,8 @@ def _resolve_package_references(projects: dict[str, Project]) -> None:
                 project.references.append(found[0])
 
 
-def _settings(project: Project, projects: dict[str, Project], restored: Restored) -> ProjectSettings:
+def _reached(project: Project, projects: dict[str, Project]) -> list[Project]:
+    """Itself, and then those that it sees."""
     reached, seen = [project], {project.path}
     for current in reached:
         if current is not project and not project.takes_transitive_references:
@@ -239,6 +250,10 @@ def _settings(project: Project, projects: dict[str, Project], restored: Restored
                 seen.add(path)
                 reached.append(projects[path])
     reached.sort(key=lambda other: other.path in project.aliased_references)  # a namesake of theirs wins
+    return reached
+
+
+def _settings(project: Project, reached: list[Project], restored: Restored) -> ProjectSettings:
     lacks_packages = restored.state is False or (restored.state is None and any(p.package_versions for p in reached))
     return ProjectSettings(
         assembly=project.assembly,
@@ -247,7 +262,6 @@ def _settings(project: Project, projects: dict[str, Project], restored: Restored
         references=tuple(other.path for other in reached[1:]),
         usings=tuple(project.usings),
         friends=tuple(project.friends),
-        packages=tuple(sorted({package for other in reached for package in other.packages})),
         is_test=project.is_test,
         assemblies=None if lacks_packages else restored.assemblies,
     )

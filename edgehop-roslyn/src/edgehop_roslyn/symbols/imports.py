@@ -1,4 +1,4 @@
-"""Finds namespaces, types and extension members through enclosing namespaces and `using` directives.
+"""Finds namespaces and types through enclosing namespaces and `using` directives.
 
 In `using System; namespace Shop.Web;` there are three levels, searched from the inside (specification 7.8): `Shop.Web`,
 `Shop`, and the file with its `System`. At each, what the namespace itself declares beats an alias, and that an import.
@@ -6,12 +6,12 @@ In `using System; namespace Shop.Web;` there are three levels, searched from the
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Final, NamedTuple, Protocol
 
 from edgehop import Index
 from edgehop_roslyn.symbols.namesakes import PACKAGE_RANK, Namesakes, Parts, Project
-from edgehop_roslyn.symbols.types import Definition, Member, Namespace, Type
+from edgehop_roslyn.symbols.types import Definition, Namespace, Type
 from edgehop_roslyn.syntax import records
 
 # A type's rank among its namesakes, the lowest winning. From `_WEAK` on, it is taken only if no scope has another:
@@ -42,8 +42,6 @@ class Declarations(Protocol):
     def find(self, context: str, name: str, key: str) -> Definition | None: ...
 
     def has_extension(self, name: str) -> bool: ...
-
-    def extension_owners(self, name: str) -> Sequence[tuple[str, str, str, str]]: ...
 
     def converting_types(self) -> frozenset[str]: ...
 
@@ -129,33 +127,3 @@ class ImportScope:
                 if rank < best[0]:
                     best = (rank, found)
         return best
-
-    def extensions(self, name: str) -> list[list[Member]]:
-        """The extension members with a name, in one list for each scope that has any, the nearest first."""
-        source = [owner for owner in self.universe.extension_owners(name) if owner[1] in self.project.visible]
-        shipped = self.project.libraries.extenders(name)
-        tiers = []
-        for level in self.levels if source or shipped else ():
-            statics = {imported.definition.key for imported in level.statics}
-            owners: list[Definition | None] = [
-                self.universe.find(context, owner, key)
-                for namespace, context, owner, key in source
-                if namespace == level.namespace or namespace in level.namespaces or key.partition("+")[0] in statics
-            ]
-            shadowed = {key for _, _, _, key in source}
-            owners += [
-                definition()
-                for namespace, key, definition in shipped
-                if (namespace == level.namespace or namespace in level.namespaces or key in statics)
-                and not (key in shadowed and definition().flags & records.PACKAGE)
-            ]
-            members = [
-                member
-                for owner in owners
-                if owner and not (owner.flags & records.FILE and getattr(owner, "path", None) != self.path)
-                for member in owner.members(name)
-                if member.flags & records.EXTENSION or owner.kind == "extension"
-            ]
-            if members:
-                tiers.append(members)
-        return tiers

@@ -25,6 +25,17 @@ def match_signature(member: Member, owner: Type, other: Member, other_owner: Typ
     return mapping
 
 
+def signature_key(member: Member, owner: Type) -> tuple[object, ...]:
+    """Equal for two members whose signatures match."""
+    return tuple([_outline(substitute(parameter.type, owner.mapping).bare) for parameter in member.parameters])
+
+
+def _outline(written: Type) -> object:
+    if written.kind == "parameter":
+        return None
+    return written.definition.name, *map(_outline, written.arguments)
+
+
 def _same(first: Type, second: Type) -> bool:
     """One file may know a type that another, importing it from a package, knows only by name."""
     if first is second or not (first.is_vague or second.is_vague):
@@ -37,7 +48,7 @@ def inherited_signature(member: Member) -> tuple[Member, Substitution] | None:
     """What a member overrides, or explicitly implements."""
     owner = member.owner.instance
     for base in [member.interface] if member.interface else owner.ancestry().chain[1:]:
-        for other in base.definition.members(member.name):
+        for other in base.definition.members_like(base, member, owner):
             if other is not member and not other.interface and (member.interface or other.flags & records.OVERRIDABLE):
                 mapping = match_signature(member, owner, other, base)
                 if mapping is not None:
@@ -78,7 +89,7 @@ def _can_be_implemented(member: Member) -> bool:
 
 def _implementation(owner: Type, wanted: Member, contract: Type) -> Member | None:
     implicit = None
-    for member in owner.definition.members(wanted.name):
+    for member in owner.definition.members_like(owner, wanted, contract):
         mapping = match_signature(member, owner, wanted, contract)
         if mapping is None:
             continue

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Final
 
-from edgehop_roslyn.symbols import known
+from edgehop_roslyn.symbols import crowds, extensions, known
 from edgehop_roslyn.symbols.imports import ImportScope
-from edgehop_roslyn.symbols.inheritance import match_signature
+from edgehop_roslyn.symbols.inheritance import match_signature, signature_key
 from edgehop_roslyn.symbols.source import SourceDefinition
-from edgehop_roslyn.symbols.types import UNKNOWN, Candidate, Definition, Member, Type
+from edgehop_roslyn.symbols.types import MANY, UNKNOWN, Candidate, Definition, Member, Type
 from edgehop_roslyn.syntax import records
 
 _HIDDEN: Final = 0
@@ -65,38 +65,43 @@ class Lookup:
         """Those of the type itself: constructors, which are not inherited, and what `using static` imports."""
         found = self._found.get((owner, name, None))
         if found is None:
-            found = self._found[owner, name, None] = self._candidates(owner, owner.definition.members(name))
+            members = owner.definition.members(name)
+            if len(members) > MANY and owner.definition.node:
+                found = self._shared(owner, (name, None), partial(self._candidates, owner, members))
+            else:
+                found = self._candidates(owner, members)
+            self._found[owner, name, None] = found
         return found
+
+    def _shared(self, owner: Type, question: object, find: Callable[[], list[Candidate]]) -> list[Candidate]:
+        """An answer that is worked out once for all who have the same access to a type's members."""
+        index = self._imports.universe.index
+        bases = [base.definition for base in owner.ancestry().chain]
+        access = [(base in self._enclosing, base in self._inherited) for base in bases]
+        key = (owner, question, self._imports.project, *access)
+        return index.cached(key, lambda: crowds.gathered(find(), index))
 
     def extensions(self, name: str) -> list[list[Candidate]]:
         """Extension members, by scope. Each is in the classic form: its receiver is its first parameter."""
         found = self._extensions.get(name)
         if found is None:
-            tiers = self._imports.extensions(name)
-            found = self._extensions[name] = [
-                [seen for member in tier for seen in (self._extension(member) if member.node else _shipped(member))]
-                for tier in tiers
-            ]
-            for candidates in found:
-                if candidates and candidates[0].member.node:  # the repository's come first
-                    self._weaken_remote(candidates)
+            found = self._extensions[name] = []
+            for shared, restricted in extensions.tiers(self._imports, name):
+                own = [each for each in restricted if self._sees_restricted(each.member)]
+                if own or shared:
+                    found.append(own + shared if own else shared)
         return found
 
-    def _extension(self, member: Member) -> list[Candidate]:
-        return [_classic(seen) for seen in self._candidates(member.owner.instance, (member,))]
-
-    def _weaken_remote(self, candidates: list[Candidate]) -> None:
-        """Another project's internal class gives way if it is not shared with us, or if we have one of its name."""
-        project = self._imports.project
-        owners = [(found, owner) for found in candidates if isinstance(owner := found.member.owner, SourceDefinition)]
-        own = {owner.key for _, owner in owners if owner.context == project.context}
-        for candidate, owner in owners:
-            if owner.context != project.context and not owner.flags & records.PUBLIC:
-                candidate.is_weak |= owner.key in own or not owner.universe.shares_internals(owner.context, project)
+    def _sees_restricted(self, extension: Member) -> bool:
+        if extension.owner.flags & records.FILE and extension.path != self._imports.path:
+            return False
+        return bool(extension.flags & records.PUBLIC or self._access(extension))
 
     def reachable_through(self, receiver: Type, found: list[Candidate]) -> list[Candidate]:
         """A derived type reaches a protected member only through a value of its own kind."""
         if receiver.definition not in self._inherited or receiver.definition in self._enclosing:
+            return found
+        if isinstance(found, crowds.Crowd) and not found.has_protected:
             return found
         return [
             c
@@ -136,7 +141,9 @@ class Lookup:
                 found.append(Candidate(member, owner, access == _WEAK or member.condition is not None))
         return found
 
-    def _members(self, start: Type, name: str, invoked: bool, may_see_more: bool) -> list[Candidate]:
+    def _members(
+        self, start: Type, name: str, invoked: bool, may_see_more: bool, is_shared: bool = False
+    ) -> list[Candidate]:
         found: list[Candidate] = []
         values: list[Candidate] = []
         for owner in (known.OBJECT if start is known.DYNAMIC else start).ancestry().chain:
@@ -145,9 +152,12 @@ class Lookup:
                 continue
             if not may_see_more:
                 members = [member for member in members if member.flags & records.PUBLIC]
+            elif len(members) > MANY and owner.definition.node and not is_shared:
+                return self._shared(start, (name, invoked), partial(self._members, start, name, invoked, True, True))
+            overrides = _overrides(found) if found else None
             for candidate in self._candidates(owner, members):
                 if candidate.member.is_method or candidate.parameters:
-                    if not (found and _continues(found, candidate)):
+                    if not (overrides and _continues(overrides, candidate)):
                         found.append(candidate)
                 elif not found and (not invoked or _is_invocable(candidate.type)):
                     values.append(candidate)
@@ -169,30 +179,24 @@ class Lookup:
         return _VISIBLE if owner.kind == "extension" and owner.outer in self._enclosing else _HIDDEN
 
 
-def _continues(found: list[Candidate], base: Candidate) -> bool:
+def _overrides(found: list[Candidate]) -> dict[tuple[object, ...], list[Candidate]]:
+    """By their signatures."""
+    table: dict[tuple[object, ...], list[Candidate]] = {}
+    for each in found:
+        if each.member.flags & records.OVERRIDE:
+            table.setdefault(signature_key(each.member, each.owner), []).append(each)
+    return table
+
+
+def _continues(overrides: dict[tuple[object, ...], list[Candidate]], base: Candidate) -> bool:
     """Whether an override that was found earlier stands for this member. If so, it counts as declared here."""
-    for earlier in found:
-        overrides = earlier.member.flags & records.OVERRIDE and earlier.origin is not base.owner
-        if overrides and match_signature(earlier.member, earlier.owner, base.member, base.owner) is not None:
+    for earlier in overrides.get(signature_key(base.member, base.owner), ()):
+        if earlier.origin is base.owner:
+            continue
+        if match_signature(earlier.member, earlier.owner, base.member, base.owner) is not None:
             earlier.origin = base.owner
             return True
     return False
-
-
-@cache
-def _shipped(extension: Member) -> list[Candidate]:
-    return [Candidate(extension, extension.owner.instance)]
-
-
-def _classic(candidate: Candidate) -> Candidate:
-    owner = candidate.member.owner
-    if isinstance(owner, SourceDefinition):
-        candidate.is_weak |= owner.condition is not None
-        if receiver := owner.receiver() if owner.kind == "extension" else None:
-            candidate.parameters = (receiver, *candidate.parameters)
-            candidate.parameter_types = [receiver.type, *candidate.parameter_types]
-            candidate.type_parameters = owner.type_parameters + candidate.type_parameters
-    return candidate
 
 
 def _is_invocable(value: Type) -> bool:

@@ -17,7 +17,7 @@ _CANCELLATION: Final = metadata.named("System.Threading.CancellationToken")
 def is_used(parts: Collection[ImportScope]) -> bool:
     """Whether a type whose parts have these imports may be written for the toolkit."""
     return any(
-        _PACKAGE in imports.project.settings.packages or any(_NAMESPACES & level.namespaces for level in imports.levels)
+        _PACKAGE in imports.project.packages or any(_NAMESPACES & level.namespaces for level in imports.levels)
         for imports in parts
     )
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from edgehop import Index
-from edgehop_roslyn.settings import GENERATED_KEY, ProjectSettings, project_key
+from edgehop_roslyn.settings import GENERATED_KEY, ProjectSettings, package_names_key, project_key
 from edgehop_roslyn.symbols.libraries import Catalog
 from edgehop_roslyn.syntax import records
 from edgehop_roslyn.syntax.records import TypeHeader
@@ -33,7 +33,7 @@ class Parts:
 
 
 class Project:
-    __slots__ = ("assembly", "context", "is_test", "libraries", "settings", "visible")
+    __slots__ = ("assembly", "context", "is_test", "libraries", "packages", "settings", "visible")
 
     def __init__(self, index: Index, context: str) -> None:
         entries = index.get(project_key(context))
@@ -41,6 +41,7 @@ class Project:
         self.settings: ProjectSettings = entries[0].value if entries else ProjectSettings()
         self.libraries = Catalog.of(index).seen_by(self.settings)
         index.get(GENERATED_KEY)  # which the universe holds for all files
+        self.packages = index.names(package_names_key(context))
         self.assembly = self.settings.assembly
         self.is_test = self.settings.is_test or "Test" in (self.assembly or "")
         # Itself and the projects that it references, each with its distance.

@@ -9,11 +9,12 @@ from typing import Final, Protocol, TypeAlias
 from edgehop import Entry
 from edgehop_roslyn.symbols import known, mvvm, synthesized
 from edgehop_roslyn.symbols.imports import Declarations, ImportScope
-from edgehop_roslyn.symbols.inheritance import inherited_signature
+from edgehop_roslyn.symbols.inheritance import inherited_signature, signature_key
 from edgehop_roslyn.symbols.metadata import MetadataDefinition
 from edgehop_roslyn.symbols.namesakes import Parts
 from edgehop_roslyn.symbols.scope import Scope
 from edgehop_roslyn.symbols.types import (
+    MANY,
     Ancestry,
     Definition,
     Home,
@@ -172,6 +173,17 @@ class SourceDefinition(Definition):
             return self._index.cached((name, self), self._resolve_mvvm_members, name)
         return ()
 
+    def members_like(self, own: Type, other: Member, other_owner: Type) -> Sequence[Member]:
+        members = self.members(other.name)
+        if len(members) <= MANY:
+            return members
+        table = self._index.cached((own, other.name, signature_key), _by_signature, members, own)
+        return table.get(signature_key(other, other_owner), ())
+
+    def members_tagged(self, name: str, tag: int) -> Sequence[Member]:
+        """Those of a name whose header has this tag."""
+        return self._index.cached((self, name, _by_tag), _by_tag, self.members(name)).get(tag, ())
+
     def _entries_with(self, name: str) -> Sequence[Entry]:
         """Read no other name in them."""
         return self._index.get_for(self._shards[len(name) % records.MEMBER_SHARDS], name)
@@ -244,6 +256,21 @@ class SourceDefinition(Definition):
                 case ir.Attribute("OverloadResolutionPriority", _, (ir.Integer(priority), *_)):
                     member.priority = priority
         return member
+
+
+def _by_signature(members: Sequence[Member], owner: Type) -> dict[tuple[object, ...], list[Member]]:
+    table: dict[tuple[object, ...], list[Member]] = {}
+    for member in members:
+        table.setdefault(signature_key(member, owner), []).append(member)
+    return table
+
+
+def _by_tag(members: Sequence[Member]) -> dict[int, list[Member]]:
+    table: dict[int, list[Member]] = {}
+    for member in members:
+        if member.node:
+            table.setdefault(member.header.tag, []).append(member)
+    return table
 
 
 def resolve_parameter(scope: Scope, written: ir.Parameter) -> Parameter:

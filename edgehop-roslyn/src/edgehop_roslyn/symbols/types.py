@@ -17,6 +17,8 @@ Substitution: TypeAlias = Mapping["Type", "Type"]
 # Where constructed types are interned. Those that involve source die with its index; the rest are in `_FRAMEWORK`.
 Home: TypeAlias = dict[tuple["Definition", tuple["Type", ...], tuple[str | None, ...] | None], "Type"]
 
+MANY: Final = 16  # namesakes; more are indexed, and not tried one by one
+
 _FRAMEWORK: Final[Home] = {}
 _NO_HEADER: Final = records.MemberHeader("", "")
 _MOST_ANCESTORS: Final = 500  # `interface I<T> : I<I<T>>` has no end of them
@@ -65,6 +67,10 @@ class Definition:
     def members(self, name: str) -> Sequence[Member]:
         """Those that it declares itself."""
         return ()
+
+    def members_like(self, own: Type, other: Member, other_owner: Type) -> Sequence[Member]:
+        """The namesakes of another type's member, less some that cannot have its signature. `own` constructs this."""
+        return self.members(other.name)
 
     def member_names(self) -> Sequence[str]:
         return ()

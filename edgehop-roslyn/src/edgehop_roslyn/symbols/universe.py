@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from edgehop import Index
 from edgehop_roslyn.settings import GENERATED_KEY
 from edgehop_roslyn.symbols.imports import ImportScope, Usings
@@ -56,14 +54,6 @@ class Universe:
 
     def _converting_types(self) -> frozenset[str]:
         return frozenset(key for entry in self.index.get(records.CONVERSIONS_KEY) for key in entry.value)
-
-    def extension_owners(self, name: str) -> Sequence[tuple[str, str, str, str]]:
-        """The namespace, project, name and key of each type that declares an extension member of this name."""
-        entries = self.index.get(records.extensions_key(name))
-        if not entries:
-            return ()
-        found = {(key.rpartition(".")[0], context, owner, key) for _, context, value in entries for owner, key in value}
-        return sorted(found)
 
     def shares_internals(self, context: str, viewer: Project) -> bool:
         if context == viewer.context or viewer.is_test:  # builds grant tests access in ways that we cannot all see

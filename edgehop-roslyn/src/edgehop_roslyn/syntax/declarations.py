@@ -280,8 +280,11 @@ class DeclarationReader:
         annotations: tuple[Code, ...],
         mentions: tuple[Code, ...] = (),
     ) -> None:
+        assigned, self._placed.assigned = self._placed.assigned, []
         if declared.name:
             tag = self._publish(owner, declared, signature)
+            if declared.code and assigned:
+                self._out.assigns(owner.header.key, declared.name, assigned)
             if declared.code or declared.initializer:
                 digest = crc32(self._text.data[declared.at : declared.end])
                 self._out.digests[records.code_key(owner.header.key, declared.name)].append(digest)

@@ -34,7 +34,11 @@ def last_part(cx: Lowering, node: Syntax) -> Code:
 
 def assignment(cx: Lowering, node: Syntax) -> Code:
     target, operator, value = node.children
-    return ir.Assign(cx.lower(target), operator.type, cx.lower(value), operator.start_byte & cx.mask)
+    assigned = cx.lower(target)
+    match assigned:
+        case ir.Name(name) | ir.Chain(ir.This(), (ir.MemberAccess(name),)):
+            cx.assigned.append(name)
+    return ir.Assign(assigned, operator.type, cx.lower(value), operator.start_byte & cx.mask)
 
 
 def binary(cx: Lowering, node: Syntax) -> Code:

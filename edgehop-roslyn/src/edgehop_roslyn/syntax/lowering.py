@@ -17,6 +17,7 @@ class Lowering:
     __slots__ = (
         "_handlers",
         "annotations",
+        "assigned",
         "declared",
         "depth",
         "functions",
@@ -33,6 +34,7 @@ class Lowering:
         self.declared = False  # whether the current block has declared a variable
         self.functions: list[ir.FunctionHeader] = []  # the current block's local functions
         self.annotations: list[Code] = []  # of the current member's lambdas and local functions
+        self.assigned: list[str] = []  # the names that the current member assigns to, which may be its type's
         self.returns_value: bool | None = None  # None until the current function has a `return`
         self.depth = 0
         self.skipped: list[tuple[int, int]] = []  # the first and last offsets of what nests too deep

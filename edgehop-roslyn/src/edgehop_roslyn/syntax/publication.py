@@ -14,6 +14,7 @@ class Publication:
         self.namespaces: dict[str, set[str]] = defaultdict(set)  # parents, by simple name
         self.members: dict[str, dict[str, list[MemberHeader]]] = defaultdict(dict)  # by entry, then by name
         self.digests: dict[str, list[int]] = defaultdict(list)  # of the members' code, by entry
+        self._assigners: dict[str, dict[str, list[str]]] = defaultdict(dict)  # by entry, then by the name assigned to
         self.extensions: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self.global_usings: list[Using] = []
         self.friends: list[str] = []
@@ -25,9 +26,14 @@ class Publication:
         self.imports.append(Imports(parent, namespace, []))
         return len(self.imports) - 1
 
+    def assigns(self, type_key: str, member: str, names: list[str]) -> None:
+        assigners = self._assigners[records.assigners_key(type_key)]
+        for name in dict.fromkeys(names):
+            assigners.setdefault(name, []).append(member)
+
     def entries(self) -> dict[str, object]:
         """Each is of the type that `records.entry_type` gives for its key."""
-        entries: dict[str, object] = {**self.members, **self.digests}
+        entries: dict[str, object] = {**self.members, **self.digests, **self._assigners}
         for name in sorted({*self.types, *self.namespaces}):
             named = records.Named(tuple(self.types[name]), tuple(sorted(self.namespaces[name])))
             entries[records.names_key(name)] = named

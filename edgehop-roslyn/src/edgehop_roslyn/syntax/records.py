@@ -248,6 +248,11 @@ def code_key(type_key: str, name: str) -> str:
     return f"c:{type_key}.{name}"
 
 
+def assigners_key(type_key: str) -> str:
+    """The entry of the names of a type's members, by each name that their code assigns to."""
+    return "a:" + type_key
+
+
 def extensions_key(name: str) -> str:
     """The entry of the types, as (name, key), that declare an extension member of this name."""
     return "x:" + name
