@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from edgehop_polyglot.engine import ir, shapes
+from edgehop_polyglot.engine import crowds, ir, shapes
 from edgehop_polyglot.engine.ir import Mode, Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Engine
 from edgehop_polyglot.engine.values import (
@@ -139,6 +139,8 @@ class Access:
         found = self.language.extension_functions and self.scopes.lookup(self.frame, name, AS_EXTENSION)
         if not isinstance(found, list):
             return []
+        if kind == ir.FUNCTION:
+            return self.overloads.for_receiver(crowds.functions_among(found), receiver)
         return self.overloads.for_receiver([member for member in found if member.symbol.kind == kind], receiver)
 
     def member(self, receiver: Value | Rival, name: str, line: int, use: int = AS_VALUE, mode: Mode = "read") -> Value:

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from edgehop_polyglot.engine import ir, shapes
+from edgehop_polyglot.engine import crowds, ir, shapes
 from edgehop_polyglot.engine.access import Access, bounded, options_of
 from edgehop_polyglot.engine.ir import Expr, Symbol, TypeName
 from edgehop_polyglot.engine.language import AS_CALLEE
@@ -161,7 +161,7 @@ class Caller(Access):
 
     def _method(self, receiver: Target, call: PendingCall) -> Functions | None:
         type = type_of_receiver(receiver)
-        found = [member for member in self._find(receiver, call.name, AS_CALLEE) if member.symbol.kind == ir.FUNCTION]
+        found = crowds.functions_among(self._find(receiver, call.name, AS_CALLEE))
         chosen = found and self._choose(found, call, type)
         if (not chosen or not chosen[0].symbol.key) and self.language.extension_functions:
             extensions = self._extensions(type, call.name, ir.FUNCTION)
@@ -202,7 +202,7 @@ class Caller(Access):
         return [self._enter(Functions(tuple(chosen)), call)] if chosen else []
 
     def _choose(self, found: Sequence[Member], call: PendingCall, receiver: Type | None) -> list[Member]:
-        functions = [member for member in found if member.symbol.kind == ir.FUNCTION]
+        functions = crowds.functions_among(found)
         if not functions[0].symbol.key:
             fitting = (m for m in functions if len(self.types.signature(m.symbol).parameters) == len(call.values))
             return [next(fitting, functions[0])]
@@ -254,7 +254,7 @@ class Caller(Access):
         generic = (
             self.types.generic(type) if type.symbol and type.symbol.type_parameters and not type.arguments else type
         )
-        found = [m for m in self.members.find(generic, ir.CONSTRUCTOR, AS_CALLEE) if m.symbol.kind == ir.FUNCTION]
+        found = crowds.functions_among(self.members.find(generic, ir.CONSTRUCTOR, AS_CALLEE))
         if not found:
             return type
         name, call.name = call.name, ir.CONSTRUCTOR

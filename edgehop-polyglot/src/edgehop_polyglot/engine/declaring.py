@@ -71,6 +71,7 @@ class Lowerer(ExpressionLowerer):
     tag: ClassVar[str]  # in ids
     comment_marks: ClassVar[tuple[str, ...]] = ("//", "/*", "*")
     overloads: ClassVar[bool] = False  # whether the id of a function lists its parameters
+    files_are_modules: ClassVar[bool] = False  # and there are no other modules for a wildcard to import
     infers_results: ClassVar[bool] = False
     is_shape = False
 
@@ -114,6 +115,8 @@ class Lowerer(ExpressionLowerer):
                     entries.NAMES.put(self.entries, f"{scope} {name}", symbols)
             else:
                 entries.TABLES.put(self.entries, scope, names)
+        for name in self._published.get(self.file.symbol.scope, ()) if self.files_are_modules else ():
+            entries.DECLARERS.add(self.entries, name, self.file.symbol.scope)
         for key, sketches in self._sketches.items():
             entries.SKETCHES.put(self.entries, key, sketches)
         for container in self._frames:

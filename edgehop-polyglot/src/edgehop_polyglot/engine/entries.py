@@ -46,6 +46,7 @@ def type_of(key: str) -> object:
 
 TABLES: Final = Family("table", dict[str, list[Symbol]])  # by scope: all that a type or a file declares
 NAMES: Final = ListFamily("name", list[Symbol])  # by scope and name, in the scopes that span files
+DECLARERS: Final = ListFamily("declarers", list[str])  # by name: the files' scopes that have it; see `wildcards`
 FRAMES: Final = Family("frame", FrameEntry)
 SKETCHES: Final = ListFamily("value", list[Sketch])  # by the key of a field or a function
 EXTENSIONS: Final = ListFamily("extensions", list[Symbol])  # by the last name of the extended type

@@ -117,6 +117,10 @@ class Language:
         """Of the namesakes in a scope that spans files, those that this file may mean."""
         return [symbol for symbol in symbols if symbol.path == path or not symbol.flags & ir.IS_PRIVATE]
 
+    def is_seen_by_all(self, function: Symbol) -> bool:
+        """Whether `visible` surely keeps it for every file, among any of its like."""
+        return False
+
     def ancestors(self, program: Program, type: Type) -> list[Type]:
         """A type and all its bases, in the order that they are searched."""
         return program.members.breadth_first(type)

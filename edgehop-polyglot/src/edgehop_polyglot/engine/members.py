@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from edgehop_polyglot.engine import entries, ir, shapes
+from collections.abc import Sequence
+
+from edgehop_polyglot.engine import crowds, entries, ir, shapes
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_TYPE, Engine
 from edgehop_polyglot.engine.library import ANY
@@ -146,16 +148,38 @@ class MemberFinder:
             if not members:
                 continue
             suited = self._language.choose_members(self._scopes.suited([m.symbol for m in members], use), static)
-            members = [member for member in members if member.symbol in suited]
+            kept = set(suited)
+            members = [member for member in members if member.symbol in kept]
             if found:
                 members = [m for m in members if m.symbol.key and m.symbol.kind == ir.FUNCTION]
-                members = [m for m in members if not any(self.same_parameters(m, nearer) for nearer in found)]
+                members = self._not_overridden(members, found)
             found += self._one_of_each(members, type) if len(members) > 1 else members
             if found and not (self._language.inherited_overloads and use == AS_CALLEE):
                 break
-        return found or [
+        return crowds.gathered(found) or [
             Member(s, NO_BINDINGS) for s in self._scopes.suited(self._language.library.members(ANY, name), use)
         ]
+
+    def _not_overridden(self, members: list[Member], nearer: list[Member]) -> list[Member]:
+        table = self._by_signature(nearer) if len(nearer) > crowds.MANY else None
+        kept = []
+        for member in members:
+            rivals = table.like(self.parameters(member)) if table else nearer
+            if not any(self.same_parameters(member, rival) for rival in rivals):
+                kept.append(member)
+        return kept
+
+    def _by_signature(self, members: list[Member]) -> crowds.BySignature | None:
+        return crowds.BySignature(members, map(self.parameters, members)) if self._language.lowerer.overloads else None
+
+    def _own_like(self, type: Type, ancestor: Type, member: Member) -> Sequence[Member]:
+        """The namesakes of a type's member in one of its ancestors, less some that cannot have its parameters."""
+        name = member.symbol.name
+        if ancestor.symbol and len(self._scopes.declared(ancestor.symbol.scope, name)) > crowds.MANY:
+            key = "signatures", type.key, ancestor.identity, name
+            if table := self._index.cached(key, lambda: self._by_signature(self.own(ancestor, name))):
+                return table.like(self.parameters(member))
+        return self.own(ancestor, name)
 
     def _one_of_each(self, members: list[Member], receiver: Type) -> list[Member]:
         """Of a requirement and its default, a call on an interface means the first, and on a type the second."""
@@ -231,7 +255,7 @@ class MemberFinder:
         for ancestor in self.ancestors(type)[1:]:
             if ancestor.identity in passed:
                 continue
-            for base in self.own(ancestor, member.name):
+            for base in self._own_like(type, ancestor, own):
                 symbol = base.symbol
                 if (
                     symbol.key

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from edgehop_polyglot.engine import ir
+from edgehop_polyglot.engine import crowds, ir
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_VALUE, Engine
 from edgehop_polyglot.engine.values import (
@@ -40,6 +40,7 @@ _ANYTHING = 600  # the parameter takes any value
 _UNKNOWN = 700
 _NEVER = 1000
 FUNCTION_TYPES = (ir.FUNCTION_TYPE, ir.RECEIVER_FUNCTION_TYPE)
+_RECEIVER = -1  # as the position of an argument
 _PLAIN = (Type, Foreign)
 
 
@@ -86,6 +87,8 @@ class OverloadChooser:
         self, candidates: Sequence[Member], values: list[Value], labels: Sequence[str] | None, is_open: bool
     ) -> list[Member]:
         """`is_open`: there may be further candidates that we cannot see, so a lone one must really fit."""
+        if isinstance(candidates, crowds.Crowd) and (chosen := self._choose_in_crowd(candidates, values, labels)):
+            return chosen
         if len(candidates) > 1 and labels is None and all(type(value) in _PLAIN for value in values):
             # The same call is made over and over, and its outcome is decided by the types alone.
             types = [value for value in values if isinstance(value, Type) and not value.arguments]
@@ -93,6 +96,38 @@ class OverloadChooser:
                 key = *[member.symbol for member in candidates], *[type.key for type in types], is_open
                 return self._index.cached(key, self._choose, candidates, values, None, is_open)
         return self._choose(candidates, values, labels, is_open)
+
+    def _choose_in_crowd(self, crowd: crowds.Crowd, values: list[Value], labels: Sequence[str] | None) -> list[Member]:
+        """Among those that the most telling argument leaves. Empty if that does not settle it."""
+        fewest: list[Member] = crowd
+        is_sure = False  # that the others cannot take the argument
+        for position, value in enumerate(values):
+            if labels and labels[position] and not self._language.labels_select:
+                break
+            if isinstance(value, Type) and crowds.is_declared(value):
+                table = self._by_parameter(crowd, position)
+                if table.example and len(left := table.taking(self._members.ancestors(value))) < len(fewest):
+                    fewest, is_sure = left, not self._language.may_convert(value, table.example)
+        chosen = self._choose(fewest, values, labels, True) if fewest is not crowd else []
+        return chosen if is_sure or all(self._is_exact(member, values, labels) for member in chosen) else []
+
+    def _is_exact(self, member: Member, values: list[Value], labels: Sequence[str] | None) -> bool:
+        places = self.places(member.symbol, len(values), labels)
+        return places is not None and not any(self._fit(member, places, values).costs)
+
+    def _by_parameter(self, crowd: crowds.Crowd, position: int) -> crowds.ByParameter:
+        wanted = (self._wanted_at(member, position) for member in crowd)
+        return self._index.cached((crowd.key, position), crowds.ByParameter, crowd, wanted)
+
+    def _wanted_at(self, member: Member, position: int) -> Type | None:
+        """The type of the parameter that an argument goes to, if its position alone tells which that is."""
+        symbol = member.symbol
+        if position == _RECEIVER:
+            return self._types.resolve(self._scopes.frame(symbol.frame), symbol.receiver)
+        leading = symbol.parameters[: position + 1]
+        if len(leading) <= position or any(parameter.mode != ir.REQUIRED for parameter in leading):
+            return None
+        return self._members.parameters(member)[position]
 
     def _choose(
         self, candidates: Sequence[Member], values: list[Value], labels: Sequence[str] | None, is_open: bool
@@ -104,11 +139,14 @@ class OverloadChooser:
         possible = [fit for fit in fits if _NEVER not in fit.costs]
         if not possible:
             return [] if is_open else [fit.member for fit in fits]
-        best = [fit for fit in possible if not any(self._beats(other, fit) for other in possible if other is not fit)]
+        rivals = sorted(possible, key=lambda fit: sum(fit.costs))  # the first beats most
+        best = [fit for fit in possible if not any(self._beats(other, fit) for other in rivals if other is not fit)]
         return [fit.member for fit in best or possible]
 
     def for_receiver(self, extensions: Sequence[Member], receiver: Type) -> list[Member]:
         """The extension functions or properties that can take a receiver, the most exact first."""
+        if isinstance(extensions, crowds.Crowd) and crowds.is_declared(receiver):
+            extensions = self._by_parameter(extensions, _RECEIVER).taking(self._members.ancestors(receiver))
         costs = {member.symbol: self._receiver_cost(member.symbol, receiver) for member in extensions}
         fitting = sorted((m for m in extensions if _is_sure(costs[m.symbol])), key=lambda m: costs[m.symbol])
         return [m for m in fitting if m.symbol.kind == ir.FUNCTION or costs[m.symbol] == costs[fitting[0].symbol]]

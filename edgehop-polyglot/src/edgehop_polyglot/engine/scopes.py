@@ -11,11 +11,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from edgehop_polyglot.engine import entries, ir, shapes
+from edgehop_polyglot.engine import crowds, entries, ir, shapes
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.language import AS_CALLEE, AS_EXTENSION, AS_TYPE, AS_VALUE, Engine
 from edgehop_polyglot.engine.library import GLOBAL
 from edgehop_polyglot.engine.values import NO_BINDINGS, External, Found, Frame, Member, Module, Type, Variable
+from edgehop_polyglot.engine.wildcards import Wildcards
 
 
 def found_of(symbols: Sequence[Symbol]) -> Found:
@@ -95,10 +96,10 @@ class NameResolver:
                 if any(symbol.kind == ir.TYPE for symbol in shapes.named(self._index, dotted)):
                     return External(dotted)
             for found in self._levels(frame, name, use):
-                if use == AS_EXTENSION:
-                    gathered += found if isinstance(found, list) else ()
-                elif found:
+                if use != AS_EXTENSION and found:
                     return found
+                if found and isinstance(found, list):
+                    gathered = gathered + found if gathered else found
             frame = frame.outer
         return gathered or self._language.undeclared(self._program, start, name, use) or self._builtin(name, use)
 
@@ -128,6 +129,8 @@ class NameResolver:
             return None
         if len(symbols) == 1 and symbols[0].kind == ir.IMPORTED and not scope.startswith(ir.ROOT):
             return self.imported(symbols[0], use)
+        if len(symbols) > crowds.MANY and self._index.cached(("same", scope, name), self._same_for_all, scope, symbols):
+            return self._index.cached(("crowd", scope, name, use), self._crowd, symbols, use)
         own = [symbol for symbol in symbols if symbol.kind != ir.IMPORTED]
         if own and scope.startswith(ir.ROOT):
             own = list(self._language.visible(self._program, path, own))
@@ -140,6 +143,15 @@ class NameResolver:
             imports = list(self._language.visible(self._program, path, imports))
         return _merged([self.imported(symbol, use) for symbol in imports]) or found_of(suited)
 
+    def _same_for_all(self, scope: str, symbols: Sequence[Symbol]) -> bool:
+        """Whether these namesakes are functions that every file sees alike."""
+        if any(symbol.kind != ir.FUNCTION for symbol in symbols):
+            return False
+        return not scope.startswith(ir.ROOT) or all(map(self._language.is_seen_by_all, symbols))
+
+    def _crowd(self, functions: Sequence[Symbol], use: int) -> Found:
+        return crowds.gathered([Member(symbol, NO_BINDINGS) for symbol in self.suited(functions, use)]) or None
+
     def _through_wildcards(self, scope: str, name: str, use: int, path: str, seen: set[str]) -> Found:
         found: list[Found] = []
         wildcards = self.declared(scope, ir.WILDCARD)
@@ -147,6 +159,9 @@ class NameResolver:
             return None
         if scope.startswith(ir.ROOT):
             wildcards = self._language.visible(self._program, path, wildcards)
+        elif len(wildcards) > crowds.MANY and self._language.lowerer.files_are_modules:
+            many = self._index.cached((Wildcards, scope), Wildcards, self._program, scope, wildcards)
+            wildcards = many.bringing(name)
         for wildcard in wildcards:
             source = self.imported(wildcard, AS_TYPE)
             if isinstance(source, External) and self._language.packages:
@@ -197,5 +212,7 @@ class NameResolver:
 
 def _merged(options: list[Found]) -> Found:
     """What several imports of one name offer. The repository's own symbols come first."""
+    if len(offers := [found for found in options if found]) == 1:
+        return offers[0]
     members = {member.symbol: member for found in options if isinstance(found, list) for member in found}
     return list(members.values()) or next((found for found in options if found), None)

@@ -1,11 +1,13 @@
 """Finds the interfaces that a type satisfies."""
 
+from collections.abc import Iterator
+
 from edgehop import Fragment
 from edgehop_polyglot.engine import dispatch, ir
 from edgehop_polyglot.engine.ir import Symbol
 from edgehop_polyglot.engine.program import Program
 from edgehop_polyglot.engine.values import Bindings, Member, Type, Variable, substitute
-from edgehop_polyglot.languages.go.lowerer import EMBEDDERS, INTERFACES
+from edgehop_polyglot.languages.go.lowerer import EMBEDDERS, INTERFACES, METHOD_PATHS, in_path_order
 
 # The standard library calls these through its own interfaces.
 STANDARD_METHODS = (
@@ -19,7 +21,7 @@ STANDARD_METHODS = (
 def report(program: Program, symbol: Symbol, line: int, out: Fragment) -> None:
     offered = method_set(program, Type(symbol.name, symbol))
     variables = [parameter.name for parameter in symbol.type_parameters]
-    candidates = [interface for name in offered for interface in INTERFACES.items(program.index, name)]
+    candidates = list(_reached_by(program, in_path_order(offered), ""))
     seen = set()
     for interface in candidates:
         if interface.key in seen:
@@ -40,6 +42,14 @@ def report(program: Program, symbol: Symbol, line: int, out: Fragment) -> None:
             if not own.flags & ir.IS_ABSTRACT:
                 receiver = dispatch.implemented(program, constructed)
                 out.edge("METHOD_IMPLEMENTS", own.key, method.symbol.key, source_doc=own.path, receiver=receiver)
+
+
+def _reached_by(program: Program, names: list[str], start: str) -> Iterator[Symbol]:
+    """The interfaces whose paths go on from a start by these names alone."""
+    for place, name in enumerate(names):
+        yield from INTERFACES.items(program.index, start + name)
+        if program.index.get(METHOD_PATHS.key(start + name)):
+            yield from _reached_by(program, names[place + 1 :], f"{start}{name} ")
 
 
 def is_found_by_its_types(program: Program, type: Type) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import ClassVar, Unpack
 
 from tree_sitter import Node
@@ -36,12 +37,16 @@ def package_scope(folder: str, name: str) -> str:
     return f"{ir.ROOT}{folder} {name}"
 
 
-INTERFACES = ListFamily("interfaces", list[ir.Symbol])  # by the longest name among their methods
+# A type that satisfies an interface has all its methods. Their names, in order, are a path that leads to it.
+INTERFACES = ListFamily("interfaces", list[ir.Symbol])  # by such a path
+METHOD_PATHS = Family("methods", bool)  # by the start of one: it goes on
+EMBEDDERS = ListFamily("embedders", list[ir.Symbol])  # interfaces with no methods of their own, by their bases' names
+_LONGEST_PATH = 3
 
 
-EMBEDDERS = ListFamily(
-    "embedders", list[ir.Symbol]
-)  # interfaces with no methods of their own, by the names of their bases
+def in_path_order(names: Iterable[str]) -> list[str]:
+    """The longest first, as they are the rarest."""
+    return sorted(set(names), key=lambda name: (-len(name), name))
 
 
 class GoLowerer(Lowerer):
@@ -187,8 +192,11 @@ class GoLowerer(Lowerer):
                     UNLISTED.put(self.entries, type.name, True)  # if an interface, calls are passed on to it
                     members.append(self.variable(member, None, "field", type, called=type.name, flags=hidden))
         symbol.bases = tuple(bases)
-        if methods and name:  # a type that satisfies it has all its methods, so the rarest name will do to find it
-            INTERFACES.add(self.entries, max(methods, key=len), symbol)
+        if methods and name:
+            path = in_path_order(methods)[:_LONGEST_PATH]
+            INTERFACES.add(self.entries, " ".join(path), symbol)
+            for length in range(1, len(path)):
+                METHOD_PATHS.put(self.entries, " ".join(path[:length]), True)
         elif is_interface and name:
             for base in filter(None, bases):
                 EMBEDDERS.add(self.entries, base.name, symbol)

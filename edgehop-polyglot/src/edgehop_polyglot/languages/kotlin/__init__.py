@@ -139,6 +139,9 @@ class Kotlin(Language):
             symbols = [symbol for symbol in symbols if not (symbol.flags & EXPECT and symbol.kind in made)]
         return nearest(path, symbols)
 
+    def is_seen_by_all(self, function: Symbol) -> bool:
+        return not function.flags & (ir.IS_PRIVATE | EXPECT | ACTUAL)
+
     def is_fallback(self, function: Symbol) -> bool:
         return bool(function.flags & EXPECT)
 

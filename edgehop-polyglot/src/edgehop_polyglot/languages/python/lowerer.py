@@ -27,6 +27,7 @@ _GENERIC_ALIAS = re.compile(
 
 
 class PythonLowerer(PythonExpressionLowerer):
+    files_are_modules = True
     word_at = words.word_at
 
     def repairs(self, source: bytes) -> Iterator[bytes]:

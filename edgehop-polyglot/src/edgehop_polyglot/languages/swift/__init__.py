@@ -96,6 +96,9 @@ class Swift(Language):
     def ancestors(self, program: Program, type: Type) -> list[Type]:
         return program.members.classes_first(type)
 
+    def is_seen_by_all(self, function: Symbol) -> bool:
+        return not function.flags & ir.IS_PRIVATE
+
     def may_convert(self, value: Type, parameter: Type) -> bool:
         """A literal becomes any type that asks for it, and a package's type conforms to more than we see."""
         return value.name != ir.FUNCTION_TYPE and not (value.symbol and parameter.symbol)
