@@ -51,6 +51,11 @@ def package(name: str) -> str:
     return f"package:{name}"
 
 
+def dependencies(package_folder: str) -> str:
+    """Its items name the packages that the package.json in a folder asks for."""
+    return f"dependencies:{package_folder}"
+
+
 def dependency(name: str) -> str:
     """Present if some package.json asks for the package."""
     return f"dependency:{name}"
@@ -123,6 +128,11 @@ def exports(path: str) -> str:
 
 def class_members(identity: str, *, static: bool) -> str:
     return f"{'static' if static else 'members'}:{identity}"
+
+
+def members_of(path: str, name: str, number: int) -> str:
+    """Those of one of the interfaces, type literals, enums, namespaces or objects that a name stands for."""
+    return f"members:{path}#{name} {number}"
 
 
 def member(members_key: str, name: str) -> str:

@@ -252,6 +252,12 @@ class Object(Row, frozen=True):
     values: Children
 
 
+class ExternObject(Row, frozen=True):
+    """An Object with no spread, whose values are published as `ExternMembers` are."""
+
+    key: str
+
+
 class Array(Row, frozen=True):
     """An array literal, or a tuple type."""
 
@@ -455,6 +461,7 @@ Stored: TypeAlias = (
     Nothing | Symbol | Global | Extern | Import | Members | ExternMembers | MemberNames | Augmentation
     | Variable | Function | Class | Interface | Alias | Enum | Namespace | Module | TypeParameter
     | Literal | Scalar | Primitive | Get | Index | Call | New | Store | Markup | Object | Array | Spread | Element
+    | ExternObject
     | Await | Either | Concat | Cast | AsConst | Super | InstanceOf | DynamicImport | LiteralThis | Defaulted
     | VueInstance | Not | And | Or | Comparison | Typeof | Narrowed | Argument | Attributes | Parameter | Result | Key
     | TypeName | Regex | Union | Intersection | ArrayType | TypeLiteral | Mapped | Conditional | Keyof | Predicate

@@ -144,7 +144,7 @@ class Hierarchy:
         """Report a method of an object literal that must have some type. The slot is its name on that type."""
         wanted = self._ch.type_at(self._table, slot.owner)
         for part in alternatives(wanted):
-            if is_written_as(part, r.Object):
+            if is_written_as(part, r.Object) or is_written_as(part, r.ExternObject):
                 continue
             for target in targets.member(self._ch, part, slot.name):
                 if target.id != method:

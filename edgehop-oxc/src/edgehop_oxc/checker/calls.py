@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from edgehop_oxc import rows as r
-from edgehop_oxc.checker import generics, hierarchy, inference, members, relations, signatures
+from edgehop_oxc.checker import generics, hierarchy, inference, members, overloads, relations, signatures
 from edgehop_oxc.checker.context import Checker
 from edgehop_oxc.checker.types import (
     ANY,
@@ -19,6 +19,7 @@ from edgehop_oxc.checker.types import (
     Bindings,
     Instance,
     Intersection,
+    Literal,
     Primitive,
     Table,
     Type,
@@ -29,18 +30,34 @@ from edgehop_oxc.checker.types import (
 
 # How far below the top a literal is taken to be. Its members may be callbacks, whose types wait for this very choice.
 _LITERAL_DEPTHS: dict[type[r.Row], int] = {r.Object: 1, r.Array: 2}
+_MAY_BE_LITERAL = (r.Literal, r.Symbol, r.Extern, r.Get, r.AsConst)
 
 
 class _Call:
     def __init__(self, ch: Checker, table: Table, row: r.Invocation) -> None:
         self._ch, self._table, self._row = ch, table, row
 
-    def choose(self, overloads: Sequence[Anonymous]) -> Anonymous:
-        if len(overloads) > 1:
-            overloads = [each for each in overloads if self._has_arity(each.function)] or overloads
-        if len(overloads) > 1:
-            return next((each for each in overloads[:-1] if self._accepts(each)), overloads[-1])
-        return overloads[0]
+    def choose(self, callee: Type, *, is_new: bool = False) -> Anonymous | None:
+        """None if a value of this type has no signature."""
+        if is_new:
+            callee = members.property_type(self._ch, callee, r.CONSTRUCTOR) or ANY
+        if overloads.are_many(callee) and (found := self._choose_by_literal(callee)):
+            return found
+        listed: Sequence[Anonymous] = signatures.of(self._ch, callee)
+        if len(listed) > 1:
+            listed = [each for each in listed if self._has_arity(each.function)] or listed
+        if len(listed) > 1:
+            return next((each for each in listed[:-1] if self._accepts(each)), listed[-1])
+        return listed[0] if listed else None
+
+    def _choose_by_literal(self, callee: Type) -> Anonymous | None:
+        for position, argument in enumerate(self._row.arguments):
+            if type(self._table.rows[argument]) not in _MAY_BE_LITERAL:
+                break
+            if isinstance(given := self._ch.type_at(self._table, argument), Literal):
+                left = overloads.taking(self._ch, callee, position, given)
+                return next((each for each in left if self._has_arity(each.function) and self._accepts(each)), None)
+        return None
 
     def _has_arity(self, function: r.Function) -> bool:
         given = len(self._row.arguments)
@@ -85,10 +102,9 @@ class _Call:
     def own_bindings(self, signature: Anonymous, before: int | None = None) -> Bindings:
         return self.bindings(signature, signature.table, signature.function.own_generics, before)
 
-    def returned(self, overloads: Sequence[Anonymous]) -> Type:
-        if not overloads:
+    def returned(self, signature: Anonymous | None) -> Type:
+        if signature is None:
             return ANY
-        signature = self.choose(overloads)
         type = signatures.result(self._ch, signature)
         if isinstance(type, Primitive) or not (bindings := self.own_bindings(signature)):
             return type
@@ -98,11 +114,10 @@ class _Call:
     def constructed(self, type: Type) -> Type:
         ch, found = self._ch, hierarchy.class_of(type)
         if found is None:
-            overloads = signatures.constructors(ch, type)
-            return self.returned(overloads) if overloads and not isinstance(type, Intersection) else ch.made_by(type)
+            signature = None if isinstance(type, Intersection) else self.choose(type, is_new=True)
+            return self.returned(signature) if signature else ch.made_by(type)
         own = found.row.own_generics
-        overloads = signatures.constructors(ch, type) if own else ()
-        bindings = self.bindings(self.choose(overloads) if overloads else None, found.type.table, own)
+        bindings = self.bindings(self.choose(type, is_new=True) if own else None, found.type.table, own)
         return ch.made_by(type, list(bindings.values()))
 
 
@@ -115,11 +130,11 @@ def call_type(ch: Checker, table: Table, index: int, row: r.Call) -> Type:
     type = generics.apparent(ch, ch.type_at(table, row.callee))
     if type is ANY and isinstance(callee, r.Get) and callee.name in ("bind", "call", "apply"):
         function = ch.type_at(table, callee.owner)
-        overloads = signatures.of(ch, function)
-        if not overloads:
+        listed = signatures.of(ch, function)
+        if not listed:
             return ANY
-        return function if callee.name == "bind" else signatures.result(ch, overloads[-1])
-    return union([call.returned(signatures.of(ch, part)) for part in alternatives(type)])
+        return function if callee.name == "bind" else signatures.result(ch, listed[-1])
+    return union([call.returned(call.choose(part)) for part in alternatives(type)])
 
 
 def new_type(ch: Checker, table: Table, index: int, row: r.New) -> Type:
@@ -134,8 +149,7 @@ def argument_type(ch: Checker, table: Table, index: int, row: r.Argument) -> Typ
 def expected_argument(ch: Checker, table: Table, row: r.Invocation, position: int) -> Type:
     call, is_new, expected = _Call(ch, table, row), isinstance(row, r.New), []
     for part in alternatives(generics.apparent(ch, ch.type_at(table, row.callee))):
-        if overloads := signatures.constructors(ch, part) if is_new else signatures.of(ch, part):
-            signature = call.choose(overloads)
+        if signature := call.choose(part, is_new=is_new):
             bindings = call.own_bindings(signature, position)
             if is_new and (found := hierarchy.class_of(part)):
                 bindings = call.bindings(signature, found.type.table, found.row.own_generics, position)
@@ -153,7 +167,7 @@ def attributes_type(ch: Checker, table: Table, index: int, row: r.Attributes) ->
 
 def part_of_signature(ch: Checker, table: Table, index: int, row: r.Parameter | r.Result) -> Type:
     expected = alternatives(generics.apparent(ch, ch.type_at(table, row.function)))
-    found = [overloads[0] for part in expected if (overloads := signatures.of(ch, part))]
+    found = [listed[0] for part in expected if (listed := signatures.of(ch, part))]
     if not found:
         return ANY
     if isinstance(row, r.Result):

@@ -8,6 +8,7 @@ from typing import Any, Final
 from edgehop_oxc import rows as r
 from edgehop_oxc.checker import calls, conditionals, generics, hierarchy, members, narrowing, signatures, symbols
 from edgehop_oxc.checker.context import Checker
+from edgehop_oxc.checker.overloads import MANY
 from edgehop_oxc.checker.types import (
     ANY,
     BOOLEAN,
@@ -89,6 +90,13 @@ def value_type(ch: Checker, declarations: Sequence[Ref]) -> Type:
     """The type of a symbol with these declarations."""
     if len(declarations) == 1:
         return ch.type_at(declarations[0].table, declarations[0].index)
+    if len(declarations) > MANY:  # every file that imports it is given the same tuple
+        return ch.once((_merged_type, id(declarations)), (ANY, declarations), _merged_type, declarations)[0]
+    return _merged_type(ch, declarations)[0]
+
+
+def _merged_type(ch: Checker, declarations: Sequence[Ref]) -> tuple[Type, Sequence[Ref]]:
+    """With the declarations, so that their identity lasts as long as the result."""
     overloads: list[Ref] = []
     implementations: list[Ref] = []
     declared: list[Ref] = []
@@ -106,7 +114,7 @@ def value_type(ch: Checker, declarations: Sequence[Ref]) -> Type:
     types = [ch.type_at(ref.table, ref.index) for ref in (*overloads, *declared, *merged)]
     if assigned and not overloads and all(type is ANY or type is UNDEFINED for type in types[: len(declared)]):
         types[: len(declared)] = [widened(union(ch.type_at(ref.table, ref.index) for ref in assigned[:8]))]
-    return intersection(type for type in types if type is not UNDEFINED)
+    return intersection(type for type in types if type is not UNDEFINED), declarations
 
 
 def _variable(ch: Checker, table: Table, index: int, row: r.Variable) -> Type:
@@ -122,7 +130,7 @@ def _anonymous(ch: Checker, table: Table, index: int, row: generics.Generic) -> 
     return Anonymous(table, index, generics.in_scope(ch, table, row.generics) if row.generics else ())
 
 
-def _container(ch: Checker, table: Table, index: int, row: r.Enum | r.Namespace | r.Module) -> Type:
+def _container(ch: Checker, table: Table, index: int, row: r.Row) -> Type:
     return Anonymous(table, index)
 
 
@@ -273,12 +281,18 @@ def _named(ch: Checker, declarations: tuple[Ref, ...], arguments: tuple[Type, ..
         is_assumed = table.is_shape and isinstance(table.rows[alias.type], r.TypeParameter)
         return ch.assume(meant) if is_assumed else meant
     for ref in by_kind.get(r.Enum, ()):
-        listed = ref.table.at(ref.table.at(ref.index, r.Enum).members, r.Members)
-        return union(ch.type_at(ref.table, member) for member in listed.symbols.values())
+        return ch.once(("enum", ref), ANY, _any_member, ref)
     is_enum_member = any(isinstance(row := ref.row, r.Variable) and row.sort == "enum member" for ref in declarations)
     if is_enum_member or r.Module in by_kind:  # the latter is `import("m")`
         return value_type(ch, declarations)
     return ch.made_by(value_type(ch, declarations)) if r.Namespace in by_kind else ANY
+
+
+def _any_member(ch: Checker, enum: Ref) -> Type:
+    table, listing = enum.table, enum.table.at(enum.index, r.Enum).members
+    names = symbols.own_names(ch, table, listing)
+    listed = (ref for name in names for ref in symbols.own_member(ch, table, listing, name))
+    return union(ch.type_at(ref.table, ref.index) for ref in listed)
 
 
 def _held_class(declaration: Ref) -> Ref:
@@ -297,7 +311,7 @@ CHEAP: Final[dict[type[r.Row], Rule]] = {
     **dict.fromkeys((r.Members, r.ExternMembers, r.MemberNames, r.Augmentation), _always(ANY)),
     **dict.fromkeys((r.Not, r.Comparison, r.Predicate), _always(BOOLEAN)),
     **dict.fromkeys((r.Function, r.Object, r.TypeLiteral, r.Mapped, r.Class), _anonymous),
-    **dict.fromkeys((r.Enum, r.Namespace, r.Module), _container),
+    **dict.fromkeys((r.Enum, r.Namespace, r.Module, r.ExternObject), _container),
     r.And: _and,
     r.AsConst: _as_const,
     r.Concat: _concat,

@@ -19,6 +19,7 @@ from edgehop_oxc.checker.types import (
     STRING,
     Anonymous,
     ArrayOf,
+    Bindings,
     Instance,
     Intersection,
     Literal,
@@ -153,6 +154,8 @@ def _anonymous_slots(ch: Checker, type: Anonymous, name: str) -> tuple[Slot, ...
     if isinstance(row, r.Object):
         may_have = None in row.names or name in row.names
         return ch.once(("slots", type, name), (), _object_slots, type, row, name) if may_have else ()
+    if isinstance(row, r.ExternObject):
+        return tuple([_object_slot(ref, {}) for ref in symbols.own_member(ch, table, type.index, name)])
     if isinstance(row, r.Mapped):
         return ch.once(("slots", type, name), (), _mapped_slots, type, row, name)
     if isinstance(row, r.Module):
@@ -183,11 +186,15 @@ def _object_slots(ch: Checker, type: Anonymous, row: r.Object, name: str) -> tup
     for position in reversed(range(len(row.names))) if None in row.names else [row.names.index(name)]:
         key, value = row.names[position], row.values[position]
         if key == name:
-            is_declaration = isinstance(table.rows[value], (r.Variable, r.Function))
-            return (Slot(Ref(table, value), bindings, None if is_declaration else ()),)
+            return (_object_slot(Ref(table, value), bindings),)
         if key is None and (found := slots(ch, generics.instantiate(ch, table, value, bindings), name)):
             return found
     return ()
+
+
+def _object_slot(value: Ref, bindings: Bindings) -> Slot:
+    is_declaration = isinstance(value.row, (r.Variable, r.Function))
+    return Slot(value, bindings, None if is_declaration else ())
 
 
 def _mapped_slots(ch: Checker, type: Anonymous, row: r.Mapped, name: str) -> tuple[Slot, ...]:
@@ -241,6 +248,8 @@ def _anonymous_names(ch: Checker, type: Anonymous) -> list[str]:
         spread = (value for name, value in zip(row.names, row.values, strict=True) if name is None)
         spread_names = (name for at in spread for name in names(ch, generics.instantiate(ch, table, at, bindings)))
         return [*filter(None, row.names), *spread_names]
+    if isinstance(row, r.ExternObject):
+        return symbols.own_names(ch, table, type.index)
     if isinstance(row, r.Mapped):
         allowed = alternatives(generics.instantiate(ch, table, row.keys, bindings))
         spelled = (str(key.value) if isinstance(key, Literal) else r.INDEX_SIGNATURE for key in allowed)

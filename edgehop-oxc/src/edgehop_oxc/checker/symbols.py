@@ -26,6 +26,7 @@ from edgehop_oxc.project.resolution import (
 
 NAMES = (r.Symbol, r.Get, r.Global, r.Import, r.Extern)
 TYPES_ONLY = (r.Interface, r.Alias, r.TypeParameter)
+_NO_PLACES: dict[str | None, list[int]] = {}
 
 
 def declarations(ch: Checker, table: Table, index: int) -> tuple[Ref, ...]:
@@ -81,7 +82,7 @@ def own_member(ch: Checker, table: Table, members: int, name: str) -> tuple[Ref,
     row = table.rows[members]
     if isinstance(row, r.Members):
         return (Ref(table, row.symbols[name]),) if name in row.symbols else ()
-    assert isinstance(row, r.ExternMembers)
+    assert isinstance(row, (r.ExternMembers, r.ExternObject))
     return tuple([Ref(found, 1) for found in ch.tables(keys.member(row.key, name))])
 
 
@@ -89,7 +90,7 @@ def own_names(ch: Checker, table: Table, members: int) -> list[str]:
     row = table.rows[members]
     if isinstance(row, r.Members):
         return list(row.symbols)
-    assert isinstance(row, r.ExternMembers)
+    assert isinstance(row, (r.ExternMembers, r.ExternObject))
     return [name for found in ch.tables(row.key) for name in found.at(1, r.MemberNames).names]
 
 
@@ -222,11 +223,11 @@ def _exported(ch: Checker, module: Table, name: str) -> tuple[Ref, ...]:
     found = tuple(ref for symbol in listed for ref in declarations(ch, symbol.table, symbol.index))
     if not found and row.sources and name != "default":
         # Asking who exports the name costs one lookup, where asking each `export *` source would cost many.
-        exporters = {entry.path for entry in ch.index.get(keys.exporters(name))}
-        reached = (
-            source for source in re_exported(ch, module) if source.path in exporters or is_in_package(source.path)
-        )
-        found = next(filter(None, (exported(ch, source, name) for source in reached)), ())
+        sources = re_exported(ch, module)
+        places = ch.once(("star places", module), _NO_PLACES, _places_of_sources, module)
+        exporters = {None, *(entry.path for entry in ch.index.get(keys.exporters(name)))}
+        reached = sorted(place for path in exporters for place in places.get(path, ()))
+        found = next(filter(None, (exported(ch, sources[place], name) for place in reached)), ())
     elif not found and row.assigned:
         found = ch.declarations_of(ch.type_at(module, row.assigned), name)
     is_extensible = any(isinstance(ref.row, r.Structure) for ref in found)
@@ -245,6 +246,14 @@ def _augmentations(ch: Checker, module: Table, name: str) -> tuple[Ref, ...]:
 def re_exported(ch: Checker, module: Table) -> tuple[Table, ...]:
     """Every module that `export *` reaches from this one, the nearest first."""
     return ch.once(("stars", module), (), _re_exported, module)
+
+
+def _places_of_sources(ch: Checker, module: Table) -> dict[str | None, list[int]]:
+    """Among `re_exported`, by path. Those of packages, which publish no names, are under None."""
+    places: dict[str | None, list[int]] = {}
+    for place, source in enumerate(re_exported(ch, module)):
+        places.setdefault(None if is_in_package(source.path) else source.path, []).append(place)
+    return places
 
 
 def _re_exported(ch: Checker, module: Table) -> tuple[Table, ...]:

@@ -15,7 +15,7 @@ from edgehop_oxc.hosting.imports import Foreign, foreign
 from edgehop_oxc.hosting.script import CALL_LIKE, BoundScript, bound_scripts
 from edgehop_oxc.hosting.translation import Translator
 from edgehop_oxc.project.paths import join
-from edgehop_oxc.project.resolution import dependencies_of, package_of
+from edgehop_oxc.project.resolution import package_of
 
 _READS: frozenset[Role] = frozenset(("read", "passed", "updated", "computed key"))
 
@@ -137,7 +137,7 @@ class Host:
         hosts = ("",) if index.get(keys.DOTNET) else ()
         if home is None:
             return BoundProject("", hosts=hosts)
-        return BoundProject(join(home, "package.json"), packages=dependencies_of(index, home), hosts=hosts)
+        return BoundProject(join(home, "package.json"), packages=index.names(keys.dependencies(home)), hosts=hosts)
 
     def release(self) -> None:
         for table in self._by_table:

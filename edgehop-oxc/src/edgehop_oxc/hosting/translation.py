@@ -85,6 +85,8 @@ class Translator:
                 return terms.Join([*map(term, row.parts)])
             case r.Object():
                 return terms.Fields(list(zip(row.names, map(term, row.values), strict=True)))
+            case r.ExternObject():
+                return self._published_fields(index)
             case r.Array():
                 return self._array(row)
             case r.DynamicImport():
@@ -96,6 +98,13 @@ class Translator:
             case r.Primitive(name="undefined"):
                 return terms.NULL
         return terms.Opaque()
+
+    def _published_fields(self, index: int) -> terms.Term:
+        fields: list[tuple[str | None, terms.Term]] = []
+        for name in symbols.own_names(self._ch, self._table, index):
+            for value in symbols.own_member(self._ch, self._table, index, name):
+                fields.append((name, self._program.translation(value.table).term(value.index)))
+        return terms.Fields(fields)
 
     def _array(self, row: r.Array) -> terms.Term:
         """`[a, ...b]` has the items of both, as a choice of lists has."""

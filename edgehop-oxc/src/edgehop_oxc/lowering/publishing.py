@@ -5,9 +5,11 @@ An entry holds one name's declarations and all that their types depend on, down 
     export const cart = makeCart(TAX);
 
 gives `cart` the rows of its Variable and of the Call, with an Extern each for `makeCart` and `TAX`, which become
-entries in turn. So it changes only when that name's type may have.
+entries in turn. So it changes only when that name's type may have. Likewise each member of a class, an
+interface, an enum or an object is an entry of its own, so that a new one concerns only the files that ask for it.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from typing import get_args, get_type_hints
 
@@ -18,12 +20,19 @@ from edgehop_oxc import rows as r
 from edgehop_oxc.lowering.state import Lowering
 
 Cut = list[r.Stored]  # empty where the key itself says all
+_STAND_INS: dict[type[r.Row], type[r.ExternMembers | r.ExternObject | r.Extern]] = {
+    r.Members: r.ExternMembers,
+    r.Object: r.ExternObject,
+}
 
 
 def publish(cx: Lowering, path: str) -> list[tuple[str, Cut]]:
     """The entries of a script that has been lowered whole. A key may come twice."""
     label, roots = cx.code.label, list(cx.roots)
     cx.published |= {name.row: keys.symbol(label, text) for text, name in cx.file_scope.items()}
+    for text, name in cx.file_scope.items() if not cx.is_typings else ():
+        listings = (each for declaration in name.declarations for each in _listings(cx.rows, declaration))
+        cx.published |= {listing: keys.members_of(label, text, number) for number, listing in enumerate(listings)}
     entries: list[tuple[str, Cut]] = [(keys.declares_globals(path), [])] if cx.declares_globals else []
     for text, name in (cx.global_object.members or {}).items():
         if name.declarations:
@@ -38,12 +47,31 @@ def publish(cx: Lowering, path: str) -> list[tuple[str, Cut]]:
     while cutter.wanted:
         index = cutter.wanted.pop()
         key, row = cx.published[index], cx.rows[index]
-        if isinstance(row, r.Members):
-            entries.append((key, [r.NOTHING, r.MemberNames(tuple(row.symbols))]))
-            entries += [(keys.member(key, name), cutter.cut(symbol, "")) for name, symbol in row.symbols.items()]
+        if isinstance(row, (r.Members, r.Object)):
+            listed = (
+                row.symbols if isinstance(row, r.Members) else dict(zip(map(str, row.names), row.values, strict=True))
+            )
+            entries.append((key, [r.NOTHING, r.MemberNames(tuple(listed))]))
+            entries += [(keys.member(key, name), cutter.cut(symbol, "")) for name, symbol in listed.items()]
         else:
             entries.append((key, cutter.cut(index, key)))
     return entries
+
+
+def _listings(rows: list[r.Stored], index: int) -> Iterator[int]:
+    """The rows that list the members of a declaration, or of the type or the value that it gives a name."""
+    match row := rows[index]:
+        case r.Interface() | r.Enum() | r.Namespace() | r.TypeLiteral():
+            yield row.members
+        case r.Alias(type=inner) | r.AsConst(value=inner):
+            yield from _listings(rows, inner)
+        case r.Variable() if row.node:
+            yield from _listings(rows, row.annotation or row.value)
+        case r.Union() | r.Intersection():
+            for part in row.parts:
+                yield from _listings(rows, part)
+        case r.Object() if not row.generics and None not in row.names and len(set(row.names)) == len(row.names):
+            yield index
 
 
 def _module(cx: Lowering, label: str, entries: list[tuple[str, Cut]]) -> int:
@@ -115,9 +143,7 @@ class _Cutter:
         for index in numbers.order:
             row = self._rows[index]
             if index in published and published[index] != key and not self._is_import(row):
-                table.append(
-                    r.ExternMembers(published[index]) if isinstance(row, r.Members) else r.Extern(published[index])
-                )
+                table.append(_STAND_INS.get(type(row), r.Extern)(published[index]))
                 if index not in self._asked:
                     self._asked.add(index)
                     self.wanted.append(index)

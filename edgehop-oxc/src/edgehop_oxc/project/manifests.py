@@ -32,7 +32,6 @@ class Manifest(NamedTuple):
     exports: Entries
     imports: Entries
     links: dict[str, str]  # the folders of the repository's packages that it depends on, by the names that it uses
-    dependencies: list[str]
     is_public: bool  # other repositories may import it
 
 
@@ -85,9 +84,7 @@ def read_manifest(
     name = package_name(document) if document.get("exports") else None
     has_entry = any(document.get(field) for field in ("exports", "main", "module", "types", "typings"))
     is_public = has_entry and bool(document.get("name")) and document.get("private") not in (True, "true")
-    return Manifest(
-        name, main, exports, imports, dict(_links(document, folder, packages)), list(dependencies(document)), is_public
-    )
+    return Manifest(name, main, exports, imports, dict(_links(document, folder, packages)), is_public)
 
 
 def typings_entries(written: object, subpath: str) -> list[str]:

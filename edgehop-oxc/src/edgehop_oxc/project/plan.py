@@ -58,6 +58,7 @@ def plan(tree: SourceTree, suffixes: tuple[str, ...], read_settings: SettingsRea
         outputs = [pair for config in own for pair in reader.outputs(config)]
         manifest = read_manifest(documents.read(path), folder, outputs, packages)
         entries[keys.manifest(folder)] = manifest
+        entries[keys.dependencies(folder)] = dict.fromkeys(used[folder], True)
         name = package_name(documents.read(path))
         # What it publishes is told exactly, by entry points.
         projects.append(Project(name if name and packages[name] == folder else path, folder))

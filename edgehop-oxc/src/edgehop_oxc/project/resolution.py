@@ -51,6 +51,7 @@ PLANNED: Final[dict[str, object]] = {
     "bundler": Bundler,
     "component": str,
     "config": Options,
+    "dependencies": dict[str, bool],
     "dependency": bool,
     "dotnet": bool,
     "folder": Place,
@@ -132,11 +133,6 @@ def project_of(index: Index, path: str) -> str | None:
 def package_of(index: Index, path: str) -> str | None:
     """The folder of the package that a file is in."""
     return _place(index, _folder_of(path)).home
-
-
-def dependencies_of(index: Index, home: str) -> list[str]:
-    manifest = _manifest(index, home)
-    return manifest.dependencies if manifest else []
 
 
 def projects_used(index: Index, project: str | None) -> list[str]:
