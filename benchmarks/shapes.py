@@ -10,7 +10,6 @@ than 12 times as much, or if a use is not bound to just the declaration that it 
 import argparse
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -23,7 +22,7 @@ from edgehop import Repository
 
 LIMIT = 12
 RUNS = 3
-PROJECT = '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup></Project>'
+PROJECT = '<Project Sdk="Microsoft.NET.Sdk" />'
 
 
 class Shape(NamedTuple):
@@ -71,7 +70,7 @@ SHAPES = {
         "Page#": "class Page# { int Use#(Order# order) => order.ToDto(); }",
     }),
     "C# extension methods, generic receivers": csharp({
-        "Order#": "public class Order# { } static class Map# { internal static int ToDto(this IEnumerable<Order#> o) => #; }",
+        "Order#": "class Order# { } static class Map# { internal static int ToDto(this IEnumerable<Order#> o) => #; }",
         "Page#": "class Page# { int Use#(List<Order#> orders) => orders.ToDto(); }",
     }),
     "C# overloads, one caller": csharp({
@@ -163,6 +162,12 @@ def is_bound(repository: Repository, shape: Shape, size: int) -> bool:
     return size == len(edges) == len({edge.source for edge in certain}) == len({edge.target for edge in certain})
 
 
+def peak_megabytes() -> float:
+    import resource  # not on Windows, where the tests still use the shapes
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
 def cost_of(shape: Shape, size: int, runs: int) -> Cost:
     """The least of several cold builds."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -175,8 +180,7 @@ def cost_of(shape: Shape, size: int, runs: int) -> Cost:
                 repository.index(jobs=1)
                 times.append(time.process_time() - started)
                 if run == 0:
-                    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-                    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+                    megabytes = peak_megabytes()
                     bound = is_bound(repository, shape, size)
     return Cost(min(times), megabytes, bound)
 
