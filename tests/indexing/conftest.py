@@ -1,7 +1,9 @@
+import shutil
+
 import pytest
 
 from edgehop import Repository
-from toy import commit, git, toy_plugins
+from toy import commit, git, toy_plugins, write
 
 
 @pytest.fixture(autouse=True)
@@ -13,11 +15,13 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def root(tmp_path):
-    """A git repository in the toy language."""
+    """A git repository in the toy language; without git, as under Wine, a plain folder."""
     folder = tmp_path / "my repo"
     folder.mkdir()
-    git(folder, "init", "-qb", "main")
-    commit(folder, {"app/a.toy": "fn a: b\n", "lib/b.toy": "fn b: c\n", "lib/other.toy": "fn other\n"})
+    write(folder, {"app/a.toy": "fn a: b\n", "lib/b.toy": "fn b: c\n", "lib/other.toy": "fn other\n"})
+    if shutil.which("git"):
+        git(folder, "init", "-qb", "main")
+        commit(folder, {})
     return folder
 
 

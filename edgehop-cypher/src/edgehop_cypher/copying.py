@@ -37,7 +37,8 @@ def database_of(graph: Graph, folder: Path) -> Path:
                 former.unlink()
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             _copy(graph, Path(scratch))
-            Path(scratch, "graph.db").replace(path)
+            with suppress(FileExistsError):  # on Windows: another process was quicker, and may have its copy open
+                Path(scratch, "graph.db").rename(path)
     return path
 
 

@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 
 from edgehop import git
 from edgehop.errors import EdgeHopError
+from edgehop.files import long_path
 from edgehop.text import MAX_FILE_BYTES
 
 _SUBMODULE: Final = "160000"
@@ -104,6 +105,7 @@ def _in_submodule(top: Path, path: str, old: _Entry | None, new: _Entry, staged:
 
 
 def _differs_on_disk(path: str, old: _Entry | None, new: _Staged | None, index_written: int) -> bool:
+    path = long_path(path)
     try:
         status = os.lstat(path)
         seen = status.st_ctime_ns // _SECOND_NS, status.st_mtime_ns // _SECOND_NS, status.st_size

@@ -20,6 +20,7 @@ from typing import Literal
 from msgspec import DecodeError, Struct, msgpack
 
 from edgehop.errors import EdgeHopError
+from edgehop.files import long_path
 
 Side = Literal["old", "new"]
 
@@ -33,7 +34,7 @@ class FileChange(Struct, frozen=True):
     new: bytes
 
     def path(self, side: Side) -> Path:
-        return Path(self.old_path if side == "old" else self.new_path)
+        return Path(long_path(self.old_path if side == "old" else self.new_path))
 
     def content(self, side: Side) -> bytes:
         return self.old if side == "old" else self.new
@@ -158,9 +159,10 @@ def _rewrite(path: Path, content: bytes) -> None:
         if made and status.st_nlink == 1 and (made.st_uid, made.st_gid) == (status.st_uid, status.st_gid):
             shutil.copystat(path, draft)
             os.utime(draft)
-            os.replace(draft, path)
-        else:
-            _write_durably(path, content, "r+b")
+            with suppress(PermissionError):  # Windows replaces no file that another program has open
+                os.replace(draft, path)
+                return
+        _write_durably(path, content, "r+b")
     finally:
         draft.unlink(missing_ok=True)
 

@@ -5,10 +5,12 @@ import os
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from pathlib import Path
 
 from msgspec import json
 
 from edgehop.errors import EdgeHopError
+from edgehop.files import long_path
 from edgehop.model import Node
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.renaming import Edit, Move
@@ -44,7 +46,7 @@ class Sources:
 
     def is_taken(self, move: Move) -> bool:
         """A change of case alone finds the file itself, on most disks."""
-        source, target = self._root / move.source, self._root / move.target
+        source, target = self._on_disk(move.source), self._on_disk(move.target)
         return os.path.lexists(target) and not (source.exists() and target.exists() and target.samefile(source))
 
     def fingerprint(self, edits: Sequence[Edit]) -> str:
@@ -77,8 +79,11 @@ class Sources:
         if not self._reading.view.is_checked_out:
             return {}
         paths = sorted({edit.source_doc for edit in edits if not edit.new.isascii()})
-        encodings = {path: sniff_encoding((self._root / path).read_bytes())[1] for path in paths}
+        encodings = {path: sniff_encoding(self._on_disk(path).read_bytes())[1] for path in paths}
         return {path: encoding for path, encoding in encodings.items() if not encoding.startswith("utf")}
+
+    def _on_disk(self, path: str) -> Path:
+        return Path(long_path(self._root / path))
 
     def _require_files_on_disk(self) -> None:
         repo, branch = self._reading.repo, self._reading.graph.branch
@@ -90,10 +95,10 @@ class Sources:
             raise _changed(pending[0])
 
     def _change(self, path: str, target: str, edits: Sequence[Edit]) -> FileChange:
-        data = (self._root / path).read_bytes()
+        data = self._on_disk(path).read_bytes()
         if decode(data).split("\n") != self.lines(path):
             raise _changed(path)
-        if edits and not os.access(self._root / path, os.W_OK):
+        if edits and not os.access(self._on_disk(path), os.W_OK):
             raise EdgeHopError(f"Nothing was renamed: {path} is read-only.")
         mark, encoding = sniff_encoding(data)
         errors = "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
