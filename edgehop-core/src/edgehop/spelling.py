@@ -64,6 +64,16 @@ def spelling_of(node: Node) -> Spelling:
     return _spelling_of(node.id, node.simple_name, node.source_doc)
 
 
+def owner_name(node: Node) -> str:
+    """The segment of its full name before its own, if any. Most ids show that without being taken apart."""
+    container, _, name = node.id.partition("(")[0].rpartition(".")
+    owner, bracket, parameters = container.rpartition(".")[2].partition("<")
+    if name == node.simple_name and owner.isidentifier() and parameters.count(">") == len(bracket):
+        return owner
+    segments = spelling_of(node).segments
+    return segments[-2] if len(segments) > 1 else ""
+
+
 @lru_cache(maxsize=1 << 16)
 def _spelling_of(node_id: str, simple_name: str, source_doc: str | None) -> Spelling:
     if simple_name == TOP_LEVEL_MAIN:

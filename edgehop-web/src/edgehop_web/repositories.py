@@ -20,6 +20,11 @@ class Repositories:
 
     def find(self, where: str | None) -> Repository:
         """The repository with this name, or around this path."""
+        repo = self._meant_by(where)
+        repo.stay_warm()
+        return repo
+
+    def _meant_by(self, where: str | None) -> Repository:
         if not where or where == self.default.name:
             return self.default
         known = self.all()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from edgehop.derived import changelog, upkeep
 from edgehop.errors import EdgeHopError, StoreError
 from edgehop.indexing import cache as caches
 from edgehop.indexing.blobs import CacheDamagedError
@@ -63,6 +64,7 @@ def _borrow_from_sibling(path: Path) -> None:
         with closing(donor.db):
             donor.copy_to(draft)
         draft.replace(path)
+        upkeep.borrow(siblings[-1].with_suffix(""), path.with_suffix(""))
         if not path.with_suffix(".seen").exists():
             Snapshot.load(siblings[-1].with_suffix(".seen")).save(path.with_suffix(".seen"))
 
@@ -100,6 +102,7 @@ def _attempt(store: Store, stem: Path, source: Source, recipe: Recipe, options: 
         if not options.dry_run:
             if branch is not stored:
                 options.progress("writing", 0, 1)
+                changelog.record(stem, store, original or name, branch.state, changes)
                 if original:
                     store.apply_to_copy(original, branch, changes)
                 else:

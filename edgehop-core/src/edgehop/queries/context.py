@@ -9,7 +9,7 @@ from edgehop.queries.answers import Assessed, Data, Hit, Reached, UnboundSite
 from edgehop.queries.arguments import About, Symbol, Tests
 from edgehop.queries.callers import nearest_first, noted, with_recursion, without_tests
 from edgehop.queries.engine import caveats
-from edgehop.queries.engine.communities import recent_community_of
+from edgehop.queries.engine.communities import community_of
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES, SUBTYPE_TYPES
 from edgehop.queries.engine.snapshot import Direction
@@ -93,7 +93,7 @@ def context(
     if len(members) > len(answer.members):
         answer.totals["members"] = len(members)
     answer.flows = flows_reaching(reading, node, _MAX_FLOWS)
-    if community := recent_community_of(reading, node):
+    if community := community_of(reading, node):
         answer.community = CommunityName(*community)
     if source:
         answer.source_line, answer.source = _source(reading, node)

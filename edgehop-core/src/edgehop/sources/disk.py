@@ -12,7 +12,6 @@ from edgehop.errors import EdgeHopError
 from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import GitIgnore
 from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, UnreadableError, git_ignores_case
-from edgehop.sources.stamps import stamp_of
 from edgehop.text import MAX_FILE_BYTES, decode
 
 
@@ -26,6 +25,8 @@ class DiskSource(Source):
         self._base = os.path.join(self._top, "")
         self._root = os.path.join(root, "")
         self._listers: dict[str, subprocess.Popen[bytes]] = {}
+        self._entered: set[str] = set()
+        self.is_ignored_by_git = False
         super().__init__("/".join(root.relative_to(self._top).parts))
         self.restored = RestoredDisk(str(root))
 
@@ -51,6 +52,7 @@ class DiskSource(Source):
                 return self._walk(folder, self._rules_above(folder))
             if listed or folder != self.prefix or not folder:
                 return listed
+            self.is_ignored_by_git = True
         return self._walk(folder, GitIgnore())  # also for a root that was named though git ignores it
 
     def folders(self) -> set[Path]:
@@ -62,6 +64,12 @@ class DiskSource(Source):
                 found.add(folder)
                 folder = folder.rpartition("/")[0]
         return {self._top / folder for folder in found}
+
+    def entered_by_walk(self, start: str) -> set[str]:
+        """The folders that a listing without git looks into, each with a closing slash."""
+        self._entered = set()
+        self._walk(start, GitIgnore())
+        return self._entered
 
     def read_full(self, full: str) -> bytes:
         path = self._base + full
@@ -84,18 +92,25 @@ class DiskSource(Source):
             raise UnavailableError(f"it cannot be read ({error.strerror})") from error
 
     def stamp(self, path: str) -> int | None:
-        return stamp_of(self._root + path, self.selection.stamp)
+        stamp = self.stamp_on_disk(self._root + path)
+        return stamp and hash((stamp, self.selection.stamp))
 
     def find_full(self, full: str) -> str | None:
         found = ""
         for part in full.split("/"):
-            if not os.path.lexists(self._base + found + part):
+            if not self.has_entry(found + part):
                 try:
-                    part = min(name for name in os.listdir(self._base + found) if name.lower() == part.lower())
+                    part = min(name for name in self.names_in(found) if name.lower() == part.lower())
                 except (OSError, ValueError):
                     return None
             found += f"{part}/"
         return found[:-1] if os.path.isfile(self._base + found[:-1]) else None
+
+    def has_entry(self, full: str) -> bool:
+        return os.path.lexists(self._base + full)
+
+    def names_in(self, folder: str) -> list[str]:
+        return os.listdir(self._base + folder)
 
     def close(self) -> None:
         while self._listers:
@@ -122,6 +137,7 @@ class DiskSource(Source):
         pending = [(f"{start}/" if start else "", above)]
         while pending:
             folder, rules = pending.pop()
+            self._entered.add(folder)
             try:
                 with os.scandir(self._base + folder) as scan:
                     entries = {

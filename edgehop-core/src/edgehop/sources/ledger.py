@@ -35,7 +35,7 @@ class Ledger:
         restored: Mapping[str, Answer] | None = None,
     ) -> None:
         self.source = source
-        self.restored = RestoredLedger(source.restored, restored or {})
+        self.restored = RestoredLedger(source.restored, restored or {}, source.stamp_on_disk)
         self.seen = Observations(restored=self.restored.seen)
         self.stamps: Stamps = {}
         self._earlier, self._earlier_stamps = earlier, earlier_stamps

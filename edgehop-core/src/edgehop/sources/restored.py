@@ -38,28 +38,25 @@ class RestoredDisk(NamedTuple):
     root: str = ""  # empty: they are ignored
     derived_folder: str = ""  # empty: nothing is cached
 
-    def stamp(self, path: str) -> int | None:
-        return stamp_of(self._full(path))
-
     def read(self, path: str) -> bytes | None:
         with suppress(OSError, ValueError):
-            status = os.stat(self._full(path))
+            status = os.stat(self.full(path))
             if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_RESTORED_BYTES:
-                return Path(self._full(path)).read_bytes()
+                return Path(self.full(path)).read_bytes()
         return None
 
     def names(self, folder: str) -> list[str]:
-        with suppress(OSError, ValueError), os.scandir(self._full(folder)) as entries:
+        with suppress(OSError, ValueError), os.scandir(self.full(folder)) as entries:
             return sorted(entry.name + "/" * entry.is_dir() for entry in entries if entry.name.isprintable())
         return []
 
     def real_path(self, path: str) -> str | None:
-        if not os.path.exists(self._full(path)):
+        if not os.path.exists(self.full(path)):
             return None
-        real, root = Path(os.path.realpath(self._full(path))), os.path.realpath(self.root)
+        real, root = Path(os.path.realpath(self.full(path))), os.path.realpath(self.root)
         return (real.relative_to(root) if real.is_relative_to(root) else real).as_posix()
 
-    def _full(self, path: str) -> str:
+    def full(self, path: str) -> str:
         """Empty, which names no file, for a network share: indexing uses no network."""
         if not self.root or path.replace("\\", "/").startswith("//"):
             return ""
@@ -74,14 +71,17 @@ class Answer(Struct, frozen=True, gc=False, array_like=True):
 class RestoredLedger:
     """Answers each probe once, and from `earlier` if its stamp is the same."""
 
-    def __init__(self, disk: RestoredDisk, earlier: Mapping[str, Answer]) -> None:
-        self.disk, self._earlier = disk, earlier
+    def __init__(
+        self, disk: RestoredDisk, earlier: Mapping[str, Answer], stamp_of: Callable[[str], int | None] = stamp_of
+    ) -> None:
+        self.disk, self._earlier, self._stamp_of = disk, earlier, stamp_of
         self.seen: dict[str, Answer] = {}
 
     def digest(self, probe: str) -> str:
         if probe not in self.seen:
             kind, path = probe[0], probe[1:]
-            stamp = None if kind == _SWITCH else self.disk.stamp(path)  # first, so that a later write shows next time
+            # First, so that a later write shows next time.
+            stamp = None if kind == _SWITCH else self._stamp_of(self.disk.full(path))
             earlier = self._earlier.get(probe)
             if earlier and stamp is not None and stamp == earlier.stamp:
                 self.seen[probe] = earlier
@@ -92,7 +92,7 @@ class RestoredLedger:
         return self.seen[probe].digest
 
     def read(self, path: str) -> bytes | None:
-        stamp, data = self.disk.stamp(path), self.disk.read(path)
+        stamp, data = self._stamp_of(self.disk.full(path)), self.disk.read(path)
         self.note(_CONTENT + path, Answer(_digest(data), stamp))
         return data
 

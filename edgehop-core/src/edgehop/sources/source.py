@@ -9,6 +9,7 @@ from pathlib import Path
 from edgehop import git
 from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import IGNORE_FILE, Selection
+from edgehop.sources.stamps import stamp_of
 from edgehop.text import MAX_FILE_BYTES, decode
 
 TOO_LARGE = f"it is larger than {MAX_FILE_BYTES // 2**20} MiB"
@@ -80,6 +81,10 @@ class Source(ABC):
 
     def anticipate(self, folder: str) -> None:  # noqa: B027 (few sources can use the hint)
         """A hint that `under` will soon be asked for this folder."""
+
+    def stamp_on_disk(self, path: str) -> int | None:
+        """That of an absolute path, such as a restored file's."""
+        return stamp_of(path)
 
     def read(self, path: str) -> bytes:
         data = self.overlay[path] if path in self.overlay else self.read_full(self.full(path))

@@ -8,7 +8,7 @@ SETTLING_NS = 2_000_000_000
 _MISSING = 0
 
 
-def stamp_of(path: str, salt: int = 0) -> int | None:
+def stamp_of(path: str) -> int | None:
     """A value that changes when the file does; None while it is too new for that to be promised."""
     try:
         status = os.stat(path)
@@ -18,4 +18,4 @@ def stamp_of(path: str, salt: int = 0) -> int | None:
     settled = time.time_ns() - SETTLING_NS
     if modified > settled or changed > settled:
         return None
-    return hash((modified, changed, status.st_size, status.st_ino, salt))
+    return hash((modified, changed, status.st_size, status.st_ino))

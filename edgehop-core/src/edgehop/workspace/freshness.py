@@ -1,5 +1,6 @@
 """Brings a graph up to date before it is read, or says why it may be behind."""
 
+from collections.abc import Hashable
 from contextlib import closing
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from edgehop.indexing.report import IndexOptions, Progress
 from edgehop.indexing.snapshot import Snapshot
 from edgehop.model import Branch
 from edgehop.plugins import Plugins
+from edgehop.sources import restored
 from edgehop.sources.ledger import Ledger
 from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import Writer
@@ -41,7 +43,18 @@ def _with_new_extractors(branch: Branch, plugins: Plugins) -> Branch:
     return replace(branch, extractors=tuple(sorted({*branch.extractors, *plugins.extractors})), all_extractors=True)
 
 
+def is_proven_fresh(worktree: Worktree, plugins: Plugins, branch: Branch, version: int | None) -> bool:
+    """Whether the graph was found fresh when the watched files were at this version. It reads no file."""
+    return version is not None and worktree.found_fresh == _claim(worktree, plugins, branch, version)
+
+
+def _claim(worktree: Worktree, plugins: Plugins, branch: Branch, version: int) -> Hashable:
+    fingerprint = Recipe.of(branch, worktree.target_file(branch), plugins).fingerprint()
+    return version, branch.name, branch.state, fingerprint, restored.is_turned_off()
+
+
 def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
+    version = worktree.files_version()  # first, so that a change during the check shows next time
     path = worktree.cache_stem(branch.name).with_suffix(".seen")
     snapshot = Snapshot.load(path)
     source, target_file = worktree.source(branch)
@@ -52,6 +65,8 @@ def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
     if ledger.stamps != snapshot.stamps or ledger.seen.restored != snapshot.seen.restored:
         # Files were touched, or have settled: spare the next query their hashing.
         replace(snapshot, stamps=ledger.stamps, seen=replace(snapshot.seen, restored=ledger.seen.restored)).save(path)
+    if version is not None:
+        worktree.found_fresh = _claim(worktree, plugins, branch, version)
     return True
 
 

@@ -27,6 +27,11 @@ def repository_slug(home: Path) -> str:
     return slug(home.name, os.path.normcase(home))
 
 
+def branch_stem(cache_folder: Path, branch: str) -> Path:
+    """The path of a branch's cache files, less their suffixes."""
+    return cache_folder / "branches" / slug(branch, branch)
+
+
 def _entry(home: Path) -> Path:
     # A file each, so that two indexers never write the same one.
     return data_home() / "repositories" / f"{repository_slug(home)}.path"

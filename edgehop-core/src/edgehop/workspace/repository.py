@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from hashlib import sha1
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,8 +23,19 @@ from edgehop.workspace.view import View
 from edgehop.workspace.worktree import DEFAULT_BRANCH, Worktree
 from edgehop.workspace.writer import Writer, requested_branch
 
+if TYPE_CHECKING:
+    from edgehop.workspace.background import Background
+
 PathLike = str | os.PathLike[str]
 _FOREVER = -1.0
+
+
+class _Prepared(NamedTuple):
+    """The graph that is to answer."""
+
+    name: str
+    stale: str | None = None
+    files_version: int | None = None
 
 
 class Repository:
@@ -41,6 +53,7 @@ class Repository:
         self.name = self._worktree.home.name
         self.cache_folder = self._worktree.cache_folder
         self._notices: list[str] = []
+        self._background: Background[_Prepared] | None = None
 
     @classmethod
     def locate(cls, where: PathLike | None = None) -> "Repository":
@@ -81,6 +94,21 @@ class Repository:
         checkout = self._worktree.checkout
         return self._is_local and checkout is not None and checkout.has_siblings()
 
+    def stay_warm(self) -> None:
+        """For a process that will ask many questions, until `close`.
+
+        The files are then watched rather than listed for each question, where that can be relied on. An update that
+        takes longer than EDGEHOP_WAIT goes on in the background: its question gets the last graph, marked stale, or
+        if there is none, an error that tells the progress.
+        """
+        from edgehop.sources.watched import DiskMemory
+        from edgehop.workspace.background import Background, chosen_patience
+
+        with self._opening:
+            if self._background is None and self._is_local:
+                self._background = Background(chosen_patience())
+                self._worktree.memory = DiskMemory()
+
     def close(self) -> None:
         for notice in self.take_notices():  # no answer carried it
             import logging
@@ -88,6 +116,12 @@ class Repository:
             logging.getLogger("edgehop").warning(notice)
         with self._opening:
             store, self._store = self._store, None
+            background, self._background = self._background, None
+            memory, self._worktree.memory = self._worktree.memory, None
+        if background:
+            background.stop()
+        if memory:
+            memory.close()
         if store:
             store.close()
 
@@ -198,17 +232,12 @@ class Repository:
 
         The checked-out branch is read as it is on disk, and all else as git has it.
         """
-        name = graph_name = self.current_branch(branch)
-        stale = None
+        name = self.current_branch(branch)
         self._await_journal()
-        if not self._is_local:
-            stale = "it was made by another checkout, which alone can refresh it"
-        elif name != self._worktree.own_branch():
-            graph_name, stale = self._as_git_has_it(name, refresh, build, progress or silent)
-        elif refresh:
-            stale = self._bring_up_to_date(name, build, progress or silent)
-        with self._open(graph_name, stale) as view:
-            if graph_name != name and self._worktree.checkout and self._worktree.checkout.branch_commit(name):
+        prepared = self._prepare_in_time(name, refresh, build, progress or silent)
+        with self._open(prepared.name, prepared.stale) as view:
+            view._files_version = prepared.files_version
+            if prepared.name != name and self._worktree.checkout and self._worktree.checkout.branch_commit(name):
                 view.name = name
             yield view
 
@@ -301,6 +330,35 @@ class Repository:
 
     def _revisions(self, progress: Progress) -> Revisions:
         return Revisions(self._worktree, self.plugins, self._writer(), self.write_lock, progress)
+
+    def _prepare_in_time(self, name: str, refresh: bool, build: bool, progress: Progress) -> _Prepared:
+        background, worktree = self._background, self._worktree
+        if background is None or not refresh:
+            return self._prepare(name, refresh, build, progress)
+        from edgehop.workspace.background import UnfinishedError
+
+        version, stored = worktree.files_version(), self._writer().stored(name)
+        if stored and stored.origin != "import" and name == worktree.own_branch():
+            wanted = freshness.as_checked_out(worktree, self.plugins, stored, name)
+            if freshness.is_proven_fresh(worktree, self.plugins, wanted, version):
+                return _Prepared(name, None, version)
+        try:
+            return background.run(name, self.name, lambda report: self._prepare(name, True, build, report), progress)
+        except UnfinishedError as error:
+            if stored is None:
+                raise
+            return _Prepared(name, f"an update is under way ({error.progress}); ask again shortly")
+
+    def _prepare(self, name: str, refresh: bool, build: bool, progress: Progress) -> _Prepared:
+        if not self._is_local:
+            return _Prepared(name, "it was made by another checkout, which alone can refresh it")
+        if name != self._worktree.own_branch():
+            return _Prepared(*self._as_git_has_it(name, refresh, build, progress))
+        if not refresh:
+            return _Prepared(name)
+        version = self._worktree.files_version()
+        stale = self._bring_up_to_date(name, build, progress)
+        return _Prepared(name, stale, None if stale else version)
 
     def _as_git_has_it(self, name: str, refresh: bool, build: bool, progress: Progress) -> tuple[str, str | None]:
         """For what is not checked out: the name of the graph to read, and why that may be stale."""

@@ -33,6 +33,7 @@ class View:
         self.name = graph.branch.name  # or that of the git branch for which a commit's graph stands
         self._worktree, self._plugins = worktree, plugins
         self._has_files = has_files and graph.branch.origin != "import"  # an import chooses its own paths
+        self._files_version: int | None = None  # that which the graph is known to be up to date with
         self._opened = ExitStack()
 
     @property

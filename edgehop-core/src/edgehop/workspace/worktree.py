@@ -1,9 +1,10 @@
 """One checkout's paths and branches: all that is known of a repository without opening its store."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from edgehop.errors import EdgeHopError, StoreError, TargetError
 from edgehop.git import Checkout
@@ -15,6 +16,9 @@ from edgehop.sources.source import Source
 from edgehop.store import StoreAddress
 from edgehop.text import legible
 from edgehop.workspace import places
+
+if TYPE_CHECKING:
+    from edgehop.sources.watched import DiskMemory
 
 DEFAULT_BRANCH = "main"
 
@@ -36,6 +40,13 @@ class Worktree:
         self.journal_path = data / "journals" / f"{slug}.journal"
         identity = f"{self.home.name}@{places.machine()}:{self.home.as_posix()}"
         self.address = StoreAddress(legible(identity), data / "stores" / slug)
+        self.memory: DiskMemory | None = None  # while the files are watched
+        self.found_fresh: Hashable = None  # which graph the last check confirmed, at which version of those files
+
+    def files_version(self) -> int | None:
+        """It stays the same only while every file that was looked at does. None unless they are watched."""
+        memory = self.memory
+        return memory.catch_up() if memory else None
 
     def own_branch(self) -> str:
         """The branch that the files on disk belong to."""
@@ -54,7 +65,7 @@ class Worktree:
             places.register(self.home, self.home if os.path.exists(self.home / ".git") else self.path)
 
     def cache_stem(self, branch: str) -> Path:
-        return self.cache_folder / "branches" / places.slug(branch, branch)
+        return places.branch_stem(self.cache_folder, branch)
 
     def root(self, branch: Branch) -> Path:
         """What the branch's `sourceDoc`s are relative to."""
@@ -69,6 +80,8 @@ class Worktree:
         source: Source
         if branch.origin == "revision":
             source = RevisionSource(self.path, folder, branch.commit or STAGED)
+        elif (memory := self.memory) and memory.catch_up() is not None:
+            source = memory.source(self.path / folder, self.checkout)
         else:
             source = DiskSource(self.path / folder, self.checkout)
         if restored.is_turned_off() or branch.settings.get(restored.SETTING) == "off":

@@ -32,14 +32,19 @@ class Writer:
             return graph.branch if graph else None
 
     def build(self, branch: Branch, options: IndexOptions) -> IndexReport:
+        from edgehop.derived import upkeep
         from edgehop.indexing.update import update
 
+        stem, is_first = self._worktree.cache_stem(branch.name), self.stored(branch.name) is None
         source, target_file = self._worktree.source(branch)
         with closing(source):
             recipe = Recipe.of(branch, target_file, self._plugins)
             self._require_target(branch, source, target_file)
-            report = update(self._store, self._worktree.cache_stem(branch.name), source, recipe, options)
+            report = update(self._store, stem, source, recipe, options)
         report.notices += source.notices
+        if not options.dry_run and branch.origin == "worktree":
+            notes = frozenset(name for name, each in self._plugins.declared_edge_types.items() if each.role == "note")
+            upkeep.after_write(stem, self._store, report.branch, report.changes, notes, is_first=is_first)
         if not options.dry_run and _is_commit(branch):
             self._drop_old_commits()
         return report

@@ -5,12 +5,11 @@ import re
 import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import Final
 
-from edgehop.model import Node
-from edgehop.spelling import spelling_of
+from edgehop.derived.search_index import FIELDS, LONGEST, SearchIndex
+from edgehop.derived.words import words
 
 # Each field's weight, and how much its length tells against a match in it.
 _FIELDS: Final = {
@@ -26,8 +25,6 @@ _COVERAGE_POWER: Final = 0.5  # how much it counts to hold many of the question'
 _SATURATION: Final = 1.2
 _PREFIX_WEIGHT: Final = 0.4  # of a word that only begins as the asked one does, or the reverse: auth, authentication
 _SHORTEST_PREFIX: Final = 4
-_RUN: Final = re.compile(r"[^\W\d_]+|\d+")
-_HUMP: Final = re.compile(r"[A-Z]+(?![^A-Z])|[A-Z]?[^A-Z]+")
 _STOP_WORDS: Final = frozenset(
     re.findall(
         r"\w+",
@@ -37,83 +34,71 @@ _STOP_WORDS: Final = frozenset(
 )
 
 
-@lru_cache(maxsize=1 << 17)
-def words(text: str) -> tuple[str, ...]:
-    """The lower-cased words of prose or of identifiers: `getHTTPStatus` gives get, http, status."""
-    return tuple(word.lower() for run in _RUN.findall(text) for word in _HUMP.findall(run))
-
-
 def _stems(texts: Iterable[str]) -> list[str]:
     from snowballstemmer import stemmer  # type: ignore[import-untyped]
 
     return list(stemmer("english").stemWords(list(texts)))  # a stemmer of its own, as threads cannot share one
 
 
-def _texts(node: Node) -> tuple[str, ...]:
-    """In the order of `_FIELDS`."""
-    segments = spelling_of(node).segments
-    owner = segments[-2] if len(segments) > 1 and node.kind not in ("NamedType", "Namespace") else ""
-    path = (node.source_doc or "").rpartition(".")[0]
-    return segments[-1], owner, " ".join(node.routes), node.doc or "", path, node.signature or ""
+class Scorer:
+    """Scores symbols against a question. Sums are taken in one order, however the index came to be as it is."""
 
-
-class TextIndex:
-    """Scores nodes against a question. Nodes that share a field's text, such as a path, share its entry."""
-
-    def __init__(self, nodes: Sequence[Node]) -> None:
-        self._count = len(nodes)
-        self._postings: dict[str, list[tuple[str, float, list[int]]]] = defaultdict(list)
-        for field, column in zip(_FIELDS, zip(*map(_texts, nodes), strict=True), strict=False):
-            self._add_field(field, column)
-        self._vocabulary = sorted(self._postings)
-        self._words_by_stem: dict[str, list[str]] = {}
-        for word, stem in zip(self._vocabulary, _stems(self._vocabulary), strict=True):
-            self._words_by_stem.setdefault(stem, []).append(word)
+    def __init__(self, index: SearchIndex) -> None:
+        self._index = index
+        self._vocabulary = index.vocabulary()
+        self._words_by_stem: dict[str, dict[str, list[str]]] = {}  # by the initial, which stemming keeps
+        self._weights = [_weights_by_length(*each) for each in zip(FIELDS, index.lengths, strict=True)]
 
     def scores(self, question: str) -> dict[int, float]:
-        """For each node that holds a word of the question, by its place among the nodes."""
+        """For each symbol that holds a word of the question, by its number."""
         asked = words(question)
         terms = [word for word in asked if word not in _STOP_WORDS] or asked
         scores: dict[int, float] = defaultdict(float)
         coverage: Counter[int] = Counter()
         for stem, term in dict(zip(_stems(terms), terms, strict=True)).items():
             frequencies, holders = self._frequencies(term, stem)
-            rarity = math.log(1 + (self._count - holders + 0.5) / (holders + 0.5))
+            rarity = math.log(1 + (self._index.count - holders + 0.5) / (holders + 0.5))
             coverage.update(frequencies.keys())
             for number, frequency in frequencies.items():
                 scores[number] += rarity * frequency / (frequency + _SATURATION)
-        return {number: score * coverage[number] ** _COVERAGE_POWER for number, score in scores.items()}
-
-    def _add_field(self, field: str, texts: Sequence[str]) -> None:
-        weight, length_share = _FIELDS[field]
-        holders: dict[str, list[int]] = defaultdict(list)
-        for number, text in enumerate(texts):
-            if words(text):
-                holders[text].append(number)
-        total = sum(len(words(text)) * len(numbers) for text, numbers in holders.items())
-        mean_length = total / max(1, sum(map(len, holders.values())))
-        for text, numbers in holders.items():
-            entry = field, weight / (1 - length_share + length_share * len(words(text)) / mean_length), numbers
-            for word in words(text):
-                self._postings[word].append(entry)
+        gains = [count**_COVERAGE_POWER for count in range(len(terms) + 1)]
+        return {number: score * gains[coverage[number]] for number, score in scores.items()}
 
     def _frequencies(self, term: str, stem: str) -> tuple[dict[int, float], int]:
-        """The term's weighted frequency in each node, and in how many nodes it is prominent."""
+        """The term's weighted frequency in each symbol, and in how many symbols it is prominent."""
+        index = self._index
         frequencies: dict[int, float] = defaultdict(float)
         holders: set[int] = set()
         for word, likeness in self._forms(term, stem):
-            for field, weight, numbers in self._postings[word]:
-                if field in _RARITY_FIELDS:
+            for field, name in enumerate(FIELDS):
+                numbers, lengths, weights = index.holders(field, word), index.lengths[field], self._weights[field]
+                if name in _RARITY_FIELDS:
                     holders.update(numbers)
                 for number in numbers:
-                    frequencies[number] += likeness * weight
-        return frequencies, len(holders)
+                    frequencies[number] += likeness * weights[lengths[number]]
+        for number in index.struck_out:
+            frequencies.pop(number, None)
+        return frequencies, len(holders - index.struck_out)
 
-    def _forms(self, term: str, stem: str) -> Iterable[tuple[str, float]]:
-        """The indexed words that count for a term, and for how much."""
+    def _forms(self, term: str, stem: str) -> list[tuple[str, float]]:
+        """The words that count for a term, and for how much."""
         related = []
         if len(term) >= _SHORTEST_PREFIX:
-            related = [term[:end] for end in range(_SHORTEST_PREFIX, len(term)) if term[:end] in self._postings]
-            first, end = bisect_left(self._vocabulary, term), bisect_left(self._vocabulary, term + chr(sys.maxunicode))
-            related += self._vocabulary[first:end]
-        return (dict.fromkeys(related, _PREFIX_WEIGHT) | dict.fromkeys(self._words_by_stem.get(stem, ()), 1.0)).items()
+            related = [term[:end] for end in range(_SHORTEST_PREFIX, len(term))] + self._starting_with(term)
+        if term[0] not in self._words_by_stem:
+            by_stem, neighbours = defaultdict(list), self._starting_with(term[0])
+            for word, its_stem in zip(neighbours, _stems(neighbours), strict=True):
+                by_stem[its_stem].append(word)
+            self._words_by_stem[term[0]] = by_stem
+        same = self._words_by_stem[term[0]].get(stem, ())
+        return sorted((dict.fromkeys(related, _PREFIX_WEIGHT) | dict.fromkeys(same, 1.0)).items())
+
+    def _starting_with(self, prefix: str) -> list[str]:
+        known = self._vocabulary
+        return known[bisect_left(known, prefix) : bisect_left(known, prefix + chr(sys.maxunicode))]
+
+
+def _weights_by_length(field: str, lengths: bytearray) -> list[float]:
+    weight, length_share = _FIELDS[field]
+    mean_length = sum(lengths) / max(1, len(lengths) - lengths.count(0)) or 1
+    return [weight / (1 - length_share + length_share * length / mean_length) for length in range(LONGEST + 1)]

@@ -4,22 +4,22 @@ import math
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Final
 from zlib import crc32
 
-import msgspec
 from msgspec import Struct
 
+from edgehop.derived import saved
+from edgehop.derived.changelog import unit_of
+from edgehop.derived.file_graph import FileGraph, Unit
 from edgehop.errors import EdgeHopError
-from edgehop.files import write_atomically
 from edgehop.model import Node
 from edgehop.queries.engine import louvain
 from edgehop.queries.engine.purposes import purposes
 from edgehop.queries.engine.reading import Reading
 
-_FORMAT: Final = 3
+_SUFFIX: Final = ".communities"
+_MOST_PULLS: Final = 16  # of one file. Its weaker ones seldom move it, and are most of the work.
 _FOLDER_PULL: Final = 0.5  # of a folder on what it holds: it settles the files that few edges place
 _SAME_TYPE_PULL: Final = 20.0  # between the files of one partial type
 _WEIGHT_STEPS: Final = 1000  # the clustering takes whole numbers
@@ -35,8 +35,7 @@ class Group(Struct, array_like=True):
 
 
 class _Saved(Struct):
-    format: int
-    state: str
+    state: str  # since which the files have leaned on each other as they did then
     groups: list[Group]
     links: list[tuple[str, str, int]]
     foreign: frozenset[str]
@@ -72,133 +71,115 @@ def partition(reading: Reading) -> Partition:
     """The communities of the graph as it is. The same graph always gives the same."""
 
     def expand() -> Partition:
-        saved = _current(reading)
-        communities = {group.id: Community(group.id, group.label, group.units, []) for group in saved.groups}
-        of_unit = {unit: group.id for group in saved.groups for unit in group.units}
-        of = {node.id: of_unit[unit] for node in reading.snapshot.all_nodes() if (unit := _unit(node))}
+        current = _current(reading)
+        communities = {group.id: Community(group.id, group.label, group.units, []) for group in current.groups}
+        of_unit = {unit: group.id for group in current.groups for unit in group.units}
+        of = {node.id: of_unit[unit] for node in reading.snapshot.all_nodes() if (unit := unit_of(node))}
         for id_, community in of.items():
             communities[community].members.append(id_)
-        return Partition(list(communities.values()), of, {(a, b): count for a, b, count in saved.links})
+        return Partition(list(communities.values()), of, {(a, b): count for a, b, count in current.links})
 
     return reading.cached(("partition", reading.foreign_files()), expand)
 
 
-def recent_community_of(reading: Reading, node: Node) -> tuple[str, str] | None:
-    """The id and label of a node's community as last computed: an edit seldom moves a file, and checking is slow."""
-    unit = _unit(node)
-
-    def among(saved: _Saved | None) -> tuple[str, str] | None:
-        return next(((group.id, group.label) for group in saved.groups if unit in group.units), None) if saved else None
-
-    return (among(_load(reading)) or among(_current(reading))) if unit else None
-
-
-def _unit(node: Node) -> str | None:
-    return node.source_doc or (None if node.kind == "Namespace" else node.id)
-
-
-def _cache_file(reading: Reading) -> Path:
-    return reading.repo.cache_folder / f"communities-{crc32(reading.graph.branch.name.encode()):08x}.msgpack"
-
-
-def _load(reading: Reading) -> _Saved | None:
-    with suppress(OSError, msgspec.DecodeError):
-        saved = msgspec.msgpack.decode(_cache_file(reading).read_bytes(), type=_Saved)
-        return saved if saved.format == _FORMAT else None
-    return None
+def community_of(reading: Reading, node: Node) -> tuple[str, str] | None:
+    """The id and label of a node's community, without reading the other nodes."""
+    unit = unit_of(node)
+    if unit is None:
+        return None
+    return next((group.id, group.label) for group in _current(reading).groups if unit in group.units)
 
 
 def _current(reading: Reading) -> _Saved:
-    foreign = reading.foreign_files()
+    foreign, path = reading.foreign_files(), reading.snapshot.cache_stem.with_suffix(_SUFFIX)
 
     def load_or_compute() -> _Saved:
-        saved = _load(reading)
-        if saved is None or not saved.state or (saved.state, saved.foreign) != (reading.graph.branch.state, foreign):
-            saved = _compute(reading, foreign)
-            with suppress(OSError):  # it can be computed again
-                write_atomically(_cache_file(reading), msgspec.msgpack.encode(saved))
-        return saved
+        files, found = reading.file_graph(), saved.load(path, _Saved)
+        if found is None or not found.state or (found.state, found.foreign) != (files.unchanged_since, foreign):
+            found = _compute(files, foreign)
+            saved.save(path, found)
+        return found
 
     return reading.cached(("communities", foreign), load_or_compute)
 
 
-def _compute(reading: Reading, foreign: frozenset[str]) -> _Saved:
-    nodes = reading.snapshot.all_nodes()
-    units = {node.id: unit for node in nodes if (unit := _unit(node)) and unit not in foreign}
-    counts: Counter[tuple[str, str]] = Counter()
-    same_type = set()
+def _compute(files: FileGraph, foreign: frozenset[str]) -> _Saved:
+    """Here units go by their places in sorted order, so that nothing depends on when each was first seen."""
+    names = sorted(files.units.keys() - foreign)
+    units = [files.units[name] for name in names]
+    place_of_name = {name: place for place, name in enumerate(names)}
+    places = {number: place_of_name[name] for number, name in enumerate(files.names) if name in place_of_name}
     # Each project has its own copy of a linked file, so its edges tie no project to another.
-    linked = {node.source_doc for node in nodes if node.shared_by}
-    for edge in reading.graph.all_edges():
-        source, target = units.get(edge.source), units.get(edge.target)
-        if source and target and source != target and edge.trust != "ambiguous":
-            if edge.type == "CONTAINS":
-                same_type.add((source, target))
-            elif edge.type not in reading.roles.notes and (source in linked) == (target in linked):
-                counts[source, target] += 1
-    files = {node.source_doc for node in nodes if node.source_doc} - foreign
-    clusters = _cluster(sorted(set(units.values())), files, counts, same_type)
-    groups = _name(clusters, counts, nodes)
+    alike = {
+        is_linked: {number: place for number, place in places.items() if units[place].is_linked == is_linked}
+        for is_linked in (False, True)
+    }
+    leanings = []
+    for unit in units:
+        targets = alike[unit.is_linked]
+        leanings.append({targets[number]: count for number, count in unit.leans_on.items() if number in targets})
+    dependents = Counter(target for leaning in leanings for target in leaning)
+    same_type = [(place, places[each]) for place, unit in enumerate(units) for each in unit.contains if each in places]
+    clusters = _cluster(names, units, leanings, dependents, same_type)
+    degrees = {name: len(leanings[place]) + 2 * dependents[place] for place, name in enumerate(names)}
+    groups = _name(clusters, degrees, files.units)
+    homes = {place_of_name[unit]: group.id for group in groups for unit in group.units}
+    links: dict[tuple[str, str], int] = defaultdict(int)
+    for source, leaning in enumerate(leanings):
+        home = homes[source]
+        for target, count in leaning.items():
+            if homes[target] != home:
+                links[home, homes[target]] += count
     if foreign:
         groups.append(Group(FOREIGN, "generated and vendored code", sorted(foreign)))
-    of_unit = {unit: group.id for group in groups for unit in group.units}
-    links: Counter[tuple[str, str]] = Counter()
-    for (source, target), count in counts.items():
-        if of_unit[source] != of_unit[target]:
-            links[of_unit[source], of_unit[target]] += count
-    return _Saved(
-        _FORMAT, reading.graph.branch.state, groups, [(*pair, n) for pair, n in sorted(links.items())], foreign
-    )
+    return _Saved(files.unchanged_since, groups, [(*pair, n) for pair, n in sorted(links.items())], foreign)
 
 
 def _cluster(
-    units: Sequence[str], files: set[str], counts: Mapping[tuple[str, str], int], same_type: set[tuple[str, str]]
+    names: Sequence[str],
+    units: Sequence[Unit],
+    leanings: Sequence[Mapping[int, int]],
+    dependents: Mapping[int, int],
+    same_type: Iterable[tuple[int, int]],
 ) -> list[list[str]]:
-    number = {unit: index for index, unit in enumerate(units)}
     weights: dict[tuple[int, int], int] = defaultdict(int)
 
-    def pull(first: str, second: str, weight: float) -> None:
-        ends = number.setdefault(first, len(number)), number.setdefault(second, len(number))
-        weights[min(ends), max(ends)] += math.ceil(weight * _WEIGHT_STEPS)
+    def pull(first: int, second: int, weight: float) -> None:
+        weights[(first, second) if first < second else (second, first)] += math.ceil(weight * _WEIGHT_STEPS)
 
-    for path in sorted(files):
-        while True:
-            folder = posixpath.dirname(path.rstrip("/")) + "/"
-            known = folder in number
-            pull(path, folder, _FOLDER_PULL)
-            if known or folder.count("/") == 1:
-                break
-            path = folder
-    dependents = Counter(target for _, target in counts)
-    for (source, target), count in sorted(counts.items()):
+    folders: dict[str, int] = {}
+    for place, path in enumerate(names):
+        held, is_settled = place, units[place].title is not None
+        while not is_settled:
+            path = posixpath.dirname(path.rstrip("/")) + "/"
+            is_settled = path in folders or path.count("/") == 1
+            pull(held, folders.setdefault(path, len(names) + len(folders)), _FOLDER_PULL)
+            held = folders[path]
+    for source, leaning in enumerate(leanings):
         # Leaning on what everything leans on says little about where a file belongs.
-        pull(source, target, 2 * math.sqrt(count / dependents[target]))
-    for pair in sorted(same_type):
+        shares = sorted([(count / dependents[target], target) for target, count in leaning.items()])
+        for share, target in shares[-_MOST_PULLS:]:
+            pull(source, target, 2 * math.sqrt(share))
+    for pair in same_type:
         pull(*pair, _SAME_TYPE_PULL)
-    found = louvain.clusters(len(number), weights)
-    return [cluster for each in found if (cluster := [units[index] for index in each if index < len(units)])]
+    found = louvain.clusters(len(names) + len(folders), weights)
+    return [cluster for each in found if (cluster := [names[place] for place in each if place < len(names)])]
 
 
-def _name(clusters: Iterable[list[str]], counts: Mapping[tuple[str, str], int], nodes: Sequence[Node]) -> list[Group]:
+def _name(clusters: Iterable[list[str]], degrees: Mapping[str, int], units: Mapping[str, Unit]) -> list[Group]:
     """A community's id comes from its best connected file, so it lasts while that file stays at its heart."""
-    degree: Counter[str] = Counter()
-    for source, target in counts:
-        degree[source] += 1
-        degree[target] += 2
-    tests = {node.source_doc for node in nodes if node.is_test}
-    titles = {node.id: node.simple_name for node in nodes if not node.source_doc}
     groups: dict[str, Group] = {}
     ordered = [
-        sorted(cluster, key=lambda unit: (unit in tests, -degree[unit], unit))
-        for cluster in sorted(clusters, key=lambda units: (-len(units), units[0]))
+        sorted(cluster, key=lambda name: (units[name].has_tests, -degrees[name], name))
+        for cluster in sorted(clusters, key=lambda names: (-len(names), names[0]))
     ]
-    for units, label in zip(ordered, purposes(ordered, nodes, titles), strict=True):
-        paths = [unit for unit in units if unit not in titles]
-        folder = _main_folder([path for path in paths if path not in tests] or paths)
-        id_ = f"c{crc32(units[0].encode()) & 0xFFFFF:05x}"
+    for names, label in zip(ordered, purposes(ordered, units), strict=True):
+        paths = [name for name in names if units[name].title is None]
+        folder = _main_folder([path for path in paths if not units[path].has_tests] or paths)
+        id_ = f"c{crc32(names[0].encode()) & 0xFFFFF:05x}"
         while id_ in groups:
             id_ += "x"
-        groups[id_] = Group(id_, f"{folder}: {label}" if folder else label, units)
+        groups[id_] = Group(id_, f"{folder}: {label}" if folder else label, names)
     return list(groups.values())
 
 

@@ -5,6 +5,7 @@ networkx has one, but it compares gains as floats, and between equally good plac
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import compress
 from typing import Final
 
 _MAX_SWEEPS: Final = 20  # of one level; the last ones move next to nothing
@@ -41,16 +42,20 @@ def _settle(count: int, weights: Weights) -> list[int]:
             neighbours[second].append((first, weight))
     total = sum(degrees)
     homes, sizes = list(range(count)), list(degrees)
+    is_restless = [True] * count  # a node is looked at again only once a neighbour has gone elsewhere
     for _ in range(_MAX_SWEEPS):
-        before = list(homes)
-        for node, degree in enumerate(degrees):
-            pulls = {homes[node]: 0}  # first, so that it wins a tie
+        for node in compress(range(count), is_restless):
+            is_restless[node] = False
+            left, degree = homes[node], degrees[node]
+            pulls = {left: 0}  # first, so that it wins a tie
             for neighbour, weight in neighbours[node]:
-                pulls[homes[neighbour]] = pulls.get(homes[neighbour], 0) + weight
-            sizes[homes[node]] -= degree
+                home = homes[neighbour]
+                pulls[home] = pulls.get(home, 0) + weight
+            sizes[left] -= degree
             gains = {home: pull * total - sizes[home] * degree for home, pull in pulls.items()}
-            homes[node] = max(gains, key=gains.__getitem__)
-            sizes[homes[node]] += degree
-        if homes == before:
-            break
+            chosen = homes[node] = max(gains, key=gains.__getitem__)
+            sizes[chosen] += degree
+            if chosen != left:
+                for neighbour, _ in neighbours[node]:
+                    is_restless[neighbour] |= homes[neighbour] != chosen
     return homes

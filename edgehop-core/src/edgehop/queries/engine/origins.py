@@ -1,6 +1,5 @@
 """Which files the repository's own people did not write: generated and vendored code."""
 
-import posixpath
 import re
 from collections.abc import Callable
 from typing import Final, NamedTuple
@@ -28,13 +27,17 @@ class _Rule(NamedTuple):
     is_set: bool
 
 
+class KnownOrigins:
+    def __init__(self) -> None:
+        self.of_files: dict[str, str | None] = {}
+        self.rules: dict[str, list[tuple[str, _Rule]]] = {}  # that hold in each folder, with the folders they are from
+
+
 class Origins:
     """Goes by a file's path, unless `linguist-generated` or `linguist-vendored` in a `.gitattributes` overrules it."""
 
-    def __init__(self, read: Callable[[str], str]) -> None:
-        self._read = read
-        self._rules: dict[str, list[_Rule]] = {}
-        self._known: dict[str, str | None] = {}
+    def __init__(self, read: Callable[[str], str], known: KnownOrigins) -> None:
+        self._read, self._known, self._rules = read, known.of_files, known.rules
 
     def of(self, path: str | None) -> str | None:
         """ "generated", "vendored", or None for the repository's own code."""
@@ -42,18 +45,19 @@ class Origins:
             return None
         if path not in self._known:
             marks = {origin: bool(pattern.search(path)) for origin, pattern in _BY_PATH.items()}
-            parts = path.split("/")
-            for depth in range(len(parts)):  # as in git, a deeper file and a later line win
-                for rule in self._rules_in("/".join(parts[:depth])):
-                    if rule.applies("/".join(parts[depth:])):
-                        marks[rule.origin] = rule.is_set
+            for folder, rule in self._rules_in(path[: path.rfind("/") + 1]):
+                if rule.applies(path.removeprefix(folder)):
+                    marks[rule.origin] = rule.is_set
             self._known[path] = next((origin for origin, is_set in marks.items() if is_set), None)
         return self._known[path]
 
-    def _rules_in(self, folder: str) -> list[_Rule]:
+    def _rules_in(self, folder: str) -> list[tuple[str, _Rule]]:
+        """A folder has a closing slash, or is empty. As in git, a deeper file and a later line win: they come last."""
         if folder not in self._rules:
-            lines = self._read(posixpath.join(folder, ".gitattributes")).splitlines()
-            self._rules[folder] = [rule for line in lines if "linguist-" in line for rule in _rules_of(line)]
+            above = self._rules_in(folder[: folder.rfind("/", 0, -1) + 1]) if folder else []
+            lines = self._read(f"{folder}.gitattributes").splitlines()
+            own = [(folder, rule) for line in lines if "linguist-" in line for rule in _rules_of(line)]
+            self._rules[folder] = above + own
         return self._rules[folder]
 
 

@@ -3,11 +3,11 @@
 import math
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final
 
-from edgehop.model import Node
-from edgehop.queries.engine.bm25 import words
+from edgehop.derived.file_graph import Unit
+from edgehop.derived.words import words
 
 # A sort of code, and the words by which the names of files and folders announce it.
 _SORTS: Final = {
@@ -34,30 +34,19 @@ _MAX_SORTS: Final = 2
 _LEAST_SHARE: Final = 0.15  # of the files, for a sort to be named
 
 
-def purposes(groups: Sequence[Sequence[str]], nodes: Iterable[Node], titles: Mapping[str, str]) -> list[str]:
-    """For each group of files, a phrase such as "endpoints and services for basket, order". `titles` name non-files."""
-    shown = {node.source_doc: sort for node in nodes if (sort := _sort_shown_by(node))}
-    subjects = [Counter(word for unit in group for word in _subjects(titles.get(unit, unit))) for group in groups]
+def purposes(groups: Sequence[Sequence[str]], units: Mapping[str, Unit]) -> list[str]:
+    """For each group of units, a phrase such as "endpoints and services for basket, order"."""
+    subjects = [Counter(word for name in group for word in _subjects(units[name].title or name)) for group in groups]
     spread = Counter(word for counts in subjects for word in counts)
     phrases = []
     for group, counts in zip(groups, subjects, strict=True):
         weights = {word: count * math.log(1 + len(groups) / spread[word]) for word, count in counts.items()}
         about = ", ".join(sorted(weights, key=weights.__getitem__, reverse=True)[:_MAX_SUBJECTS])
-        sorts = Counter(shown.get(unit) or _sort_named_by(unit) for unit in group)
+        sorts = Counter(units[name].sort or _sort_named_by(name) for name in group)
         common = [sort for sort, count in sorts.most_common() if sort and count >= _LEAST_SHARE * len(group)]
         what = " and ".join(common[:_MAX_SORTS]) or "code"
         phrases.append(f"{what} for {about}" if about else what)
     return phrases
-
-
-def _sort_shown_by(node: Node) -> str | None:
-    if node.is_test:
-        return "tests"
-    if node.routes:
-        return "pages" if node.kind == "NamedType" or node.is_component else "endpoints"
-    if node.is_component:
-        return "UI components"
-    return {"sql": "tables", "config": "configuration", "markdown": "documents"}.get(node.language or "")
 
 
 def _sort_named_by(path: str) -> str | None:

@@ -13,14 +13,16 @@ from edgehop.model import EDGE_TYPES, Edge, Node, Unbound
 from edgehop.queries.answers import Answer, Assessed, Hit, Reached, Site, TracedFrame, UnboundSite, Unresolved
 from edgehop.queries.engine import frames, names
 from edgehop.queries.engine.hierarchy import Hierarchy
-from edgehop.queries.engine.origins import Origins
+from edgehop.queries.engine.origins import KnownOrigins, Origins
 from edgehop.queries.engine.roles import Roles
 from edgehop.queries.engine.snapshot import Snapshot
 from edgehop.spelling import parse, spelling_of
 from edgehop.text import legible
+from edgehop.workspace.places import branch_stem
 
 if TYPE_CHECKING:
     from edgehop import Repository
+    from edgehop.derived.file_graph import FileGraph
     from edgehop.indexing.text_index import TextIndex
     from edgehop.queries.engine.communities import Partition
     from edgehop.queries.engine.traversal import Step
@@ -34,6 +36,7 @@ _MAX_CANDIDATES: Final = 20
 _MAX_QUOTED: Final = 3  # of an edge's sites
 _LONGEST_QUOTE: Final = 120
 _MAX_FRAMES: Final = 200
+_MOST_TEXTS_KEPT: Final = 1500  # from one question to the next
 _CURSOR: Final = re.compile(r"(\d{1,9})(?:-(\w*))?")
 
 
@@ -42,17 +45,22 @@ class Reading:
 
     def __init__(self, repo: Repository, view: View) -> None:
         self.repo, self.view, self.graph = repo, view, view.graph
-        self.snapshot = Snapshot(view.graph, (repo.store.location, repo.cache_folder))
+        stem = branch_stem(repo.cache_folder, view.graph.branch.name)
+        self.snapshot = Snapshot(view.graph, (repo.store.location, repo.cache_folder), stem)
         self.roles = Roles.of(repo.plugins.declared_edge_types.values())
         self.disregarded: set[str] = set()  # symbols that are taken to be gone, and so to use nothing
         self._named_through: dict[str, Node] = {}  # inherited members that were asked for through a derived type
         self._names_asked: set[str] = set()
         self._notes: dict[str, None] = {}
         self._unresolved: list[Unresolved] = []
-        self._texts: dict[str, str] = {}
-        self._lines: dict[str, list[str]] = {}
+        self._of_files = self.snapshot.memory_of_files(view._files_version)
+        self._texts: dict[str, str] = self.remembered("texts", dict)
+        self._lines: dict[str, list[str]] = self.remembered("lines", dict)
+        if len(self._texts) > _MOST_TEXTS_KEPT:
+            self._texts = self._of_files["texts"] = {}
+            self._lines = self._of_files["lines"] = {}
         self._trace: list[TracedFrame] = []
-        self.origins = Origins(self.source_text)
+        self.origins = Origins(self.source_text, self.remembered("origins", KnownOrigins))
 
     def means_nothing(self, text: str) -> bool:
         """Whether no symbol of the graph has this name."""
@@ -156,6 +164,18 @@ class Reading:
         """A value derived from the graph alone, kept until the branch changes."""
         return self.snapshot.cached(key, make)
 
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        """A value derived from the graph and the files' text. It outlasts the question only if they are watched."""
+        if key not in self._of_files:
+            self._of_files.setdefault(key, make())
+        return self._of_files[key]  # type: ignore[no-any-return]
+
+    def file_graph(self) -> FileGraph:
+        """How the files lean on each other."""
+        from edgehop.derived.file_graph import of_graph
+
+        return self.cached("file graph", lambda: of_graph(self.snapshot.cache_stem, self.graph, self.roles.notes))
+
     def communities(self) -> Partition:
         """The graph's communities."""
         from edgehop.queries.engine.communities import partition
@@ -198,7 +218,12 @@ class Reading:
 
     def foreign_files(self) -> frozenset[str]:
         """The files that are generated or vendored."""
-        return frozenset(filter(self.origins.of, self.snapshot.source_docs()))
+
+        def find() -> frozenset[str]:
+            files = (name for name, unit in self.file_graph().units.items() if unit.title is None)
+            return frozenset(filter(self.origins.of, files))
+
+        return self.remembered("foreign files", find)
 
     def ref(self, node: Node) -> str:
         """A short name that means this node alone."""

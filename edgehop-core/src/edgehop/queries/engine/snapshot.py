@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Hashable, Iterable
+from pathlib import Path
 from threading import Lock
 from typing import Any, Final, Literal, TypeVar
 
@@ -12,6 +13,7 @@ T = TypeVar("T")
 Direction = Literal["out", "in"]
 
 _REMEMBERED_BRANCHES: Final = 4
+_RECENT_VALUES: Final = 16
 _memories: OrderedDict[Hashable, tuple[str, dict[Hashable, Any]]] = OrderedDict()
 _memories_lock = Lock()
 
@@ -30,8 +32,8 @@ def _memory_of(branch: Hashable, state: str) -> dict[Hashable, Any]:
 class Snapshot:
     """Reads through to `stored`. Threads share the memory, so a value enters it only when it is whole."""
 
-    def __init__(self, stored: Graph, owner: Hashable) -> None:
-        self.stored = stored
+    def __init__(self, stored: Graph, owner: Hashable, cache_stem: Path) -> None:
+        self.stored, self.cache_stem = stored, cache_stem
         self._memory = _memory_of((owner, stored.branch.name), stored.branch.state)
         self._nodes: dict[str, Node] = self.cached("nodes", dict)
         self._named: dict[str, list[Node]] = self.cached("named", dict)
@@ -41,6 +43,26 @@ class Snapshot:
         if key not in self._memory:
             self._memory.setdefault(key, make())
         return self._memory[key]  # type: ignore[no-any-return]
+
+    def memory_of_files(self, version: int | None) -> dict[Hashable, Any]:
+        """For what is derived from one version of the watched files. A new version discards that of the last."""
+        if version is None:
+            return {}
+        memory: dict[Hashable, Any]
+        known_version, memory = self._memory.get("of files", (None, {}))
+        if known_version != version:
+            memory = {}
+            self._memory["of files"] = version, memory
+        return memory
+
+    def recent(self, key: Hashable, make: Callable[[], T]) -> T:
+        """The same for a value that is large, and one of countless: only the latest few are kept."""
+        kept: dict[Hashable, T] = self.cached("recent", dict)
+        value = kept.pop(key, None)
+        kept[key] = value = make() if value is None else value
+        for oldest in list(kept)[:-_RECENT_VALUES]:
+            kept.pop(oldest, None)
+        return value
 
     def nodes(self, ids: Iterable[str]) -> dict[str, Node]:
         """The nodes that exist, by id, in the order asked."""
