@@ -41,7 +41,7 @@ def source_of(reading: Reading, node: Node) -> tuple[int, list[str]]:
     lines, named_at = reading.source_lines(node.source_doc), node.line or 1
     first = named_at
     if node.source_doc and named_at <= len(lines):
-        ends = (each.end_line or each.line or 0 for each in reading.graph.declared_in([node.source_doc]))
+        ends = (each.end_line or each.line or 0 for each in reading.snapshot.declared_in(node.source_doc))
         floor = max(named_at - _MAX_ATTRIBUTE_LINES, 0, *(end for end in ends if end < named_at))
         opener = _BRACKETED if node.language in ("csharp", "razor") else _DECORATOR
         unopened = 0  # brackets that were closed below this line

@@ -45,6 +45,11 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 A = TypeVar("A", bound=Answer)
 
+# Their answers depend on nothing else, such as git's history or the store's other branches.
+_OF_GRAPH_AND_FILES = frozenset(
+    ["find_symbol", "get_callers", "get_relationships", "get_path", "graph_stats", "context", "impact", "query"]
+)
+
 
 def _query(job: Callable[Concatenate[Reading, P], A]) -> Callable[Concatenate[Queries, P], A]:
     """A method that checks its arguments, runs the job on the service's branch, and stamps the answer."""
@@ -55,6 +60,8 @@ def _query(job: Callable[Concatenate[Reading, P], A]) -> Callable[Concatenate[Qu
         values = checked(job, dict(zip(names, args, strict=True)) | kwargs)
         run: Callable[..., A] = job
         with self.reading() as reading:
+            if job.__name__ in _OF_GRAPH_AND_FILES:
+                return reading.answer_once((job, *values.items()), lambda: run(reading, **values))
             return reading.stamp(run(reading, **values))
 
     return method

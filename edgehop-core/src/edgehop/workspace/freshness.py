@@ -1,6 +1,5 @@
 """Brings a graph up to date before it is read, or says why it may be behind."""
 
-from collections.abc import Hashable
 from contextlib import closing
 
 from msgspec.structs import replace
@@ -43,14 +42,11 @@ def _with_new_extractors(branch: Branch, plugins: Plugins) -> Branch:
     return replace(branch, extractors=tuple(sorted({*branch.extractors, *plugins.extractors})), all_extractors=True)
 
 
-def is_proven_fresh(worktree: Worktree, plugins: Plugins, branch: Branch, version: int | None) -> bool:
-    """Whether the graph was found fresh when the watched files were at this version. It reads no file."""
-    return version is not None and worktree.found_fresh == _claim(worktree, plugins, branch, version)
-
-
-def _claim(worktree: Worktree, plugins: Plugins, branch: Branch, version: int) -> Hashable:
-    fingerprint = Recipe.of(branch, worktree.target_file(branch), plugins).fingerprint()
-    return version, branch.name, branch.state, fingerprint, restored.is_turned_off()
+def is_proven_fresh(worktree: Worktree, branch: Branch, version: int | None) -> bool:
+    """Whether the graph was found fresh when the watched files were at this version. It reads none of them."""
+    if version is None or worktree.found_fresh != (version, branch, restored.is_turned_off()):
+        return False
+    return worktree.cache_stem(branch.name).with_suffix(".seen").exists()  # a lost cache is to be rebuilt
 
 
 def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
@@ -65,8 +61,8 @@ def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
     if ledger.stamps != snapshot.stamps or ledger.seen.restored != snapshot.seen.restored:
         # Files were touched, or have settled: spare the next query their hashing.
         replace(snapshot, stamps=ledger.stamps, seen=replace(snapshot.seen, restored=ledger.seen.restored)).save(path)
-    if version is not None:
-        worktree.found_fresh = _claim(worktree, plugins, branch, version)
+    if branch.origin == "worktree":
+        worktree.found_fresh = version, branch, restored.is_turned_off()
     return True
 
 

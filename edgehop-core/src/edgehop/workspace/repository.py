@@ -59,7 +59,8 @@ class Repository:
     def locate(cls, where: PathLike | None = None) -> "Repository":
         """The repository that has this name, or holds this path. By default, the one that the environment means."""
         where = where or os.environ.get("EDGEHOP_REPO") or os.environ.get("CLAUDE_PROJECT_DIR") or "."
-        named = [path for path in places.registered() if path.name == where] if isinstance(where, str) else []
+        may_be_name = isinstance(where, str) and Path(where).name == where
+        named = [path for path in places.registered() if path.name == where] if may_be_name else []
         if len(named) == 1:
             return cls(named[0])
         if named:
@@ -234,6 +235,13 @@ class Repository:
         """
         name = self.current_branch(branch)
         self._await_journal()
+        if refresh and (version := self._worktree.files_version()) is not None:
+            with self.store.read(name) as graph:
+                if graph and self._is_proven_fresh(graph.branch, version):
+                    with closing(View(graph, None, self._worktree, self.plugins, has_files=True)) as view:
+                        view._files_version = version
+                        yield view
+                    return
         prepared = self._prepare_in_time(name, refresh, build, progress or silent)
         with self._open(prepared.name, prepared.stale) as view:
             view._files_version = prepared.files_version
@@ -331,21 +339,23 @@ class Repository:
     def _revisions(self, progress: Progress) -> Revisions:
         return Revisions(self._worktree, self.plugins, self._writer(), self.write_lock, progress)
 
+    def _is_proven_fresh(self, stored: Branch, version: int) -> bool:
+        worktree = self._worktree
+        if stored.origin != "worktree" or stored.name != worktree.own_branch():
+            return False
+        wanted = freshness.as_checked_out(worktree, self.plugins, stored, stored.name)
+        return freshness.is_proven_fresh(worktree, wanted, version)
+
     def _prepare_in_time(self, name: str, refresh: bool, build: bool, progress: Progress) -> _Prepared:
-        background, worktree = self._background, self._worktree
+        background = self._background
         if background is None or not refresh:
             return self._prepare(name, refresh, build, progress)
         from edgehop.workspace.background import UnfinishedError
 
-        version, stored = worktree.files_version(), self._writer().stored(name)
-        if stored and stored.origin != "import" and name == worktree.own_branch():
-            wanted = freshness.as_checked_out(worktree, self.plugins, stored, name)
-            if freshness.is_proven_fresh(worktree, self.plugins, wanted, version):
-                return _Prepared(name, None, version)
         try:
             return background.run(name, self.name, lambda report: self._prepare(name, True, build, report), progress)
         except UnfinishedError as error:
-            if stored is None:
+            if self._writer().stored(name) is None:
                 raise
             return _Prepared(name, f"an update is under way ({error.progress}); ask again shortly")
 

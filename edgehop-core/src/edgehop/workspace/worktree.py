@@ -1,7 +1,7 @@
 """One checkout's paths and branches: all that is known of a repository without opening its store."""
 
 import os
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -41,7 +41,7 @@ class Worktree:
         identity = f"{self.home.name}@{places.machine()}:{self.home.as_posix()}"
         self.address = StoreAddress(legible(identity), data / "stores" / slug)
         self.memory: DiskMemory | None = None  # while the files are watched
-        self.found_fresh: Hashable = None  # which graph the last check confirmed, at which version of those files
+        self.found_fresh: object = None  # which graph the last check confirmed, at which version of those files
 
     def files_version(self) -> int | None:
         """It stays the same only while every file that was looked at does. None unless they are watched."""

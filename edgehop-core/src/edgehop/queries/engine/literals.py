@@ -39,13 +39,13 @@ def literals_like(reading: Reading, message: str) -> list[Literal]:
     for holder in sorted(held, key=lambda holder: (-held[holder], holder.path))[:_MAX_FILES]:
         if held[holder] < min(2, len(set(asked))):
             break
-        for line, text in _pieces(index.passages(holder).literals):
+        for line, text in _pieces(_worth_a_look(index.passages(holder).literals, asked)):
             fixed = _WORD.findall(_HOLE.sub(" ", text).lower())
             shared = max(_shared(asked, fixed), _shared(asked, _WORD.findall(text.lower())))
             if shared and reading.source_lines(holder.path):  # a match alone would give away a secret
                 likeness = shared / max(len(asked), len(fixed))
                 is_telling = shared >= _TELLING_WORDS or (likeness == 1 and shared > 1)
-                around = names.at_line(reading.graph.declared_in([holder.path]), line)
+                around = names.at_line(reading.snapshot.declared_in(holder.path), line)
                 around.sort(key=lambda node: (node.kind == "NamedType", node.id))
                 found += [Literal(node, holder.path, line, likeness, is_telling) for node in around[:1]]
     found.sort(key=lambda each: (reading.standing(each.node), -each.likeness, each.source_doc, each.line))
@@ -53,6 +53,14 @@ def literals_like(reading: Reading, message: str) -> list[Literal]:
     for each in found:
         best.setdefault(each.node.id, each)
     return list(best.values())
+
+
+def _worth_a_look(literals: list[tuple[int, str]], asked: list[str]) -> list[tuple[int, str]]:
+    """Those of the lines whose literals hold two of the words, or the only one."""
+    lowered = [(line, text.lower()) for line, text in literals]
+    held = Counter(line for word in set(asked) for line in {line for line, text in lowered if word in text})
+    lines = {line for line, count in held.items() if count >= min(2, len(asked))}
+    return [literal for literal in literals if literal[0] in lines]
 
 
 def _pieces(literals: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -24,6 +24,7 @@ _VARIED_DEPTH: Final = 500
 _EXACT_NAME_PRIOR: Final = 3.0
 _FUSION_CONSTANT: Final = 20  # of reciprocal rank fusion; the lower, the more the first ranks count
 _RANKER_DEPTH: Final = 100  # how many of a ranker's best are fused in
+_RANKINGS_KEPT: Final = 8  # for their further pages
 _LONGEST_SUMMARY: Final = 140
 
 Wanted = Callable[[int], bool]
@@ -64,7 +65,9 @@ class Ranker:
             if matched and not by_words:
                 reading.note(f"The filters leave out the {plural(len(matched), 'symbol')} with these words.")
         else:
-            by_words = reading.snapshot.recent(("ranked", question), lambda: self._varied(self._scores(question)))
+            by_words = reading.snapshot.recent(
+                "rankings", _RANKINGS_KEPT, question, lambda: self._varied(self._scores(question))
+            )
         rankings = {"bm25": by_words}
         for name in reading.repo.plugins.rankers:
             try:

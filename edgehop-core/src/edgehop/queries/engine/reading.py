@@ -37,6 +37,7 @@ _MAX_QUOTED: Final = 3  # of an edge's sites
 _LONGEST_QUOTE: Final = 120
 _MAX_FRAMES: Final = 200
 _MOST_TEXTS_KEPT: Final = 1500  # from one question to the next
+_ANSWERS_KEPT: Final = 500
 _CURSOR: Final = re.compile(r"(\d{1,9})(?:-(\w*))?")
 
 
@@ -54,11 +55,10 @@ class Reading:
         self._notes: dict[str, None] = {}
         self._unresolved: list[Unresolved] = []
         self._of_files = self.snapshot.memory_of_files(view._files_version)
+        if len(self._of_files.get("texts", ())) > _MOST_TEXTS_KEPT:
+            self._of_files.clear()
         self._texts: dict[str, str] = self.remembered("texts", dict)
         self._lines: dict[str, list[str]] = self.remembered("lines", dict)
-        if len(self._texts) > _MOST_TEXTS_KEPT:
-            self._texts = self._of_files["texts"] = {}
-            self._lines = self._of_files["lines"] = {}
         self._trace: list[TracedFrame] = []
         self.origins = Origins(self.source_text, self.remembered("origins", KnownOrigins))
 
@@ -166,9 +166,20 @@ class Reading:
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """A value derived from the graph and the files' text. It outlasts the question only if they are watched."""
-        if key not in self._of_files:
-            self._of_files.setdefault(key, make())
-        return self._of_files[key]  # type: ignore[no-any-return]
+        if (value := self._of_files.get(key)) is None:
+            value = self._of_files[key] = make()
+        return value
+
+    def answer_once(self, question: Hashable, answer: Callable[[], A]) -> A:
+        """The stamped answer. While the files are watched and stay as they are, the same question gets a copy."""
+        if self.view._files_version is None:
+            return self.stamp(answer())
+        import pickle
+
+        key = question, self.view._files_version
+        kept = self.snapshot.recent("answers", _ANSWERS_KEPT, key, lambda: pickle.dumps(self._stamp_of_graph(answer())))
+        copy: A = pickle.loads(kept)
+        return self._stamp_of_moment(copy)
 
     def file_graph(self) -> FileGraph:
         """How the files lean on each other."""
@@ -298,6 +309,9 @@ class Reading:
 
     def stamp(self, answer: A) -> A:
         """Fill in what every answer says about itself."""
+        return self._stamp_of_moment(self._stamp_of_graph(answer))
+
+    def _stamp_of_graph(self, answer: A) -> A:
         branch = self.graph.branch
         if not isinstance(answer, Assessed) or answer.certain is None:  # otherwise its leads say so
             self._note_files_read_in_part()
@@ -305,11 +319,15 @@ class Reading:
             self.note("This graph was imported: it has no record of unbound calls or skipped files.")
         answer.branch = answer.branch or self.view.name
         answer.target = None if branch.target == "." else branch.target
-        answer.checkout = legible(str(self.repo.path)) if self.repo.has_worktrees else None
-        answer.stale = self.view.stale
-        answer.incomplete = [*self.repo.take_notices(), *answer.incomplete, *self._notes]
+        answer.incomplete = [*answer.incomplete, *self._notes]
         answer.unresolved = self._unresolved
         answer.trace = self._trace
+        return answer
+
+    def _stamp_of_moment(self, answer: A) -> A:
+        answer.checkout = legible(str(self.repo.path)) if self.repo.has_worktrees else None
+        answer.stale = self.view.stale
+        answer.incomplete = [*self.repo.take_notices(), *answer.incomplete]
         return answer
 
     def note_skipped_files(self) -> None:

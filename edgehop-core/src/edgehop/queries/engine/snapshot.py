@@ -13,7 +13,6 @@ T = TypeVar("T")
 Direction = Literal["out", "in"]
 
 _REMEMBERED_BRANCHES: Final = 4
-_RECENT_VALUES: Final = 16
 _memories: OrderedDict[Hashable, tuple[str, dict[Hashable, Any]]] = OrderedDict()
 _memories_lock = Lock()
 
@@ -55,12 +54,12 @@ class Snapshot:
             self._memory["of files"] = version, memory
         return memory
 
-    def recent(self, key: Hashable, make: Callable[[], T]) -> T:
-        """The same for a value that is large, and one of countless: only the latest few are kept."""
-        kept: dict[Hashable, T] = self.cached("recent", dict)
+    def recent(self, sort: str, most: int, key: Hashable, make: Callable[[], T]) -> T:
+        """As `cached`, for a sort of value of which there is no end: only the latest are kept."""
+        kept: dict[Hashable, T] = self.cached(("recent", sort), dict)
         value = kept.pop(key, None)
         kept[key] = value = make() if value is None else value
-        for oldest in list(kept)[:-_RECENT_VALUES]:
+        for oldest in list(kept)[:-most]:
             kept.pop(oldest, None)
         return value
 
@@ -88,6 +87,10 @@ class Snapshot:
     def source_docs(self) -> set[str]:
         """Every file that declares a node."""
         return self.cached("files", lambda: {node.source_doc for node in self.all_nodes() if node.source_doc})
+
+    def declared_in(self, source_doc: str) -> list[Node]:
+        """The nodes of a file."""
+        return self.cached(("declared in", source_doc), lambda: self.stored.declared_in([source_doc]))
 
     def named(self, simple_name: str) -> list[Node]:
         """The nodes with this simple name, case aside."""

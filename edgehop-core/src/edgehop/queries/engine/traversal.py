@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from os.path import commonprefix
 from typing import Final, NamedTuple
 
@@ -110,6 +111,7 @@ def _preference(step: Step, roles: Roles) -> tuple[int, bool, bool, int]:
     return step.doubt, step.edge.type not in roles.calls, step.via is not None, -nearness
 
 
+@lru_cache(maxsize=1 << 14)
 def closeness(first: str | None, second: str | None) -> int:
     """How many characters two paths share at their start."""
     return len(commonprefix([first or "", second or ""]))  # noqa: RUF071 - WebApp is near WebAppComponents

@@ -5,8 +5,10 @@ A lead gives the place and never the text there, which may be a secret.
 
 import posixpath
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cached_property
+from itertools import accumulate, islice
 from typing import Final, NamedTuple
 
 from edgehop.indexing.file_kinds import is_markup
@@ -41,6 +43,26 @@ class _Stretch(NamedTuple):
     text: str
 
 
+class _Stretches:
+    """Those of one file, which may be thousands, and are searched for each member of a type."""
+
+    def __init__(self, literals: list[tuple[int, str]], others: list[_Stretch]) -> None:
+        self._literals, self._others = literals, others
+        texts = [text.lower() for _, text in literals] + [each.text.lower() for each in others]
+        self._joined, self._ends = "".join(texts), list(accumulate(map(len, texts)))
+
+    def holding(self, name: str) -> Iterator[_Stretch]:
+        """At least those that hold it, in any letter case."""
+        name, start = name.lower(), 0
+        while (found := self._joined.find(name, start)) >= 0:
+            number = bisect_right(self._ends, found)
+            start = self._ends[number]
+            if number < len(self._literals):
+                yield _Stretch("literal", *self._literals[number])
+            else:
+                yield self._others[number - len(self._literals)]
+
+
 def named_in_text(
     reading: Reading, reach: Reach, nodes: Sequence[Node], outermost: Sequence[Node], takes_weak_signs: NodeTest
 ) -> Iterator[Lead]:
@@ -52,7 +74,7 @@ def named_in_text(
     holders = index.holders(set(keys.values()))
     files = _Files(reading, index, outermost)
     for node in nodes:
-        if node.id in keys:
+        if node.id in keys and (holders[keys[node.id]] or files.bound_in_part):
             search = _Search(reading, reach, files, node, names[node.id], takes_weak_signs)
             nearest = sorted(
                 {*holders[keys[node.id]], *files.bound_in_part},
@@ -76,7 +98,8 @@ class _Files:
     def __init__(self, reading: Reading, index: TextIndex, asked: Sequence[Node]) -> None:
         self._reading, self.index = reading, index
         self.bound_in_part = set(index.bound_in_part())
-        self._stretches: dict[Holder, list[_Stretch]] = {}
+        self._stretches: dict[Holder, _Stretches] = reading.remembered("stretches", dict)
+        self._held: dict[tuple[str, str], bool] = {}
         self._asked: dict[str | None, list[range]] = {}
         for node in asked:
             if node.line:
@@ -87,30 +110,39 @@ class _Files:
         spans = [span for span in self._asked.get(path, ()) if line in span]
         if not spans:
             return False
-        graph = self._reading.snapshot
-        declared = graph.cached(("declared in", path), lambda: graph.stored.declared_in([path]))
+        declared = self._reading.snapshot.declared_in(path)
         is_shared = sum(line in (node.line, node.end_line) and node.kind != "Namespace" for node in declared) > 1
         return not is_shared
 
-    def stretches(self, holder: Holder) -> list[_Stretch]:
+    def stretches(self, holder: Holder) -> _Stretches:
         if holder not in self._stretches:
             self._stretches[holder] = self._read(holder)
         return self._stretches[holder]
 
     def holds(self, path: str, words: Sequence[str]) -> bool:
-        text = f"{path}\n{self._reading.source_text(path)}"
-        return any(word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for word in words)
+        return any(self._holds(path, word) for word in words)
 
-    def _read(self, holder: Holder) -> list[_Stretch]:
+    def _holds(self, path: str, word: str) -> bool:
+        if (path, word) not in self._held:
+            texts = (text for text in (path, self._reading.source_text(path)) if word in text)
+            self._held[path, word] = any(_whole(word, r"\w").search(text) for text in texts)
+        return self._held[path, word]
+
+    def _read(self, holder: Holder) -> _Stretches:
         if holder.extractor is None or holder in self.bound_in_part:
             kind = "unparsed" if holder.extractor else "unread"
-            return [_Stretch(kind, 1, without_comments(self._reading.source_text(holder.path)))]
+            return _Stretches([], [_Stretch(kind, 1, without_comments(self._reading.source_text(holder.path)))])
         passages = self.index.passages(holder)
-        stretches = [_Stretch("literal", line, text) for line, text in passages.literals]
+        stretches = []
         lines = without_comments(self._reading.source_text(holder.path)).split("\n") if passages.unparsed else []
         for first, last in passages.unparsed:
             stretches.append(_Stretch("unparsed", max(first, 1), "\n".join(lines[max(first - 1, 0) : last])))
-        return stretches
+        return _Stretches(passages.literals, stretches)
+
+
+def _whole(word: str, letter: str, flags: int = 0) -> re.Pattern[str]:
+    """The word with no such letter on either side. A pattern that starts with plain text is found far sooner."""
+    return re.compile(rf"{re.escape(word)}(?<!{letter}.{{{len(word)}}})(?!{letter})", flags)
 
 
 class _Search:
@@ -125,7 +157,7 @@ class _Search:
         self._owner = self._types.type_of(node.id)
         # Serialisers and settings match a data member in any letter case.
         is_data = node.kind in ("Property", "Field") and self._owner is not None and is_coined(name)
-        self._pattern = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])", re.IGNORECASE if is_data else 0)
+        self._pattern = _whole(name, r"[\w$]", re.IGNORECASE if is_data else 0)
 
     def leads_in(self, holder: Holder) -> list[Lead]:
         found: dict[int, Lead] = {}
@@ -142,7 +174,7 @@ class _Search:
         return list(found.values())
 
     def _matches(self, holder: Holder) -> Iterator[tuple[str, int, re.Match[str]]]:
-        for kind, first_line, text in self._files.stretches(holder):
+        for kind, first_line, text in self._files.stretches(holder).holding(self._name):
             if self._pattern.search(text):
                 for number, line in enumerate(text.split("\n"), first_line):
                     yield from ((kind, number, match) for match in self._pattern.finditer(line))
@@ -164,7 +196,7 @@ class _Search:
         may_be_prose = kind == "literal" or (kind == "unread" and not is_coined(self._name))
         if may_be_prose and is_prose(line, match.start(), match.end()):
             return False
-        is_common = not is_coined(self._name) or (self._node.kind != "Method" and self._namesakes())
+        is_common = not is_coined(self._name) or (self._node.kind != "Method" and self._namesakes)
         if kind == "literal" and is_common and not self._takes_weak_signs(self._node):
             return self._stands_by_lookup(holder, number) and self._could_reach(holder)
         return self._could_reach(holder)
@@ -187,7 +219,7 @@ class _Search:
         if self._owner and self._files.holds(holder.path, self._owner_names()):
             return True
         is_private = self._reach.access(node) == "private"
-        if is_coined(self._name) and not self._namesakes():
+        if is_coined(self._name) and not self._namesakes:
             return True
         if is_private or not self._takes_weak_signs(self._node):
             return False
@@ -211,12 +243,13 @@ class _Search:
 
         def accounted_for() -> set[tuple[str | None, int | None]]:
             if kind == "literal":
-                return lines_of([self._node], None) | lines_of(self._namesakes(), self._reading.roles.crossing)
-            bearers = [self._node, *self._namesakes()]
+                return lines_of([self._node], None) | lines_of(self._namesakes, self._reading.roles.crossing)
+            bearers = [self._node, *self._namesakes]
             return lines_of(bearers, None) | {(node.source_doc, node.line) for node in bearers}
 
         return (holder.path, line) in graph.cached(("accounted for", self._node.id, kind == "literal"), accounted_for)
 
+    @cached_property
     def _namesakes(self) -> list[Node]:
         named = self._reading.snapshot.named(self._node.simple_name)
         return [node for node in named if node.simple_name == self._node.simple_name and node.id != self._node.id]
@@ -236,7 +269,7 @@ class _Search:
 
     def _rival_owner_names(self) -> set[str]:
         def find() -> set[str]:
-            owners = self._reading.snapshot.owners([node.id for node in self._namesakes()]).values()
+            owners = self._reading.snapshot.owners([node.id for node in self._namesakes]).values()
             return {owner.simple_name for owner in owners if owner.kind == "NamedType"}
 
         return self._reading.cached(("rival owners", self._node.id), find)
