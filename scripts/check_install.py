@@ -27,6 +27,7 @@ ROUTES = {
     "newest": "the working tree, with the newest dependencies, and no compiler",
     "checkout": "pip, from a clone of the last commit",
     "git": "pip, from its git URL",
+    "uv": "uv pip, from the clone",
     "uv-tool": "uv tool, from the clone",
     "uv-tool-git": "uv tool, from the git URL",
     "wheels": "pip, from wheels built of the clone",
@@ -54,7 +55,7 @@ def install_working_tree(route: str, python: str, extras: list[str], place: Path
     members = distributions.members(extras)
     requirements = distributions.outside_requirements(members)
     run("uv", "venv", "--no-project", "--python", python, place / "venv", cwd=place)
-    command = "uv", "pip", "install", "--python", place / "venv", "--no-sources", "--compile-bytecode"
+    command = "uv", "pip", "install", "--python", place / "venv", "--no-sources"
     options = []
     if route == "lowest":
         requirements = list(map(at_floor, requirements))
@@ -70,6 +71,10 @@ def install_clone(route: str, python: str, extras: list[str], place: Path) -> Pa
     clone, wanted = place / "clone", f"[{','.join(extras)}]"
     run("git", "clone", ROOT, clone, cwd=place)
     url = f"edgehop{wanted} @ git+file://localhost/{clone.as_posix().lstrip('/')}"
+    if route == "uv":
+        run("uv", "venv", "--no-project", "--python", python, place / "venv", cwd=place)
+        run("uv", "pip", "install", "--python", place / "venv", "--no-editable", f"{clone}{wanted}", cwd=place)
+        return place / "venv" / BIN
     if route.startswith("uv-tool"):
         what = url if route.endswith("git") else f"{clone}{wanted}"
         folders = {"UV_TOOL_DIR": str(place / "tools"), "UV_TOOL_BIN_DIR": str(place / "bin")}
