@@ -43,6 +43,14 @@ class Endpoint(_Detail, frozen=True):
         return f"{self.verb} {self.template}"
 
 
+class Part(_Detail, frozen=True):
+    """One declaration of a symbol. A partial type has several, and so has a setting that several files give."""
+
+    source_doc: str
+    line: int
+    end_line: int
+
+
 class Registration(_Detail, frozen=True):
     """What a dependency injection container is told of a service. Types are named as people write them."""
 

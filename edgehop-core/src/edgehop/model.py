@@ -7,6 +7,7 @@ from msgspec import Struct
 from edgehop.details import (
     Attribute,
     Endpoint,
+    Part,
     Receiver,
     Registration,
     RouteRequest,
@@ -56,6 +57,13 @@ class Node(Struct, frozen=True, gc=False, omit_defaults=True, rename="camel"):
     def project(self) -> str | None:
         """The assembly that its users depend on. With a linked file there is none: each has a copy of its own."""
         return None if self.shared_by else self.assembly
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """Its declarations, the main one first. That need not be the one in `source_doc`."""
+        if parts := read_details(self.extra, "parts", Part):
+            return parts
+        return (Part(self.source_doc, self.line, self.end_line or self.line),) if self.source_doc and self.line else ()
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from edgehop.details import Part, to_json_value
 from edgehop.errors import PluginError
 from edgehop.fragment import certainty
 from edgehop.indexing.blobs import key_hash
@@ -116,6 +117,8 @@ def _merge_nodes(parts: Parts) -> Node | None:
     routes = lists.pop("routes")
     if len(assemblies := {node.assembly for node in nodes if node.assembly}) > 1 and first.kind != "Namespace":
         lists["sharedBy"] = sorted(assemblies)
+    if first.kind != "Namespace" and len(placed := _main_first(nodes)) > 1:
+        lists["parts"] = to_json_value(placed)
     return replace(
         first,
         is_abstract=any(node.is_abstract for node in nodes),
@@ -125,6 +128,19 @@ def _merge_nodes(parts: Parts) -> Node | None:
         routes=tuple(dict.fromkeys(routes)),
         extra=(first.extra or {}) | lists if lists else first.extra,
     )
+
+
+def _main_first(declarations: list[Node]) -> list[Part]:
+    """The main part is in the file that is named after the symbol, such as `Form.cs` beside `Form.Designer.cs`; or else
+    it is the longest."""
+    name = declarations[0].simple_name
+
+    def rank(part: Part) -> tuple[bool, int, int, str, int]:
+        stem = part.source_doc.rpartition("/")[2].rpartition(".")[0]
+        is_empty = part.line == part.end_line
+        return stem != name or is_empty, part.line - part.end_line, len(part.source_doc), part.source_doc, part.line
+
+    return sorted({part for node in declarations for part in node.parts}, key=rank)
 
 
 def _rows(described: Iterable[tuple[str, Node, Parts]], names: Names) -> Rows:

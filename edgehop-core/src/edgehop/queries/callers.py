@@ -52,7 +52,16 @@ def get_callers(
     elif access:
         raise EdgeHopError(f"A {node.kind} is not read or written; give access with a property, field, type or table.")
     else:
-        found = walk(reading, [node.id], "in", reading.roles.calls, depth, dispatch=dispatch, ambiguous=ambiguous)
+        found = walk(
+            reading,
+            [node.id],
+            "in",
+            reading.roles.calls,
+            depth,
+            dispatch=dispatch,
+            ambiguous=ambiguous,
+            lines=reading.confined,
+        )
     listed = without_tests(reading, with_recursion(found, node), tests)
     steps, paging = reading.page(own_code_first(reading, listed), limit, cursor)
     unbound = note_unbound_towards(reading, nodes)

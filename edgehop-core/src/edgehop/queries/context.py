@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated, Final
 
-from edgehop.details import Registration
+from edgehop.details import Part, Registration
 from edgehop.model import Node
 from edgehop.queries.answers import Assessed, Data, Hit, Reached, UnboundSite
 from edgehop.queries.arguments import About, Symbol, Tests
@@ -14,7 +14,7 @@ from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES, SUBTYPE_TYPES
 from edgehop.queries.engine.snapshot import Direction
 from edgehop.queries.engine.traversal import Step, walk
-from edgehop.queries.excerpts import source_of
+from edgehop.queries.excerpts import main_part, source_of
 from edgehop.queries.flows import Flow, flows_reaching
 from edgehop.queries.leads import assess, find_leads, note_unbound_towards
 
@@ -51,6 +51,7 @@ class Context(Assessed):
     see_also: list[Reached] = []  # by notes, which make no dependents
     source_line: int | None = None  # the number of the first of `source`
     registrations: list[Registration] = []  # with a dependency injection container
+    parts: list[Part] = []  # its declarations, if it has several. `source` is of the first, the main one
 
 
 def context(
@@ -76,8 +77,8 @@ def context(
     roles = reading.roles
     running = roles.calls | {"RENDERS", "IMPORTS"}
     using = roles.uses - running - SUBTYPE_TYPES
-    incoming = walk(reading, [node.id], "in", running | using, 1)
-    outgoing = walk(reading, [node.id], "out", running, 1, dispatch=False)
+    incoming = walk(reading, [node.id], "in", running | using, 1, lines=reading.confined)
+    outgoing = walk(reading, [node.id], "out", running, 1, dispatch=False, lines=reading.confined)
     answer.bases = listed("bases", _related(reading, node, "out", _HIERARCHY_TYPES, _HIERARCHY_DEPTH))
     answer.derived = listed("derived", _related(reading, node, "in", _HIERARCHY_TYPES, _HIERARCHY_DEPTH))
     answer.callers = listed("callers", nearest_first(reading, with_recursion(incoming, node)))
@@ -95,6 +96,8 @@ def context(
     answer.flows = flows_reaching(reading, node, _MAX_FLOWS)
     if community := community_of(reading, node):
         answer.community = CommunityName(*community)
+    if len(node.parts) > 1:
+        answer.parts = list(node.parts)
     if source:
         answer.source_line, answer.source = _source(reading, node)
     unsure = [*incoming.ambiguous.values(), *outgoing.ambiguous.values()]
@@ -110,7 +113,7 @@ def _related(reading: Reading, node: Node, direction: Direction, types: Collecti
 
 
 def _source(reading: Reading, node: Node) -> tuple[int | None, list[str]]:
-    first, lines = source_of(reading, node)
+    first, lines = source_of(reading, main_part(node))
     if not lines:
         reading.note("Its source is not at hand.")
     elif len(lines) > _MAX_SOURCE_LINES:

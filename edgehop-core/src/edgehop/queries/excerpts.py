@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
+from msgspec.structs import replace
+
 from edgehop.model import Node
 from edgehop.queries.answers import Data, Site
 from edgehop.queries.engine.reading import Reading, site_of
@@ -36,6 +38,14 @@ class Call(Data):
     site: Site
 
 
+def main_part(node: Node) -> Node:
+    """The node, placed at the main one of its declarations."""
+    if len(node.parts) < 2:
+        return node
+    main = node.parts[0]
+    return replace(node, source_doc=main.source_doc, line=main.line, end_line=main.end_line)
+
+
 def source_of(reading: Reading, node: Node) -> tuple[int, list[str]]:
     """A symbol's first line, which is that of its first attribute or decorator, and its lines from there."""
     lines, named_at = reading.source_lines(node.source_doc), node.line or 1
@@ -57,7 +67,9 @@ def source_of(reading: Reading, node: Node) -> tuple[int, list[str]]:
 
 def excerpts(reading: Reading, nodes: Sequence[Node]) -> list[Excerpt]:
     """The source of the first few, within the budget. What a short one leaves goes to the longer."""
-    chosen = [node for node in nodes if node.kind != "Namespace" and reading.source_lines(node.source_doc)]
+    chosen = [
+        node for node in map(main_part, nodes) if node.kind != "Namespace" and reading.source_lines(node.source_doc)
+    ]
     chosen = chosen[:_MAX_EXCERPTS]
     holders = {owner.id for owner in reading.snapshot.owners([node.id for node in chosen]).values()}
     # A type would only repeat its member, which says more.

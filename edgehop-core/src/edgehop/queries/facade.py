@@ -11,11 +11,13 @@ from edgehop.model import Edge, Node
 from edgehop.queries import subgraph
 from edgehop.queries.answers import Answer, Hit
 from edgehop.queries.arguments import checked
+from edgehop.queries.engine import names
 from edgehop.queries.engine.reading import Reading
-from edgehop.queries.engine.traversal import implementation_steps, walk
-from edgehop.queries.paths import Path
+from edgehop.queries.engine.traversal import Ranges, implementation_steps, walk
+from edgehop.queries.paths import Path, running_types
 from edgehop.queries.routes import own_routes
 from edgehop.queries.system import System, system
+from edgehop.spelling import Spelling, spelling_of
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Answer)
@@ -41,6 +43,11 @@ class QueryContext:
         """Every declared type by name, and `DISPATCH`, which subgraphs add."""
         return self.repo.plugins.declared_edge_types | {subgraph.DISPATCH.name: subgraph.DISPATCH}
 
+    @property
+    def running_types(self) -> frozenset[str]:
+        """The types of the edges that running code can take, which a path prefers."""
+        return running_types(self._reading)
+
     def ask(self, name: str, /, **arguments: Any) -> Any:
         """The answer of another query, on this same graph. Its notes become ours."""
         return self._asker(self, name, arguments)
@@ -62,6 +69,22 @@ class QueryContext:
     def require(self, text: str) -> Node:
         """The same, or an error that names the candidates."""
         return self._reading.require(text)
+
+    def meanings(self, text: str) -> list[Node]:
+        """Every symbol that a user's text may mean. It adds no note to the answer."""
+        return names.resolve(self._snapshot, text, self.view.root)
+
+    def spelling(self, node: Node) -> Spelling:
+        """The parts of a node's full name, against which a short name is matched."""
+        return spelling_of(node)
+
+    def confine(self, node: Node, lines: Ranges) -> None:
+        """From now on, a question about the node is about these lines of it, each range a first and a last one."""
+        self._reading.confined[node.id] = lines
+
+    def confined_to(self, node: Node) -> Ranges:
+        """Those lines, which naming a lambda endpoint by its route also sets; none for all of the node."""
+        return self._reading.confined.get(node.id, ())
 
     def nodes(self, ids: Iterable[str]) -> dict[str, Node]:
         """The nodes that exist, by id, in the order asked."""
@@ -134,6 +157,10 @@ class QueryContext:
     def own_routes(self, node: Node) -> list[str]:
         """The routes that a node serves itself, and does not just register."""
         return list(own_routes(self._reading, node))
+
+    def route_lines(self, node: Node) -> dict[str, Ranges]:
+        """The same, each with the lines of its lambdas; none if all of the node serves it."""
+        return own_routes(self._reading, node)
 
     def communities(self) -> list[Community]:
         """The largest first."""

@@ -91,7 +91,7 @@ def impact(
         return Impact(direction, depth, [], truncated=False, total=0)
     nodes = with_members(reading, [node])
     ways = ("upstream", "downstream") if direction == "both" else (direction,)
-    found = {way: affected(reading, nodes, way, depth, ambiguous=ambiguous) for way in ways}
+    found = {way: affected(reading, nodes, way, depth, lines=reading.confined, ambiguous=ambiguous) for way in ways}
     reached = [(way, step) for way in ways for step in found[way].reached if not reading.snapshot.node(step.id).is_test]
     reached.sort(key=lambda each: (reading.standing(reading.snapshot.node(each[1].id)), each[1].depth))
     shown, paging = reading.page(reached, limit, cursor)

@@ -70,6 +70,11 @@ def get_path(
     return Path(source.id, target.id, bool(trail), [_path_node(reading, step) for step in trail], is_structural)
 
 
+def running_types(reading: Reading) -> frozenset[str]:
+    """The types of the edges that running code can take."""
+    return reading.roles.dispatched | {"RENDERS"}
+
+
 class _Search:
     def __init__(self, reading: Reading, source: Node, target: Node, max_length: int, dispatch: bool) -> None:
         self._reading, self._source, self._target = reading, source, target
@@ -86,8 +91,7 @@ class _Search:
         inside = self._source_members
         if self._target.id in inside:
             return [], Walk(exhausted=True)
-        running = self._reading.roles.dispatched | {"RENDERS"}
-        found = self._walk([self._source.id, *inside], running, ambiguous)
+        found = self._walk([self._source.id, *inside], running_types(self._reading), ambiguous)
         ends = [self._arrival(found), *(step for step in found.steps.values() if step.id in self._target_members)]
         for end in filter(None, ends):
             first, *rest = end.trail()
@@ -115,6 +119,7 @@ class _Search:
             self._max_length,
             dispatch=self._dispatch,
             ambiguous=ambiguous,
+            lines=self._reading.confined,
             first_steps=implementation_steps(self._reading, starts) if runs else (),
             until=lambda so_far: self._arrival(so_far) is not None,
         )

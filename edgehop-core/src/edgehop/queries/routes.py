@@ -137,11 +137,14 @@ def _coverage(reading: Reading) -> Coverage | None:
     return Coverage(seen, linked, unmatched, unknown, len(sites.ambiguous - sites.linked)) if seen else None
 
 
-def serving(reading: Reading, text: str) -> list[Node]:
-    """The handlers and pages of a route, if the text is one, such as `GET /a/{id}`. With no verb, those of any."""
+def serving(reading: Reading, text: str) -> dict[Node, Ranges]:
+    """The handlers and pages of a route, if the text is one, such as `GET /a/{id}`. With no verb, those of any.
+
+    Each comes with the lines of its lambdas for the route; none if all of it serves.
+    """
     written = _ROUTE.fullmatch(text.strip())
     if written is None:
-        return []
+        return {}
 
     def is_meant(route: str) -> bool:
         verb, slash, rest = route.partition("/")
@@ -149,7 +152,11 @@ def serving(reading: Reading, text: str) -> list[Node]:
         return takes_verb and (slash + rest).lower().rstrip("/") == written[2].lower().rstrip("/")
 
     nodes = [node for node in reading.snapshot.all_nodes() if any(map(is_meant, node.routes))]
-    return [node for node in nodes if any(map(is_meant, own_routes(reading, node)))]
+    found: dict[Node, Ranges] = {}
+    for node in nodes:
+        if spans := [lines for route, lines in own_routes(reading, node).items() if is_meant(route)]:
+            found[node] = [each for lines in spans for each in lines] if all(spans) else []
+    return found
 
 
 def own_routes(reading: Reading, node: Node) -> dict[str, Ranges]:

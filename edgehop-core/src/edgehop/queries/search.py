@@ -12,7 +12,7 @@ from edgehop.queries.engine.literals import Literal, literals_like
 from edgehop.queries.engine.ranking import Filter, Ranker, summary_of
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.excerpts import Call, Excerpt, calls_among, excerpts
-from edgehop.queries.symbols import Kind
+from edgehop.queries.symbols import Kind, named_exactly
 
 _LONGEST_QUESTION: Final = 1000
 _CHANCE_LITERALS: Final = 3  # so many literals that share only a word or two follow as many symbols
@@ -57,7 +57,10 @@ def query(
     else:
         ranked, ranked_by = ranker.ranked(query, wanted)
         literals = [each for each in literals_like(reading, query) if not wanted or wanted(ranker.number_of(each.node))]
-        numbers, total = _in_order(reading, ranker, ranked, literals)
+        named = [
+            each for each in map(ranker.number_of, named_exactly(reading, query.strip())) if not wanted or wanted(each)
+        ]
+        numbers, total = _in_order(reading, ranker, named, ranked, literals)
         shown = ranker.nodes(islice(numbers, offset, offset + limit))
     reading.snapshot.read_named(node.simple_name for node in shown)
     hits = [Match(*reading.hit_fields(node), summary=summary_of(node)) for node in shown]
@@ -72,10 +75,10 @@ def query(
 
 
 def _in_order(
-    reading: Reading, ranker: Ranker, ranked: Sequence[int], literals: Sequence[Literal]
+    reading: Reading, ranker: Ranker, named: Sequence[int], ranked: Sequence[int], literals: Sequence[Literal]
 ) -> tuple[Iterable[int], int]:
     """The numbers of all the matches, found as they are asked for; and how many they are."""
-    telling = [ranker.number_of(each.node) for each in literals if each.is_telling]
+    telling = list(dict.fromkeys([*named, *(ranker.number_of(each.node) for each in literals if each.is_telling)]))
     chance = [ranker.number_of(each.node) for each in literals if not each.is_telling]
     few = _CHANCE_LITERALS
     first = list(dict.fromkeys([*telling, *ranked[:few], *chance[:few]]))

@@ -129,12 +129,21 @@ def _reach(
     reading: Reading, starts: Sequence[Node], direction: str, depth: int, follow: str, ambiguous: bool
 ) -> _Reach:
     if follow == "impact":  # only the best way to each symbol, so that the picture is a tree
-        impact = affected(reading, starts, direction, depth, ambiguous=ambiguous)
+        impact = affected(reading, starts, direction, depth, lines=reading.confined, ambiguous=ambiguous)
         return _Reach(impact.reached, _trails(impact.reached), len(impact.ambiguous), impact.exhausted)
     ids = [node.id for node in starts]
     types = reading.roles.calls if follow == "calls" else None
     first_steps = implementation_steps(reading, ids) if direction == "downstream" else []
-    found = walk(reading, ids, _WAYS[direction], types, depth, ambiguous=ambiguous, first_steps=first_steps)
+    found = walk(
+        reading,
+        ids,
+        _WAYS[direction],
+        types,
+        depth,
+        ambiguous=ambiguous,
+        lines=reading.confined,
+        first_steps=first_steps,
+    )
     return _Reach(nearest_first(reading, found.steps.values()), found.arrivals, len(found.ambiguous), found.exhausted)
 
 

@@ -30,6 +30,7 @@ def context(answer: Context) -> Iterator[str]:
         return
     own, total = answer.symbol, answer.totals.get
     yield from _heading(answer, own)
+    yield from section("Parts", (f"{place(part.source_doc, [part.line])}-{part.end_line}" for part in answer.parts))
     yield from section("Bases", (reached(hit, at_site=False) for hit in answer.bases), total("bases", 0))
     yield from section("Derived", (reached(hit, at_site=False) for hit in answer.derived), total("derived", 0))
     yield from section("Registered", map(_registration, answer.registrations), total("registrations", 0))
@@ -44,7 +45,9 @@ def context(answer: Context) -> Iterator[str]:
     yield from section("Ambiguous", map(reached, answer.ambiguous), total("ambiguous", 0))
     yield from section("See also", map(reached, answer.see_also), total("seeAlso", 0))
     yield from leads(answer.leads, answer.total_leads, answer.symbol)
-    yield from section("Source", _numbered(answer.source, answer.source_line or 1))
+    yield from section(
+        "Source of the first part" if answer.parts else "Source", _numbered(answer.source, answer.source_line or 1)
+    )
 
 
 def _heading(answer: Context, own: Hit) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from edgehop.queries.answers import Assessed, Data, Hit, Reached, Site
-from edgehop.queries.arguments import About, Depth
+from edgehop.queries.arguments import About, Ambiguous, Depth
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.impact import Risk
 from edgehop.queries.routes import Route
@@ -59,9 +59,10 @@ def detect_changes(
     base: Annotated[str | None, About("Compare with where HEAD left this git ref")] = None,
     depth: Depth = 3,
     limit: Annotated[int, About("Of each list", between=(1, 1000))] = 30,
+    ambiguous: Ambiguous = False,
 ) -> Changes:
     """The symbols changed, added and deleted in the working tree since HEAD, what they may break, and the tests to
     run. Call it after editing."""
     from edgehop.queries.changes.report import report
 
-    return report(reading, staged, base, depth, limit)
+    return report(reading, staged, base, depth, limit, ambiguous)

@@ -35,7 +35,7 @@ T = TypeVar("T")
 _SHORT_COMMIT: Final = 12
 
 
-def report(reading: Reading, staged: bool, base: str | None, depth: int, limit: int) -> Changes:
+def report(reading: Reading, staged: bool, base: str | None, depth: int, limit: int, ambiguous: bool) -> Changes:
     repo = reading.repo
     checkouts = repo.checkouts()
     if checkouts in ([], [""]):
@@ -56,7 +56,7 @@ def report(reading: Reading, staged: bool, base: str | None, depth: int, limit: 
             if staged
             else reading
         )
-        _Report(before, after, compare(before, after, paths), answer, limit).fill(depth)
+        _Report(before, after, compare(before, after, paths), answer, limit).fill(depth, ambiguous)
         if after is not reading:
             answer.incomplete = after.stamp(Changes(None, [], [], [])).incomplete
     return answer
@@ -104,7 +104,7 @@ class _Report:
     def __init__(self, before: Reading | None, after: Reading, found: Comparison, answer: Changes, limit: int) -> None:
         self._before, self._after, self._found, self._answer, self._limit = before, after, found, answer, limit
 
-    def fill(self, depth: int) -> None:
+    def fill(self, depth: int, ambiguous: bool) -> None:
         before, after, found, answer = self._before, self._after, self._found, self._answer
         lost = []
         if before:
@@ -113,7 +113,7 @@ class _Report:
         self._list_differences(lost)
         leads = list(doubts.of_files(found))
         if found.changed or found.added or found.deleted or lost:
-            leads = self._follow(depth, lost, leads)
+            leads = self._follow(depth, ambiguous, lost, leads)
         elif leads:
             answer.risk = Risk("low", ["no symbol has changed", "no test was selected"])
         assess(after, answer, leads)
@@ -136,7 +136,9 @@ class _Report:
         answer.documents = self._cut("documents", list({hit.id: hit for hit in documents}.values()))
         answer.other_files = self._cut("otherFiles", sorted([*found.outside, *found.unread, *found.came_or_went]))
 
-    def _follow(self, depth: int, lost: Sequence[links.LostLink], file_leads: Sequence[Lead]) -> list[Lead]:
+    def _follow(
+        self, depth: int, ambiguous: bool, lost: Sequence[links.LostLink], file_leads: Sequence[Lead]
+    ) -> list[Lead]:
         """Lists what the symbols reach, and returns all the leads."""
         after, found, answer = self._after, self._found, self._answer
         types = [node for node in found.changed if node.kind == "NamedType"]
@@ -144,11 +146,11 @@ class _Report:
         # What relied on a symbol or a link that is gone has no edge to it now, so it is a start in its own right.
         bereft = self._former_users([node.id for node in found.deleted])
         orphans = dict.fromkeys([*bereft, *self._former_users([*found.successors]), *(link.source for link in lost)])
-        reach = affected(after, edited, "upstream", depth, lines=found.lines)
+        reach = affected(after, edited, "upstream", depth, lines=found.lines, ambiguous=ambiguous)
         known = {node.id for node in edited} | {step.id for step in reach.reached}
         starts = [*edited, *(node for node in orphans if node.id not in known)]
         if len(starts) > len(edited):
-            reach = affected(after, starts, "upstream", depth, lines=found.lines)
+            reach = affected(after, starts, "upstream", depth, lines=found.lines, ambiguous=ambiguous)
         # A module that imports what is gone no longer loads.
         unloadable = modules_of(after, [node for node in bereft if node not in edited])
         selection = select_tests(after, [*starts, *unloadable], found.lines)

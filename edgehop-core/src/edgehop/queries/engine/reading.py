@@ -51,6 +51,7 @@ class Reading:
         self.roles = Roles.of(repo.plugins.declared_edge_types.values())
         self.disregarded: set[str] = set()  # symbols that are taken to be gone, and so to use nothing
         self._named_through: dict[str, Node] = {}  # inherited members that were asked for through a derived type
+        self.confined: dict[str, Sequence[tuple[int, int]]] = {}  # symbols of which only these lines are asked about
         self._names_asked: set[str] = set()
         self._notes: dict[str, None] = {}
         self._unresolved: list[Unresolved] = []
@@ -64,9 +65,10 @@ class Reading:
 
     def means_nothing(self, text: str) -> bool:
         """Whether no symbol of the graph has this name."""
-        return not (self._meant_by(text) or names.inherited(self.snapshot, text))
+        return not (self.meant_by(text) or names.inherited(self.snapshot, text))
 
-    def _meant_by(self, text: str) -> list[Node]:
+    def meant_by(self, text: str) -> list[Node]:
+        """Every symbol that a name, a place or a stack frame may mean."""
         if traced := self.traced(text):
             return traced[:1]
         frame = next(iter(frames.frames_of(text)), None)
@@ -97,7 +99,9 @@ class Reading:
         """The one symbol that the text means. Otherwise the answer will carry the candidates or suggestions."""
         from edgehop.queries.routes import serving
 
-        found = serving(self, text) or self._meant_by(text)
+        handlers = serving(self, text)
+        self.confined |= {node.id: lines for node, lines in handlers.items() if lines}
+        found = [*handlers] or self.meant_by(text)
         self.asked_about(parse(text.strip()).segments[-1])
         if not found and (inherited := names.inherited(self.snapshot, text)):
             return self._find_inherited(text, inherited)
