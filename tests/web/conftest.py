@@ -2,13 +2,17 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from edgehop import Repository
+from edgehop_cli.main import main
 from tools import require_module, require_program
 from toy import commit, git
+from web import library
 
 SHOP = Path(__file__).parents[2] / "examples" / "shop"
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -41,6 +45,44 @@ def edit_order(shop):
 
 
 @pytest.fixture(scope="session")
+def lending(tmp_path_factory, apart_from_the_user):
+    """A checkout of `library.FILES`. The shop's server offers it as `repo=lending`."""
+    root = tmp_path_factory.mktemp("web") / "lending"
+    root.mkdir()
+    git(root, "init", "-qb", "main")
+    commit(root, library.FILES)
+    with Repository(root) as repo:
+        repo.index()
+    return root
+
+
+@pytest.fixture
+def edit_lending(lending):
+    """Replaces text in a file. When the test ends, all that was changed or added is undone."""
+
+    def edit(path, old, new):
+        assert old in library.FILES[path]
+        (lending / path).write_text(library.FILES[path].replace(old, new), encoding="utf-8")
+
+    yield edit
+    git(lending, "checkout", "-q", ".")
+    git(lending, "clean", "-qfd")
+
+
+@pytest.fixture(scope="session")
+def lending_file(lending, tmp_path_factory):
+    file = tmp_path_factory.mktemp("standalone") / "lending.html"
+    assert main(["export", "--repo", str(lending), "--output", str(file)]) == 0
+    return file.as_uri()
+
+
+@pytest.fixture(params=["served", "standalone"])
+def either(request, lending):
+    """The address of a viewer of `lending`, of each kind in turn."""
+    return request.getfixturevalue("address" if request.param == "served" else "lending_file")
+
+
+@pytest.fixture(scope="session")
 def address(shop):
     """Of the real command, serving the shop."""
     command = [sys.executable, "-m", "edgehop_cli", "serve", "--port", "0"]
@@ -53,12 +95,34 @@ def address(shop):
             server.terminate()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """One a module, so that Playwright's event loop is gone when other tests start their own."""
+_browser_lifetime = ExitStack()
+
+
+@cache
+def _shared_browser():
     chromium = require_program("chromium", "chromium-browser", "google-chrome")
-    with require_module("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+    playwright = _browser_lifetime.enter_context(require_module("playwright.sync_api").sync_playwright())
+    _browser_lifetime.callback(_shared_browser.cache_clear)
+    return playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """One browser serves a run of modules, and Playwright's event loop is gone before others start their own."""
+    try:
+        return (yield)
+    finally:
+        if (
+            nextitem is None
+            or not nextitem.path.is_relative_to(Path(__file__).parent)
+            or nextitem.path.stem == "test_server"
+        ):
+            _browser_lifetime.close()
+
+
+@pytest.fixture
+def browser():
+    return _shared_browser()
 
 
 @pytest.fixture

@@ -1,39 +1,8 @@
 import json
 import re
-from urllib.parse import urlencode
-
-import pytest
 
 from edgehop_cli.main import main
-
-BUY_TO_DATABASE = [
-    "Catalog.BuyAsync",
-    "ShopClient.PlaceOrderAsync",
-    "OrdersController.Place",
-    "PlaceOrderHandler.Handle",
-    "IOrderRepository.AddAsync",
-    "OrderRepository.AddAsync",
-    "ShopDatabase.Insert",
-]
-
-
-def visit(page, address, **state):
-    page.goto(f"{address}#{urlencode(state, doseq=True)}")
-    page.wait_for_selector("main[aria-busy=false]")
-
-
-def card(page, name):
-    return page.locator("#canvas").get_by_role("button", name=name, exact=True)
-
-
-def left_to_right(page):
-    cards = page.locator(".face").evaluate_all("all => all.map(c => [c.getBoundingClientRect().toJSON(), c.ariaLabel])")
-    return [name for _, name in sorted(cards, key=lambda each: (each[0]["x"], each[0]["y"]))]
-
-
-def choose(page, label, text):
-    page.get_by_role("combobox", name=label, exact=True).fill(text)
-    page.keyboard.press("Enter")
+from web.browsing import BUY_TO_DATABASE, card, choose, left_to_right, visit
 
 
 def test_it_opens_on_a_map_of_the_projects_and_loads_nothing_from_elsewhere(page, address, expect):
@@ -200,31 +169,3 @@ def test_names_appear_as_text_in_a_standalone_file_of_another_repository(page, a
     visit(page, address)
     page.get_by_role("combobox", name="Repository").select_option("foreign")
     expect(page.locator("#canvas")).to_contain_text("<b id=x>&amp;")
-
-
-@pytest.fixture(scope="module")
-def standalone(shop, tmp_path_factory):
-    file = tmp_path_factory.mktemp("standalone") / "shop.html"
-    ends = ["--from", "BuyAsync", "--to", "ShopDatabase.Insert"]
-    assert main(["export", "--format", "html", "--repo", str(shop), "--output", str(file), *ends]) == 0
-    return file
-
-
-def test_a_standalone_file_needs_no_server_and_holds_no_source(page, standalone, expect):
-    page.context.set_offline(True)
-    visit(page, standalone.as_uri())
-    assert left_to_right(page) == BUY_TO_DATABASE
-    choose(page, "Search", "isInStock")
-    expect(card(page, "ProductEndpoints.GetProduct")).to_be_visible()
-    text = standalone.read_text(encoding="utf-8")
-    assert "0.9m" not in text and "The Cytoscape Consortium" in text
-
-
-@pytest.mark.parametrize(
-    "name", ["OrdersController.Place", "IProductRepository.FindAsync", "ShopDatabase.Query", "OnShared"]
-)
-def test_a_standalone_file_draws_the_chain_that_the_server_does(page, address, standalone, name):
-    visit(page, address, view="chain", id=name, limit=100)
-    served, id_ = sorted(left_to_right(page)), page.locator(".card.root").get_attribute("data-id")
-    visit(page, standalone.as_uri(), view="chain", id=id_, limit=100)
-    assert len(served) > 2 and sorted(left_to_right(page)) == served

@@ -19,14 +19,16 @@ class Repositories:
         return list(dict.fromkeys([self.default, *known]))
 
     def find(self, where: str | None) -> Repository:
-        """The repository with this name, or around this path."""
-        repo = self._meant_by(where)
+        """The repository with this name, or around this path. Of several with the name, the default one."""
+        return self.find_key(None if where == self.default.name else where)
+
+    def find_key(self, where: str | None) -> Repository:
+        """The same, but whichever repository is the default, as a bookmark needs."""
+        repo = self._meant_by(where) if where else self.default
         repo.stay_warm()
         return repo
 
-    def _meant_by(self, where: str | None) -> Repository:
-        if not where or where == self.default.name:
-            return self.default
+    def _meant_by(self, where: str) -> Repository:
         known = self.all()
         named = [repo for repo in known if repo.name == where]
         if len(named) == 1:
@@ -39,9 +41,9 @@ class Repositories:
         raise EdgeHopError(f"'{where}' does not name one indexed repository; use one of: {choices}")
 
     def key(self, repo: Repository) -> str:
-        """The shortest text that `find` takes for the repository."""
+        """The shortest text that `find_key` takes for the repository."""
         is_unique = sum(other.name == repo.name for other in list(self._opened.values())) == 1
-        return repo.name if is_unique or repo is self.default else str(repo.path)
+        return repo.name if is_unique else str(repo.path)
 
     def close(self) -> None:
         for repo in self._opened.values():

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from edgehop import EdgeHopError, NotIndexedError, Plugins, Queries, StoreError
+from edgehop import EdgeHopError, NotIndexedError, Plugins, Queries, Repository, StoreError
 from edgehop_tools.catalog import served_tools
 from edgehop_web import scenes
 from edgehop_web.guard import MAX_REQUEST_BYTES, refusal
@@ -24,25 +24,25 @@ def routes(repositories: Repositories) -> list[Route]:
     names = [tool.name for tool in served_tools(Plugins.load())]
     offered = [name for name in names if not any(argument.about.writes for argument in Queries.describe(name)[1])]
 
-    def queries_for(arguments: Arguments, *, refresh: bool = True) -> Queries:
+    def queries_for(arguments: Arguments, find: Callable[[str | None], Repository], *, refresh: bool = True) -> Queries:
         repo, branch = arguments.pop("repo", None), arguments.pop("branch", None)
         if not isinstance(repo, str | None) or not isinstance(branch, str | None):
             raise EdgeHopError("'repo' and 'branch' must be strings.")
-        return Queries(repositories.find(repo), branch or None, refresh=refresh)
+        return Queries(find(repo), branch or None, refresh=refresh)
 
     def query(name: str, arguments: Arguments) -> object:
         name = name.replace("-", "_")
         if name not in offered:
             raise HTTPException(404, f"There is no query '{name}' over HTTP; /api lists them.")
-        return queries_for(arguments).ask(name, arguments)
+        return queries_for(arguments, repositories.find).ask(name, arguments)
 
     def viewer_question(name: str, arguments: Arguments) -> object:
         if name == "workspace":
-            return workspace(repositories, queries_for(arguments))
+            return workspace(repositories, queries_for(arguments, repositories.find_key))
         if name not in scenes.QUESTIONS:
             raise HTTPException(404, f"The viewer has no question '{name}'.")
         # The viewer asks for the workspace first and then every second or so, which keeps the graph fresh.
-        with queries_for(arguments, refresh=False).open() as context:
+        with queries_for(arguments, repositories.find_key, refresh=False).open() as context:
             return scenes.ask(context, name, arguments)
 
     return [

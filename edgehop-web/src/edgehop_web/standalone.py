@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import click
 import msgspec
+from msgspec.structs import astuple
 
 from edgehop import Queries, Repository, printable
 from edgehop.queries import QueryContext
@@ -46,11 +47,12 @@ def export_html(
 
 
 def _snapshot(context: QueryContext) -> dict[str, Any]:
-    """What `snapshot.js` answers from. Links name their ends by position among the cards."""
+    """What `snapshot.js` answers from. Links name their ends by position, and their file if it is not the source's."""
     name, branch = context.repo.name, context.graph.branch.name
     nodes = context.all_nodes()
     position = {node.id: number for number, node in enumerate(nodes)}
     edges = sorted(context.graph.all_edges(), key=lambda edge: (edge.source, edge.target, edge.type))
+    cards = cards_of(context, position)
     dispatched = context.dispatched(position)
     links = [
         [
@@ -61,6 +63,8 @@ def _snapshot(context: QueryContext) -> dict[str, Any]:
             e.lines,
             e.target_lines,
             [position[id_] for id_ in dispatched.get((e.type, e.source, e.target), ())],
+            None if e.source_doc == cards[position[e.source]].source_doc else e.source_doc,
+            [each.route for each in e.requests],
         ]
         for e in edges
     ]
@@ -72,9 +76,12 @@ def _snapshot(context: QueryContext) -> dict[str, Any]:
     return {
         "workspace": workspace,
         "scenes": {" ".join([each, *given.values()]): scenes.ask(context, each, given) for each, given in questions},
-        "cards": cards_of(context, position),
-        "details": [details_of(node) for node in nodes],
+        "cards": cards,
+        "details": details_of(context, nodes),
+        "spellings": [astuple(context.spelling(node))[:4] for node in nodes],
+        "served": [[position[node.id], route] for node in nodes for route in context.own_routes(node)],
         "links": links,
+        "runningTypes": sorted(context.running_types),
         "implementations": [
             [position[contract], position[body]]
             for contract, bodies in context.implementations(position).items()

@@ -6,13 +6,15 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from edgehop.queries import Answer, QueryContext
-from edgehop_web.scenes import changes, comparison, impact, maps, routes, source, symbols
+from edgehop_web.scenes import changes, comparison, impact, maps, routes, search, source, symbols
 from edgehop_web.scenes.shapes import Scene, cards_of
 
 QUESTIONS: Final[dict[str, Callable[..., object]]] = {
     "map": maps.whole_map,
     "group": maps.inside_group,
-    "suggest": symbols.suggest,
+    "suggest": search.suggest,
+    "results": search.results,
+    "card": search.card,
     "neighbours": symbols.neighbours,
     "chain": symbols.chain,
     "path": symbols.path,

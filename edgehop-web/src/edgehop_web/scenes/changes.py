@@ -1,38 +1,62 @@
 """The uncommitted change, and what it reaches."""
 
 from edgehop.queries import Changes, Depth, QueryContext
-from edgehop_web.scenes.shapes import (
-    MAX_ENTRIES,
-    Entry,
-    Link,
-    Listing,
-    Scene,
-    cards_of,
-    empty_scene,
-    listing,
-    scene_of,
-)
+from edgehop_web.scenes.reached import surfaces
+from edgehop_web.scenes.shapes import MAX_ENTRIES, Entry, Link, Listing, Scene, cards_of, empty_scene, listing, scene_of
 
 _MOST_LISTED = 1000
+_DEEPEST = 10
 
 
-def changes(context: QueryContext, depth: Depth) -> Scene:
-    found: Changes = context.ask("detect_changes", depth=depth, limit=_MOST_LISTED)
+def changes(context: QueryContext, depth: Depth, ambiguous: bool = False) -> Scene:
+    if not context.view.is_checked_out:
+        reason = "Choose that branch above to see its uncommitted change, or use Compare for this one."
+        return empty_scene("Only the checked-out branch has changes", reason)
+    found: Changes = context.ask("detect_changes", depth=depth, limit=_MOST_LISTED, ambiguous=ambiguous)
     marks = {hit.id: "changed" for hit in found.changed} | {hit.id: "added" for hit in found.added}
-    if not marks and not found.deleted:
-        return empty_scene("No uncommitted change", "Edit a symbol, and what it may break appears here.")
+    if not marks and not found.deleted and not found.broken:
+        return _without_symbols(context, found)
+    senders = dict.fromkeys(hit.id for hit in found.broken)
     orphans = dict.fromkeys(user.id for gone in found.deleted for user in gone.former_callers)
     # The query's answer says what is reached, having read which lines changed; the subgraph adds the edges there.
     wanted = {hit.id for hit in (*found.affected, *found.tests)}
-    reach = context.subgraph([*marks, *orphans], "upstream", depth, "impact", only=wanted)
-    origins = list(dict.fromkeys([*marks, *orphans, *reach.roots]))
+    reach = context.subgraph(
+        [*marks, *senders, *orphans], "upstream", depth, "impact", only=wanted, ambiguous=ambiguous
+    )
+    origins = list(dict.fromkeys([*marks, *senders, *orphans, *reach.roots]))
     scene = scene_of(context, "Uncommitted change", origins, reach.edges, ["in"])
     scene.roots = [id_ for id_ in scene.roots if id_ in marks or id_ not in orphans]  # those hang from what was removed
     for card in scene.cards:
         card.mark = marks.get(card.id)
     _add_removed(context, scene, found)
     _describe(context, scene, found)
+    _mark_doubtful_tests(context, scene, origins)
     return scene
+
+
+def _without_symbols(context: QueryContext, found: Changes) -> Scene:
+    if not found.other_files:
+        return empty_scene("No uncommitted change", "Edit a symbol, and what it may break appears here.")
+    first, *others = found.other_files
+    named = f"`{first}` and other files have" if others else f"`{first}` has"
+    scene = empty_scene("No symbol has changed", f"But {named}, and what that may break is not followed.")
+    _describe(context, scene, found)
+    return scene
+
+
+def _mark_doubtful_tests(context: QueryContext, scene: Scene, origins: list[str]) -> None:
+    """Tests are selected through ambiguous edges too, whatever the filters say."""
+    tests = [entry for each in scene.lists if each.figure == "tests" for entry in each.entries]
+    if not tests:
+        return
+
+    def reached(ambiguous: bool) -> set[str]:
+        found = context.subgraph(origins, "upstream", _DEEPEST, "impact", ambiguous=ambiguous)
+        return {each.id for each in found.arrivals}
+
+    doubtful = reached(True) - reached(False)
+    for entry in tests:
+        entry.doubtful = entry.card.id in doubtful
 
 
 def _add_removed(context: QueryContext, scene: Scene, found: Changes) -> None:
@@ -57,18 +81,22 @@ def _describe(context: QueryContext, scene: Scene, found: Changes) -> None:
     def total(name: str) -> int:
         return found.totals.get(name, len(getattr(found, name)))
 
-    marked = [Entry(card, card.mark) for card in scene.cards if card.mark]
-    scene.figures = {
-        "changed": total("changed"),
-        "added": total("added"),
-        "removed": total("deleted"),
-        "tests": total("tests"),
-    }
+    def marked(mark: str, count: int) -> list[Listing]:
+        cards = [card for card in scene.cards if card.mark == mark]
+        entries, rest = [Entry(card) for card in cards[:MAX_ENTRIES]], [card.id for card in cards[MAX_ENTRIES:]]
+        return [Listing(mark.capitalize(), entries, count, mark, rest)] if count else []
+
+    counts = {"changed": total("changed"), "added": total("added"), "removed": total("deleted")}
+    if scene.cards:
+        scene.figures = counts | {"affected": total("affected"), "tests": total("tests")}
+    scene.files, scene.total_files = found.other_files, found.totals.get("otherFiles", len(found.other_files))
+    broken = [(hit.id, f"formerly to {hit.former_target.ref}") for hit in found.broken]
+    affected = [(hit.id, f"depth {hit.depth}") for hit in found.affected]
     scene.lists = [
-        Listing("Symbols", marked[:MAX_ENTRIES], total("changed") + total("added") + total("deleted")),
-        *listing(context, "Routes", [(route.symbol.id, route.route) for route in found.routes]),
-        *listing(context, "Pages", [(page.id, page.routes[0]) for page in found.pages]),
-        *listing(context, "Tests to run", [(test.id, None) for test in found.tests]),
+        *(each for mark, count in counts.items() for each in marked(mark, count)),
+        *listing(context, "No longer arriving", broken, total("broken")),
+        *surfaces(context, scene, found, "Tests to run"),
+        *listing(context, "Affected", affected, total("affected"), figure="affected"),
     ]
     if found.risk:
         scene.state_risk(found.risk)

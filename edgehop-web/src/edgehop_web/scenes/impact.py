@@ -3,25 +3,36 @@
 from typing import Annotated, Literal
 
 from edgehop.queries import About, Depth, Impact, QueryContext
-from edgehop_web.scenes.shapes import MAX_ENTRIES, Scene, listing, scene_of, unresolved_scene
+from edgehop_web.scenes.places import label_routes, narrow
+from edgehop_web.scenes.reached import surfaces
+from edgehop_web.scenes.shapes import MAX_CARDS, Scene, listing, scene_of, title_of, unresolved_scene
 
 Direction = Annotated[str, About(choices=("upstream", "downstream"))]
 
-_LIMIT = 2 * MAX_ENTRIES  # the query lists half as many routes, pages and tests
+_LIMIT = 2 * MAX_CARDS  # the query lists half as many routes, pages and tests
 
 
-def impact(context: QueryContext, symbol: str, direction: Direction, depth: Depth, ambiguous: bool = False) -> Scene:
+def impact(
+    context: QueryContext,
+    symbol: str,
+    direction: Direction,
+    depth: Depth,
+    ambiguous: bool = False,
+    route: str | None = None,
+) -> Scene:
+    node = context.find(symbol)
+    if node is None:
+        return unresolved_scene()
+    route = narrow(context, node, route)
     found: Impact = context.ask(
         "impact", symbol=symbol, direction=direction, depth=depth, ambiguous=ambiguous, limit=_LIMIT
     )
-    if found.symbol is None:
-        return unresolved_scene()
-    node = context.require(found.symbol.id)
     upstream = direction == "upstream"
     way: Literal["upstream", "downstream"] = "upstream" if upstream else "downstream"
     reach = context.subgraph([node.id], way, depth, "impact", ambiguous=ambiguous)
     roots = list(dict.fromkeys([node.id, *reach.roots]))
-    scene = scene_of(context, node.simple_name, roots, reach.edges, ["in" if upstream else "out"])
+    scene = scene_of(context, route or title_of(node), roots, reach.edges, ["in" if upstream else "out"])
+    label_routes(scene, node, route)
     _describe(context, scene, found)
     return scene
 
@@ -34,9 +45,8 @@ def _describe(context: QueryContext, scene: Scene, found: Impact) -> None:
     if found.risk:
         scene.figures |= total
         scene.state_risk(found.risk)
+    reached = [(hit.id, f"depth {hit.depth}") for hit in found.affected]
     scene.lists = [
-        *listing(context, "Routes", [(route.symbol.id, route.route) for route in found.routes], total["routes"]),
-        *listing(context, "Pages", [(page.id, page.routes[0]) for page in found.pages], total["pages"]),
-        *listing(context, "Tests", [(test.id, None) for test in found.tests], total["tests"]),
-        *listing(context, noun.capitalize(), [(hit.id, f"depth {hit.depth}") for hit in found.affected], found.total),
+        *surfaces(context, scene, found, "Tests"),
+        *listing(context, noun.capitalize(), reached, found.total, figure=noun),
     ]

@@ -1,10 +1,11 @@
 """The routes, each with its handler and the requests that reach it."""
 
-from edgehop.queries import QueryContext, Routes
-from edgehop_web.scenes.shapes import Link, Scene, Shape, cards_of, empty_scene, listing
+from edgehop.queries import QueryContext, Routes, UnboundSite
+from edgehop_web.scenes.shapes import Link, Listing, Scene, Shape, cards_of, empty_scene, listing
 
 
 class Route(Shape):
+    route: str  # as the graph spells it
     verb: str  # "PAGE" for a page
     template: str
     handler: str
@@ -25,11 +26,9 @@ def routes(context: QueryContext) -> Scene:
         if each.route.startswith("/") or not template:
             verb, template = "PAGE", each.route
         requests = [Link(caller.id, each.symbol.id, caller.edge_type, caller.site.trust) for caller in each.callers]
-        rows.append(Route("ANY" if verb == "*" else verb, template, each.symbol.id, requests))
+        rows.append(Route(each.route, "ANY" if verb == "*" else verb, template, each.symbol.id, requests))
     links = [link for row in rows for link in row.requests]
     pages = sum(row.verb == "PAGE" for row in rows)
-    unmatched = [(row.source.id, row.name) for row in found.unmatched]
-    ambiguous = [(row.source.id, row.name) for row in found.ambiguous]
     return RouteScene(
         title="Routes",
         cards=cards_of(context, [*(row.handler for row in rows), *(link.source for link in links)]),
@@ -40,7 +39,14 @@ def routes(context: QueryContext) -> Scene:
         remarks=["Click a route for its call chain, or a symbol for its source."],
         figures={"endpoints": len(rows) - pages, "pages": pages, "requests": len(links)},
         lists=[
-            *listing(context, "Requests that match no route", unmatched),
-            *listing(context, "Requests whose route is ambiguous", ambiguous),
+            *_requests(context, "Requests that match no route", found.unmatched),
+            *_requests(context, "Requests whose route is ambiguous", found.ambiguous),
         ],
     )
+
+
+def _requests(context: QueryContext, title: str, sites: list[UnboundSite]) -> list[Listing]:
+    listed = listing(context, title, [(site.source.id, site.name) for site in sites])
+    for entry in (entry for each in listed for entry in each.entries):
+        entry.route = entry.detail
+    return listed

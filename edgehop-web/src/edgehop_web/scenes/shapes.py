@@ -36,6 +36,7 @@ class Card(Shape):
     size: int | None = None
     mark: str | None = None  # "added", "removed" or "changed"
     branch: str | None = None  # whose graph holds it, when that may not be the one asked about
+    route: str | None = None  # the one lambda or request inside it that it stands for here
 
 
 class Link(Shape):
@@ -51,17 +52,24 @@ class Link(Shape):
     condition: str | None = None
     count: int | None = None
     mark: str | None = None
+    routes: tuple[str, ...] = ()  # those of its target that it requests
 
 
 class Entry(Shape):
     card: Card
     detail: str | None = None
+    route: str | None = None  # the lambda or request inside the symbol that the entry is about
+    link: Link | None = None  # why it is listed, where the scene does not draw that
+    through: list[str] | None = None  # the cards that it is listed for, where it has none of its own in the scene
+    doubtful: bool = False  # listed whatever the filters, though only an ambiguous edge leads to it
 
 
 class Listing(Shape):
     title: str
     entries: list[Entry]
     total: int
+    figure: str | None = None  # the scene's figure that counts it, and so follows the filters with it
+    rest: list[str] = []  # the ids of the entries beyond MAX_ENTRIES
 
 
 class Scene(Shape, kw_only=True):
@@ -80,6 +88,9 @@ class Scene(Shape, kw_only=True):
     notes: list[str] = []  # why it may be incomplete
     empty: str | None = None  # said in place of a picture
     unresolved: dict[str, Any] | None = None
+    route: str | None = None  # the lambda or request that it starts from, if not the whole of its root
+    files: list[str] = []  # changed outside any symbol
+    total_files: int = 0
 
     def state_risk(self, risk: Risk) -> None:
         reasons = "; ".join(risk.reasons)
@@ -119,21 +130,31 @@ def cards_of(context: QueryContext, ids: Iterable[str]) -> list[Card]:
 
 
 def link_of(edge: Edge) -> Link:
-    return Link(edge.source, edge.target, edge.type, edge.trust, edge.source_doc, edge.lines, edge.rule, edge.condition)
+    evidence = edge.trust, edge.source_doc, edge.lines, edge.rule, edge.condition
+    return Link(edge.source, edge.target, edge.type, *evidence, routes=tuple(each.route for each in edge.requests))
 
 
 def listing(
-    context: QueryContext, title: str, details: Sequence[tuple[str, str | None]], total: int = 0
+    context: QueryContext,
+    title: str,
+    details: Sequence[tuple[str, str | None]],
+    total: int = 0,
+    figure: str | None = None,
 ) -> list[Listing]:
     """A list of (symbol's id, remark) for the side panel; none if there is nothing to list."""
     shown = details[:MAX_ENTRIES]
     cards = {card.id: card for card in cards_of(context, (id_ for id_, _ in shown))}
     entries = [Entry(cards[id_], detail) for id_, detail in shown]
-    return [Listing(title, entries, max(total, len(details)))] if details else []
+    rest = [id_ for id_, _ in details[MAX_ENTRIES:]]
+    return [Listing(title, entries, max(total, len(details)), figure, rest)] if details else []
+
+
+def title_of(node: Node) -> str:
+    return "Main" if node.simple_name == TOP_LEVEL_MAIN else node.simple_name
 
 
 def _card(node: Node, owner: Node | None) -> Card:
-    title = "Main" if node.simple_name == TOP_LEVEL_MAIN else node.simple_name
+    title, main = title_of(node), next(iter(node.parts), node)
     if node.flavor == "constructor" and owner:
         title = f"new {owner.simple_name}"
     return Card(
@@ -142,11 +163,11 @@ def _card(node: Node, owner: Node | None) -> Card:
         node.kind,
         tier_of(node),
         owner.simple_name if owner else None,
-        node.name,
+        "top-level statements" if node.simple_name == TOP_LEVEL_MAIN else node.name,
         node.flavor,
         node.language,
-        node.source_doc,
-        node.line,
+        main.source_doc,
+        main.line,
         node.routes,
         node.is_test,
         node.is_component,

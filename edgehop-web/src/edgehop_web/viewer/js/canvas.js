@@ -3,6 +3,7 @@
 import cytoscape from "../vendor/cytoscape.js";
 import { graphCard } from "./cards.js";
 import { element, fill } from "./dom.js";
+import { beyond, fullestWindow } from "./framing.js";
 import { arrange, boundsOf } from "./layout.js";
 import { edgeData, stylesheet } from "./lines.js";
 import { hueOf } from "./vocabulary.js";
@@ -10,7 +11,8 @@ import { hueOf } from "./vocabulary.js";
 const MARGIN = 28;
 const LETTER_WIDTH = 6.8; // of a tier's name, which its box must be wide enough for
 const LARGEST_FIT = 1.15;
-const SMALLEST_READABLE = 0.55;
+const SMALLEST_READABLE = 0.82; // at which a card's smallest words are 9 px high
+const ARROWS = { left: "←", right: "→", above: "↑", below: "↓" };
 
 export class Canvas {
   #graph;
@@ -18,8 +20,10 @@ export class Canvas {
   #tierLayer = element("div.layer");
   #cardLayer = element("div.layer.cards");
   #boxes = new Map();
+  #signposts = element("div.signposts");
+  #new = new Set(); // the cards that the last drawing added
   #lit;
-  #anchor;
+  #reframe = () => {}; // once the window has another size
 
   /** `actions` are `select(id)`, `open(card)`, `expand(id)` and `showSite(link)`. */
   constructor(container, actions) {
@@ -28,8 +32,8 @@ export class Canvas {
       container, style: stylesheet(), minZoom: 0.08, maxZoom: 2.5, boxSelectionEnabled: false, autounselectify: true,
     });
     container.prepend(this.#tierLayer);
-    container.append(this.#cardLayer);
-    new ResizeObserver(() => this.fit(this.#anchor)).observe(container);
+    container.append(this.#cardLayer, this.#signposts);
+    new ResizeObserver(() => this.#reframe()).observe(container);
     this.#graph.on("viewport", () => this.#moveLayers());
     this.#graph.on("tap", ({ target }) => {
       if (target === this.#graph) actions.select(undefined);
@@ -37,7 +41,7 @@ export class Canvas {
     });
     // Cytoscape would take a press on a card for one on the background.
     for (const press of ["mousedown", "touchstart", "pointerdown"]) {
-      this.#cardLayer.addEventListener(press, (event) => event.stopPropagation(), { passive: true });
+      for (const layer of [this.#cardLayer, this.#signposts]) layer.addEventListener(press, (event) => event.stopPropagation(), { passive: true });
     }
     // Only a real movement: a card that a new layout puts under a resting pointer should not dim the others.
     this.#cardLayer.addEventListener("mousemove", ({ target, movementX, movementY }) => {
@@ -62,6 +66,7 @@ export class Canvas {
       const tierName = options.tiers ? Math.min(box.tier.length * LETTER_WIDTH, 240) : 0;
       Object.assign(box, { width: Math.max(box.view.offsetWidth + 1, tierName), height: box.view.offsetHeight });
     }
+    this.#new = new Set(boxes.filter((box) => !this.#boxes.has(box.id)));
     this.#boxes = new Map(boxes.map((box) => [box.id, box]));
 
     const viewport = { width: this.#graph.width(), height: this.#graph.height() };
@@ -82,24 +87,42 @@ export class Canvas {
     if (focused) this.focus(focused.id);
   }
 
-  /** Shows all of the graph. With an `anchor`, never shrinks it past reading, and keeps that card in view. */
-  fit(anchor) {
-    this.#anchor = anchor;
+  /** Shows all of the graph, however small that makes it. */
+  fit() {
+    this.#reframe = () => this.fit();
     if (!this.#boxes.size) return;
-    this.#graph.resize();
-    const cards = boundsOf([...this.#boxes.values()]);
-    const lines = this.#graph.elements().boundingBox();
-    const [left, right] = [cards.left, cards.right];
-    const [top, bottom] = [Math.min(cards.top - 20, lines.y1), Math.max(cards.bottom + 8, lines.y2)];
-    const [width, height] = [this.#graph.width(), this.#graph.height()];
-    const whole = Math.min((width - 2 * MARGIN) / (right - left), (height - MARGIN) / (bottom - top), LARGEST_FIT);
-    const box = this.#boxes.get(anchor);
-    const zoom = Math.max(whole, box ? SMALLEST_READABLE : this.#graph.minZoom());
-    const offset = (size, low, high, centre) => {
-      if ((high - low) * zoom <= size - MARGIN || !box) return size / 2 - ((low + high) / 2) * zoom;
-      return Math.min(MARGIN - low * zoom, Math.max(size - MARGIN - high * zoom, size / 2 - centre * zoom));
+    const { zoom, x, y } = this.#whole();
+    this.#graph.viewport({ zoom, pan: { x: this.#graph.width() / 2 - x * zoom, y: this.#graph.height() / 2 - y * zoom } });
+    this.#showSignposts();
+  }
+
+  /** Shows all of it if that can be read, and else the fullest part: around `anchor`, or with `showsNew`, the cards just added. */
+  frame({ anchor, showsNew }) {
+    const wanted = showsNew ? this.#new : new Set();
+    const weightOf = (box) => {
+      if (box.id === anchor) return wanted.size ? 150 : 1000;
+      return wanted.has(box) ? 100 : 1;
     };
-    this.#graph.viewport({ zoom, pan: { x: offset(width, left, right, box?.x), y: offset(height, top, bottom, box?.y) } });
+    if (this.#boxes.size && this.#whole().zoom < SMALLEST_READABLE) this.#showMostOf(weightOf, SMALLEST_READABLE);
+    else this.fit();
+    this.#reframe = () => this.frame({ anchor, showsNew });
+  }
+
+  /** The zoom and the centre at which all is in view. */
+  #whole() {
+    this.#graph.resize();
+    const { left, right, ...cards } = boundsOf([...this.#boxes.values()]);
+    const lines = this.#graph.elements().boundingBox();
+    const [top, bottom] = [Math.min(cards.top - 20, lines.y1), Math.max(cards.bottom + 8, lines.y2)];
+    const zoom = Math.min((this.#graph.width() - 2 * MARGIN) / (right - left), (this.#graph.height() - MARGIN) / (bottom - top), LARGEST_FIT);
+    return { zoom: Math.max(zoom, this.#graph.minZoom()), x: (left + right) / 2, y: (top + bottom) / 2 };
+  }
+
+  #showMostOf(weightOf, zoom) {
+    const size = { width: this.#graph.width() / zoom, height: this.#graph.height() / zoom };
+    const { left, top } = fullestWindow([...this.#boxes.values()], weightOf, size);
+    this.#graph.viewport({ zoom, pan: { x: -left * zoom, y: -top * zoom } });
+    this.#showSignposts();
   }
 
   zoomBy(factor) {
@@ -141,6 +164,16 @@ export class Canvas {
     const { x, y } = this.#graph.pan();
     const transform = `translate(${x}px, ${y}px) scale(${this.#graph.zoom()})`;
     this.#tierLayer.style.transform = this.#cardLayer.style.transform = transform;
+    this.#showSignposts();
+  }
+
+  /** Says how many cards lie beyond each side, and leads there. */
+  #showSignposts() {
+    const sides = Object.entries(beyond([...this.#boxes.values()], this.#graph.extent())).filter(([, boxes]) => boxes.length);
+    fill(this.#signposts, sides.map(([side, boxes]) => element(`button.${side}`, {
+      "aria-label": `${boxes.length} more ${side === "left" || side === "right" ? `to the ${side}` : side}`,
+      onclick: () => this.#showMostOf((box) => (boxes.includes(box) ? 100 : 1), this.#graph.zoom()),
+    }, `${ARROWS[side]} ${boxes.length} more`)));
   }
 
   #spotlight(box) {

@@ -1,10 +1,11 @@
 // A symbol or a group as the user sees it: a card in the graph, or a row in a list.
 
-import { element, number } from "./dom.js";
+import { counted, element, number } from "./dom.js";
 import { glyphOf, hueOf, languageName } from "./vocabulary.js";
 
 const ROWS_AT_FIRST = 8;
 const ROWS_PER_CLICK = 100;
+const unfolders = new WeakMap();
 
 export const tintOf = (card) => ({ "--hue": hueOf(card.tier) });
 
@@ -14,11 +15,17 @@ export function glyph(card) {
 
 export const fullName = (card) => (card.owner && !["NamedType", "Group"].includes(card.kind) ? `${card.owner}.${card.title}` : card.title);
 
+/** A name from the URL, which may be the id of a symbol that this graph does not have. */
+export function readable(name = "") {
+  const id = name.match(/^(?:Namespace|NamedType|Method|Property|Field|Event):(?!:)(?:\w+\|)?(.*)/);
+  return id ? id[1].replace(/ @.*|\(.*/, "").split(/[\s#]/).at(-1).split(".").slice(-2).join(".") : name;
+}
+
 export function graphCard(card, { largest, isRoot, isOpen, canExpand }, actions) {
   const isGroup = card.kind === "Group";
-  const routes = card.routes ?? [];
+  const routes = card.route ? [card.route] : (card.routes ?? []);
   const caption = isGroup
-    ? [`${number(card.size)} symbols`, card.isTest ? "tests" : languageName(card.language)].filter(Boolean).join(" · ")
+    ? [counted(card.size, "symbols"), card.isTest ? "tests" : languageName(card.language)].filter(Boolean).join(" · ")
     : card.owner;
   const words = element("span.words", {},
     element("span.title.clipped", {}, card.title),
@@ -47,8 +54,18 @@ export function graphCard(card, { largest, isRoot, isOpen, canExpand }, actions)
 export function row(card, onclick, ...trailing) {
   const words = element("span.clipped", {}, card.title, " ", card.owner && element("span.muted", {}, card.owner));
   const name = element("button.name", { title: card.name ?? card.title, onclick }, glyph(card), words);
-  return element("div.row", {}, name, ...trailing);
+  return element("div.row", {}, name, ...trailing, whereabouts(card));
 }
+
+/** What tells namesakes apart: their projects, and for overloads, their lines. */
+function whereabouts({ kind, tier, sourceDoc, line }) {
+  if (kind === "Group" || !sourceDoc) return kind !== "Group" && element("span.where.clipped", {}, tier);
+  const place = kind === "File" ? sourceDoc : sourceDoc.split("/").at(-1) + (line ? `:${line}` : "");
+  return element("span.where", { title: `${tier}\n${sourceDoc}` }, element("span.clipped", {}, tier), element("span.clipped", {}, place));
+}
+
+/** Unfolds a list of `rows` to at least this length. */
+export const showRows = (list, count) => unfolders.get(list)?.(count);
 
 /** A list that starts short, and says how much of it is shown. */
 export function rows(items, rowOf, { total = items.length, atFirst = ROWS_AT_FIRST } = {}) {
@@ -64,6 +81,8 @@ export function rows(items, rowOf, { total = items.length, atFirst = ROWS_AT_FIR
     if (shown < items.length) list.append(element("button.link", { onclick: showMore }, `${tally}: show more`));
     else if (shown < total) list.append(element("p.muted", {}, tally));
   };
-  show(items.length === atFirst + 1 ? items.length : atFirst);
+  const fewest = items.length === atFirst + 1 ? items.length : atFirst;
+  show(fewest);
+  unfolders.set(list, (count) => count > fewest && show(count));
   return list;
 }

@@ -1,12 +1,13 @@
 // The toolbar's controls. Each shows one setting of the state, and changes it.
 
-import { fullName } from "./cards.js";
+import { fullName, readable } from "./cards.js";
 import { element } from "./dom.js";
 import { symbolPicker } from "./picker.js";
 import { adjust } from "./state.js";
 
 // What was expanded, selected or asked for more of belongs to the graph that a control replaces.
-const change = (name, value) => adjust({ open: [], sel: undefined, limit: undefined, [name]: value });
+const change = (name, value, more) =>
+  adjust({ open: [], sel: undefined, selRoute: undefined, site: undefined, limit: undefined, [name]: value, ...more });
 
 export function segments(label, name, current, choices) {
   const buttons = Object.entries(choices).map(([value, text]) =>
@@ -30,9 +31,14 @@ export function textFilter(label, name, current = "") {
   return element("input", { type: "search", value: current, placeholder: label, "aria-label": label, size: 36, oninput });
 }
 
-export function symbolChoice(label, name, { state, scene, data }) {
-  const card = scene?.cards.find((each) => each.id === state[name]);
-  const value = card ? fullName(card) : state[name];
-  const picker = symbolPicker(data, { label, value, placeholder: "Type a name", onPick: ({ id }) => change(name, id) });
-  return element("label", {}, label, picker);
+export function symbolChoice(label, name, { state, scene, subjects, data }) {
+  const card = subjects[name];
+  const value = card ? fullName(card) : readable(state[name]);
+  const onPick = ({ id, route }) => change(name, id, name === "id" && { route });
+  const picker = element("label", {}, label, symbolPicker(data, { label, value, placeholder: "Type a name", onPick }));
+  const route = name === "id" && scene?.route;
+  const widen = () => change("route", undefined, { id: card.id });
+  return [picker, route && element("span.chip", {},
+    element("code.clipped", { title: route }, route),
+    element("button.quiet", { "aria-label": `Show all of ${value}`, title: `Show all of ${value}`, onclick: widen }, "×"))];
 }

@@ -35,6 +35,14 @@ export const byId = (id) => document.getElementById(id);
 
 export const number = (value) => value.toLocaleString("en");
 
+/** A plural such as "routes" or "symbols added", in the singular if there is one of it. */
+export function nounFor(count, plural) {
+  if (count !== 1 || plural.startsWith("across")) return plural;
+  return plural.replace(/ies\b/g, "y").replace(/(?<=[^s\s]{2})s\b/g, "").replace(" and ", " or ");
+}
+
+export const counted = (count, plural) => `${number(count)} ${nounFor(count, plural)}`;
+
 export function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {

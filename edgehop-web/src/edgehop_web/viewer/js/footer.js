@@ -1,6 +1,6 @@
 // The line under the graph: how much is shown, what the lines mean, and whether the graph is current.
 
-import { byId, element, fill, groupBy, number, refill } from "./dom.js";
+import { byId, counted, element, fill, groupBy, number, refill } from "./dom.js";
 import { colourOf, dashOf } from "./lines.js";
 import { adjust } from "./state.js";
 import { byInterest, edgeType } from "./vocabulary.js";
@@ -9,12 +9,12 @@ const MOST_CARDS = 400; // beyond this, laying out takes seconds and the picture
 
 export function showTally(tally) {
   if (!tally) return refill(byId("count"));
-  const { shown, available, total, noun, lines, limit = shown } = tally;
-  const ceiling = noun === "routes" ? Infinity : MOST_CARDS;
+  const { shown, available, total, noun, lines, isUnbounded, limit = shown } = tally;
+  const ceiling = isUnbounded ? Infinity : MOST_CARDS;
   const showMore = () => adjust({ limit: Math.min(limit * 2, ceiling) }, { remember: false });
   refill(byId("count"),
-    `Showing ${number(shown)} of ${number(total)} ${noun}`,
-    lines && lines.shown < lines.total && `, ${number(lines.shown)} of ${number(lines.total)} links`,
+    `Showing ${number(shown)} of ${counted(total, noun)}`,
+    lines && lines.shown < lines.total && `, ${number(lines.shown)} of ${counted(lines.total, "links")}`,
     shown < available && limit < ceiling && element("button.link", { onclick: showMore }, "Show more"));
 }
 

@@ -1,8 +1,9 @@
 // The side panel for the selected card: what it is, its source, and its relations.
 
 import { glyph, row, rows } from "./cards.js";
-import { element, fill, groupBy, number, prose } from "./dom.js";
-import { listing, scrollToMark } from "./source.js";
+import { counted, element, fill, groupBy, number } from "./dom.js";
+import { sieveOf } from "./sieve.js";
+import { excerpt, scrollToMark } from "./source.js";
 import { currentState, openView } from "./state.js";
 import { lists, notes, section } from "./summary.js";
 import { bundled } from "./visible.js";
@@ -11,12 +12,13 @@ import { byInterest, edgeType, languageName } from "./vocabulary.js";
 const ROUTES_SHOWN = 6;
 
 /** `scene` is the symbol's neighbourhood. `site` is one of its links, whose lines to show in place of its own. */
-export function symbolInspector(scene, site, { data, actions, filters, where }) {
+export async function symbolInspector(scene, site, { data, actions, filters, where, subject }) {
   const card = scene.cards[0];
   const cards = new Map(scene.cards.map((each) => [each.id, each]));
-  const { signature, doc, condition, endLine } = scene.details;
-  const routes = card.routes ?? [];
-  const go = (text, view, settings) => element("button", { onclick: () => openView(view, { ...settings, ...where }) }, text);
+  const { signature, doc, condition, parts = [], routeLines = {} } = scene.details;
+  const { route } = scene;
+  const routes = route ? [route] : (card.routes ?? []);
+  const go = (text, view, settings) => element("button", { onclick: () => openView(view, { ...settings, route, asOf: subject.asOf }) }, text);
   const head = element("section", {},
     heading(card, actions),
     tags(card.flavor ?? card.kind, languageName(card.language), card.tier, card.isTest && "test", condition && `if ${condition}`),
@@ -29,21 +31,22 @@ export function symbolInspector(scene, site, { data, actions, filters, where }) 
       go("Neighbours", "symbol", { id: card.id }), go("Call chain", "chain", { id: card.id }),
       data.isLive && go("Impact", "impact", { id: card.id }), go("Path to…", "path", { id: card.id })));
 
-  const source = element("section", { hidden: true });
-  const showSite = ({ sourceDoc, lines }) =>
-    showSource(source, data, { ...where, path: sourceDoc, first: lines[0], last: lines.at(-1) }, (line) => lines.includes(line));
-  const last = endLine ?? card.line;
-  if (site) showSite(site);
-  else if (card.sourceDoc && card.line) {
-    showSource(source, data, { ...where, path: card.sourceDoc, first: card.line, last }, (line) => card.line <= line && line <= last);
-  }
+  const siteOf = ({ sourceDoc, lines }) => ({ sourceDoc, ranges: lines.map((line) => [line, line]) });
+  const sourcesOf = (spans) => Promise.all(spans.map(async (span, position) =>
+    element("section", {}, await excerpt(data, where, span, spans.length > 1 && `part ${position + 1} of ${spans.length}`))));
+  const own = route ? [routeLines[route]] : parts;
+  const sources = element("div", {}, await sourcesOf(site?.sourceDoc ? [siteOf(site)] : own));
+  const showSite = async (link) => {
+    fill(sources, await sourcesOf([siteOf(link)])).querySelectorAll(".source").forEach(scrollToMark);
+    sources.scrollIntoView({ block: "nearest" });
+  };
 
   const relationRow = (link, far) => row(cards.get(link[far]), () => actions.select(link[far]),
     link.trust !== "extracted" && element("span.tag", { title: link.rule }, link.trust),
     link.condition && element("span.tag", {}, `if ${link.condition}`),
     link.lines?.length && link.sourceDoc && element("button.link", {
       title: `${link.sourceDoc}:${link.lines.join(", ")}`,
-      onclick: () => showSite(link).then(() => source.scrollIntoView({ block: "nearest" })),
+      onclick: () => showSite(link),
     }, `line ${link.lines[0]}`));
   const links = scene.links.filter((link) =>
     filters.allowsLink(link) && filters.allowsCard(cards.get(link.source === card.id ? link.target : link.source)));
@@ -54,7 +57,7 @@ export function symbolInspector(scene, site, { data, actions, filters, where }) 
     }));
   const caveats = [...(scene.notes ?? [])];
   if (links.length < scene.links.length) caveats.push(`Filters hide ${scene.links.length - links.length} of its edges.`);
-  return [head, source, lists(scene, actions), relations, caveats.length && element("section", {}, notes(caveats))];
+  return [head, sources, lists(scene, actions, sieveOf(scene, filters)), relations, caveats.length && element("section", {}, notes(caveats))];
 }
 
 export function groupInspector(card, scene, { actions, filters }) {
@@ -69,7 +72,7 @@ export function groupInspector(card, scene, { actions, filters }) {
   };
   const head = element("section", {},
     heading(card, actions),
-    tags(`${number(card.size)} symbols`, languageName(card.language), card.tier !== card.title && card.tier, card.isTest && "tests"),
+    tags(counted(card.size, "symbols"), languageName(card.language), card.tier !== card.title && card.tier, card.isTest && "tests"),
     card.name && element("p.muted", {}, card.name),
     element("div.actions", {}, element("button.primary", { onclick: () => actions.open(card) }, "Look inside")));
   return [head, neighbours("Depends on", "source", "target"), neighbours("Used by", "target", "source")];
@@ -82,19 +85,4 @@ function heading(card, actions) {
 
 function tags(...texts) {
   return element("div.tags", {}, texts.filter(Boolean).map((text) => element("span.tag", {}, text)));
-}
-
-async function showSource(container, data, span, isMarked) {
-  const { path, first, last } = span;
-  const place = element("h3", { title: path }, element("span.clipped", {}, `${path.split("/").slice(-3).join("/")}:${first}`));
-  try {
-    const excerpt = await data.ask("source", span);
-    const view = listing(excerpt, isMarked);
-    const isCut = excerpt.firstLine + excerpt.lines.length <= Math.min(last, excerpt.totalLines);
-    const tally = isCut && element("p.muted", {}, `Showing ${number(excerpt.lines.length)} of ${number(excerpt.totalLines)} lines`);
-    fill(container, place, tally, view).hidden = false;
-    scrollToMark(view);
-  } catch (error) {
-    fill(container, place, element("p.muted", {}, prose(error.message))).hidden = false;
-  }
 }

@@ -5,28 +5,27 @@ import { byId, fill, refill } from "./dom.js";
 import { closeFiltersOnOutsidePress, showFilters } from "./filters.js";
 import { followEdits } from "./follow.js";
 import { showFreshness } from "./footer.js";
-import { openSymbol, showTabs, showWorkspace } from "./header.js";
-import { groupInspector, symbolInspector } from "./inspector.js";
+import { showDetour, showTabs, showWorkspace } from "./header.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { symbolPicker } from "./picker.js";
 import { setUpSplitter, setUpTheme } from "./preferences.js";
+import { openResult } from "./results.js";
 import { server } from "./server.js";
+import { showSide, sidePanel, subjectOf } from "./side.js";
 import { snapshot } from "./snapshot.js";
 import { showMessage, showScene } from "./stage.js";
-import { adjust, currentState, onStateChange, openView, toggled } from "./state.js";
-import { summary } from "./summary.js";
+import { adjust, currentState, onStateChange, openView, settle, toggled } from "./state.js";
 import { VIEWS } from "./views.js";
-import { filtersOf } from "./visible.js";
 import { declareEdgeTypes } from "./vocabulary.js";
 
 const data = byId("snapshot") ? snapshot(JSON.parse(byId("snapshot").textContent)) : server;
 const actions = {
-  select: (id) => adjust({ sel: id, site: undefined }, { remember: false }),
-  showSite: (link) => link.lines?.length && adjust({ sel: link.source, site: link.target }, { remember: false }),
+  select: (id, route) => adjust({ sel: id, selRoute: route, site: undefined }),
+  showSite: (link) => adjust({ sel: link.source, selRoute: undefined, site: link.target }),
   expand: (id) => adjust({ open: toggled(currentState().open, id) }),
   open: (card) => card.kind === "Group"
     ? openView("map", { by: currentState().by, group: card.id })
-    : openView("symbol", { id: card.id, ...(card.branch && { branch: card.branch }) }),
+    : openView("symbol", { id: card.id, route: card.route, asOf: card.branch ?? currentState().asOf }),
 };
 const canvas = new Canvas(byId("canvas"), actions);
 
@@ -35,9 +34,11 @@ const answers = new Map(); // until the graph changes
 let drawn = {}; // what is on screen, so that selecting a card does not lay the graph out again
 let latestRender = 0;
 
+const keyOf = (question, parameters, { repo, branch, asOf } = currentState()) =>
+  JSON.stringify([repo, branch, question !== "workspace" && asOf, question, parameters]);
+
 function ask(question, parameters = {}) {
-  const { repo, branch } = currentState();
-  const key = JSON.stringify([repo, branch, question, parameters]);
+  const key = keyOf(question, parameters);
   const answer = answers.get(key) ?? data.ask(question, parameters);
   answers.delete(key);
   answers.set(key, answer);
@@ -49,66 +50,80 @@ function ask(question, parameters = {}) {
 async function render() {
   const thisRender = ++latestRender;
   const isLatest = () => thisRender === latestRender;
-  const state = currentState();
+  let state = currentState();
   const view = Object.hasOwn(VIEWS, state.view) ? VIEWS[state.view] : VIEWS.map;
   document.querySelector("main").ariaBusy = "true";
-  let workspace, scene;
+  let workspace;
+  let subjects = {};
   try {
     workspace = await ask("workspace");
+    if (!isLatest()) return;
+    state = pinned(workspace);
     declareEdgeTypes(workspace.edgeTypes);
     const question = view.question(state, workspace);
     const neighbourhoods = state.open.map((symbol) => ask("neighbours", { symbol }));
-    const [answer, ...expansions] = await Promise.all([question && ask(...question), ...neighbourhoods]);
+    const [answer, named, ...expansions] = await Promise.all([question && ask(...question), subjectsOf(state), ...neighbourhoods]);
     if (!isLatest()) return;
-    scene = answer || undefined;
-    showMain({ scene, expansions, view, state, workspace });
-    const side = await sidePanel(scene, state);
+    const scene = answer || undefined;
+    subjects = named;
+    showMain({ scene, expansions, subjects, view, state, workspace });
+    const side = await sidePanel({ scene, state, view, ask, data, actions });
     if (!isLatest()) return;
-    fill(byId("side"), side);
-    if (drawn.selected !== state.sel) byId("side").scrollTop = 0;
-    drawn.selected = state.sel;
+    showSide(side, state);
   } catch (error) {
+    const offered = workspace ?? (await otherRepositories());
     if (!isLatest()) return;
     if (error instanceof TypeError) reportError(error); // a fault of the viewer's own, not the server's answer
-    showMain({ view, state, workspace, error });
-    fill(byId("side"));
+    if (!workspace && offered) showWorkspace(offered);
+    showMain({ subjects, view, state, workspace, error });
+    showSide([], {});
   }
   document.querySelector("main").ariaBusy = "false";
 }
 
-function showMain({ scene, expansions, view, state, workspace, error }) {
-  const { sel, site, ...picture } = state;
-  const selected = scene?.cards.find((card) => card.id === sel);
-  showTabs(state, selected?.kind === "Group" ? state.id : (sel ?? state.id), data);
+/** Has the URL name its repository, since the next server may have been started in another. */
+function pinned(workspace) {
+  const { repo, asOf } = currentState();
+  settle({ repo: repo ?? workspace.repo, asOf: asOf === workspace.branch ? undefined : asOf });
+  answers.set(keyOf("workspace", {}), Promise.resolve(workspace));
+  return currentState();
+}
+
+/** For the picker, which is the way out when the URL names a repository that the server does not have. */
+function otherRepositories() {
+  return data.ask("workspace", { repo: undefined, branch: undefined })
+    .then(({ repos }) => ({ repos, repo: currentState().repo, branches: [] }), () => undefined);
+}
+
+/** The cards of the symbols that the URL names, for the boxes that show them. */
+async function subjectsOf({ id, to }) {
+  const cardOf = async (symbol) => symbol && (await ask("card", { symbol })).card;
+  const [from, target] = await Promise.all([cardOf(id), cardOf(to)]);
+  return { id: from, to: target };
+}
+
+function showMain({ scene, expansions, subjects, view, state, workspace, error }) {
+  const { sel, selRoute, site, ...picture } = state;
+  showTabs(state, subjectOf(scene, state), data);
   const key = JSON.stringify(picture);
   if (error || key !== drawn.key || scene !== drawn.scene || workspace !== drawn.workspace) {
     if (workspace && workspace !== drawn.workspace) showWorkspace(workspace);
     if (workspace) showGraphAge(workspace);
+    showDetour(state, workspace);
     const isTyping = document.activeElement.matches("#controls input:not([type=checkbox])");
-    if (!isTyping || view !== drawn.view) refill(byId("controls"), workspace && view.controls({ state, scene, data, workspace }));
+    if (!isTyping || view !== drawn.view) refill(byId("controls"), workspace && view.controls({ state, scene, subjects, data, workspace }));
     showFilters(scene, state);
     if (error) showMessage("This view cannot be shown", error.message);
     else if (scene) showScene({ scene, expansions, view, state }, canvas, actions);
     else showMessage(...view.prompt);
+    const graph = JSON.stringify({ ...picture, limit: undefined, open: undefined });
     if (scene && (key !== drawn.key || scene.cards.length !== drawn.scene?.cards.length)) {
-      canvas.fit(state.open.at(-1) ?? scene.roots[0]);
+      canvas.frame({ anchor: state.open.at(-1) ?? scene.roots[0], showsNew: graph === drawn.graph });
     }
     document.title = [scene?.title, view.name, "EdgeHop"].filter(Boolean).join(" · ");
-    drawn = { ...drawn, key, scene, view, workspace };
+    drawn = { key, graph, scene, view, workspace };
   }
   canvas.markSelected(sel);
-}
-
-async function sidePanel(scene, state) {
-  const symbol = state.sel ?? (scene?.details && scene.roots[0]); // a neighbourhood has nothing else to say
-  if (!scene || !symbol) return scene ? summary(scene, actions) : [];
-  const card = scene.cards.find((each) => each.id === symbol);
-  const context = { data, actions, filters: filtersOf(state), where: card?.branch ? { branch: card.branch } : {} };
-  if (card?.kind === "Group") return groupInspector(card, scene, context);
-  const neighbourhood = await ask("neighbours", { symbol, ...context.where });
-  if (neighbourhood.unresolved) return summary(scene, actions); // an edit took it away
-  const site = neighbourhood.links.find((link) => link.source === symbol && link.target === state.site && link.lines);
-  return symbolInspector(neighbourhood, site, context);
 }
 
 function showGraphAge({ stale, follows }) {
@@ -128,7 +143,12 @@ function onVersion(workspace) {
   render();
 }
 
-fill(byId("search"), symbolPicker(data, { label: "Search", placeholder: "Search symbols  ( / )", onPick: openSymbol }));
+fill(byId("search"), symbolPicker(data, {
+  label: "Search",
+  placeholder: "Search symbols, routes, files and projects  ( / )",
+  onPick: openResult,
+  onAll: (text) => openView("search", { text }),
+}));
 byId("zoom-in").onclick = () => canvas.zoomBy(1.25);
 byId("zoom-out").onclick = () => canvas.zoomBy(0.8);
 byId("fit").onclick = () => canvas.fit();

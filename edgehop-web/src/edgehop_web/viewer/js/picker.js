@@ -1,12 +1,13 @@
 // A box that finds a symbol as its name is typed.
 
-import { row } from "./cards.js";
-import { element, fill, number } from "./dom.js";
+import { counted, element, fill, number } from "./dom.js";
+import { resultRow } from "./results.js";
 
 const PAUSE_MILLISECONDS = 70;
 let pickerCount = 0;
 
-export function symbolPicker(data, { label, placeholder, value = "", onPick }) {
+/** With `onAll`, it offers files and projects too, and a way to all the results. */
+export function symbolPicker(data, { label, placeholder, value = "", onPick, onAll }) {
   const listId = `suggestions${pickerCount++}`;
   const list = element("div.popover", { id: listId, role: "listbox", "aria-label": label, hidden: true });
   const input = element("input", {
@@ -14,7 +15,7 @@ export function symbolPicker(data, { label, placeholder, value = "", onPick }) {
     "aria-label": label, "aria-controls": listId, "aria-autocomplete": "list", "aria-expanded": "false",
     oninput, onkeydown, onblur: close, onfocus: () => input.select(),
   });
-  let cards = [];
+  let choices = []; // what picking each option does
   let active = 0;
   let pending = Promise.resolve();
   list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus, and so the list, in place
@@ -28,44 +29,49 @@ export function symbolPicker(data, { label, placeholder, value = "", onPick }) {
     if (!text.trim()) return close();
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
     if (!isCurrent()) return;
-    const found = await data.ask("suggest", { text }).catch((error) => ({ cards: [], error: error.message }));
-    if (isCurrent()) open(found);
+    const found = await data.ask("suggest", { text, places: Boolean(onAll) }).catch((error) => ({ cards: [], error: error.message }));
+    if (isCurrent()) open(found, text);
   }
 
-  function open(found) {
-    cards = found.cards;
-    const tally = found.total > cards.length && `Showing ${cards.length} of ${number(found.total)}`;
-    const remark = found.error ?? (cards.length ? tally : "No symbol matches.");
-    fill(list, cards.map(option), remark && element("p.muted", {}, remark)).hidden = false;
+  function open({ cards, total, error }, text) {
+    const options = cards.map((card) => resultRow(card));
+    choices = cards.map((card) => () => onPick(card));
+    const isCut = total > cards.length;
+    if (isCut && onAll) {
+      options.push(element("div.row.all", {}, element("button.link", {}, `All ${counted(total, "results")}`)));
+      choices.push(() => onAll(text));
+    }
+    const tally = isCut && !onAll && `Showing ${cards.length} of ${number(total)}`;
+    const remark = error ?? (cards.length ? tally : "Nothing matches.");
+    fill(list, options.map(option), remark && element("p.muted", {}, remark)).hidden = false;
     input.setAttribute("aria-expanded", "true");
     activate(0);
   }
 
-  function option(card, position) {
-    const made = row(card, undefined, element("span.muted.clipped", {}, card.tier));
+  function option(made, position) {
     made.firstChild.tabIndex = -1;
-    return Object.assign(made, { id: `${listId}-${position}`, role: "option", onclick: () => pick(card) });
+    return Object.assign(made, { id: `${listId}-${position}`, role: "option", onclick: () => pick(choices[position]) });
   }
 
   function activate(position) {
-    if (!cards.length) return;
-    active = (position + cards.length) % cards.length;
-    cards.forEach((_, each) => list.children[each].setAttribute("aria-selected", each === active));
+    if (!choices.length) return;
+    active = (position + choices.length) % choices.length;
+    choices.forEach((_, each) => list.children[each].setAttribute("aria-selected", each === active));
     input.setAttribute("aria-activedescendant", list.children[active].id);
     list.children[active].scrollIntoView({ block: "nearest" });
   }
 
   function close() {
-    cards = [];
+    choices = [];
     list.hidden = true;
     input.setAttribute("aria-expanded", "false");
     input.removeAttribute("aria-activedescendant");
   }
 
-  function pick(card) {
+  function pick(choice) {
     input.value = value;
     input.blur();
-    onPick(card);
+    choice();
   }
 
   async function onkeydown(event) {
@@ -77,7 +83,7 @@ export function symbolPicker(data, { label, placeholder, value = "", onPick }) {
       input.blur();
     } else if (event.key === "Enter" && !event.isComposing) {
       await pending;
-      if (cards.length) pick(cards[active]);
+      if (choices.length) pick(choices[active]);
     }
   }
 

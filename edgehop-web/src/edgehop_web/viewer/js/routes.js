@@ -7,6 +7,15 @@ import { hueOf } from "./vocabulary.js";
 
 const VERB_HUES = { GET: 160, POST: 255, PUT: 75, PATCH: 75, DELETE: 25 };
 
+/** The side panel's figures, of what the filters leave. */
+export function routeFigures(scene, filters) {
+  const allowed = new Set(scene.cards.filter(filters.allowsCard).map((card) => card.id));
+  const routes = (scene.routes ?? []).filter((route) => allowed.has(route.handler));
+  const pages = routes.filter((route) => route.verb === "PAGE").length;
+  const requests = routes.flatMap((route) => route.requests).filter((link) => filters.allowsLink(link) && allowed.has(link.source));
+  return scene.routes && { endpoints: routes.length - pages, pages, requests: requests.length };
+}
+
 export function routeTable(scene, state, filters, actions, limit = 300) {
   const cards = new Map(scene.cards.map((card) => [card.id, card]));
   const words = (state.match ?? "").toLowerCase().split(/\s+/);
@@ -14,18 +23,21 @@ export function routeTable(scene, state, filters, actions, limit = 300) {
     const text = `${verb} ${template} ${fullName(cards.get(handler))} ${cards.get(handler).tier}`.toLowerCase();
     return filters.allowsCard(cards.get(handler)) && words.every((word) => text.includes(word));
   });
-  const cardRow = (id) => row(cards.get(id), () => actions.select(id));
+  const callerRow = ({ source, target, trust }) => row(cards.get(source), () => actions.showSite({ source, target }),
+    trust === "ambiguous" && element("span.tag.changed", {}, trust));
 
-  function routeRow({ verb, template, handler, requests }) {
+  function routeRow({ route, verb, template, handler, requests }) {
     const callers = requests.filter((link) => filters.allowsLink(link) && filters.allowsCard(cards.get(link.source)));
     callers.sort((a, b) => Boolean(cards.get(a.source).isTest) - Boolean(cards.get(b.source).isTest));
-    const address = element("a.address", { href: viewAddress("chain", { id: handler }), title: "Show the call chain" },
+    const href = viewAddress("chain", { id: handler, route, sel: handler, selRoute: route });
+    const address = element("a.address", { href, title: "Show the call chain" },
       element("span.tag.tinted", { style: { "--hue": VERB_HUES[verb] ?? 310 } }, verb),
       element("code", {}, template));
     const callerRows = callers.length
-      ? rows(callers, (link) => cardRow(link.source), { atFirst: 3 })
+      ? rows(callers, callerRow, { atFirst: 3 })
       : element("span.muted", { title: "No request to it was found in this repository" }, "–");
-    return element("tr", {}, [address, cardRow(handler), callerRows].map((cell) => element("td", {}, cell)));
+    const handlerRow = row(cards.get(handler), () => actions.select(handler, route));
+    return element("tr", {}, [address, handlerRow, callerRows].map((cell) => element("td", {}, cell)));
   }
 
   const shown = matching.slice(0, limit);
@@ -35,6 +47,6 @@ export function routeTable(scene, state, filters, actions, limit = 300) {
     element("table.tinted", { style: { "--hue": hueOf(tier) } },
       element("tr", {}, [tier, "Handler", "Requested by"].map((heading) => element("th", { scope: "col" }, heading))),
       routes.map(routeRow)));
-  const tally = { shown: shown.length, available: matching.length, total: scene.routes.length, noun: "routes" };
+  const tally = { shown: shown.length, available: matching.length, total: scene.routes.length, noun: "routes", isUnbounded: true };
   return { content: element("div.routes", {}, tables), tally };
 }

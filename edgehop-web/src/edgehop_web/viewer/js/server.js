@@ -6,7 +6,8 @@ export const server = {
   isLive: true,
 
   async ask(question, parameters = {}) {
-    const { repo, branch } = currentState();
+    const state = currentState();
+    const [repo, branch] = [state.repo, question === "workspace" ? state.branch : (state.asOf ?? state.branch)];
     const given = Object.entries({ repo, branch, ...parameters }).filter(([, value]) => value !== undefined);
     const response = await fetch(`api/viewer/${question}?${new URLSearchParams(given)}`).catch(() => {
       throw new Error("The server does not answer. Is `edgehop serve` still running?");

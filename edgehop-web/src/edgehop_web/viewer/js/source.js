@@ -1,6 +1,6 @@
 // A listing of source lines, with some marked and scrolled to.
 
-import { element } from "./dom.js";
+import { element, number, prose } from "./dom.js";
 
 const KEYWORDS = new Set(`abstract as async await break case catch class const continue def default do else enum export
   extends false finally fn for foreach from fun func function if impl implements import in interface internal is let
@@ -9,6 +9,28 @@ const KEYWORDS = new Set(`abstract as async await break case catch class const c
 const HASH_COMMENTS = /\.(py|pyi|rb)$/;
 const TOKENS = String.raw`|("(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*')|\w+`;
 const LONGEST_COLOURED = 400;
+
+/** The heading and the lines of some `[first, last]` ranges of a file; or why they cannot be shown. */
+export async function excerpt(data, where, { sourceDoc, ranges }, remark) {
+  const [first, last] = [ranges[0][0], ranges.at(-1)[1]];
+  const heading = element("h3", {}, pathLabel(sourceDoc, first), remark && element("span.remark", {}, remark));
+  try {
+    const found = await data.ask("source", { ...where, path: sourceDoc, first, last });
+    const isCut = found.firstLine + found.lines.length <= Math.min(last, found.totalLines);
+    const tally = isCut && element("p.muted", {}, `Showing ${number(found.lines.length)} of ${number(found.totalLines)} lines`);
+    return [heading, tally, listing(found, (line) => ranges.some(([low, high]) => low <= line && line <= high))];
+  } catch (error) {
+    return [heading, element("p.muted", {}, prose(error.message))];
+  }
+}
+
+/** A path that gives up its folders when it is short of room, and never its file's name or the line. */
+export function pathLabel(path, line) {
+  const cut = path.lastIndexOf("/") + 1;
+  return element("span.path", { title: path },
+    cut > 0 && element("span.folders.clipped", {}, element("bdi", {}, path.slice(0, cut))),
+    element("span.filename", {}, path.slice(cut) + (line ? `:${line}` : "")));
+}
 
 export function listing({ path, firstLine, lines }, isMarked) {
   const comment = HASH_COMMENTS.test(path) ? "(#.*)" : String.raw`(\/\/.*|\/\*.*?(?:\*\/|$)|^\s*\*(?:[ /].*)?$)`;

@@ -1,9 +1,10 @@
 // The middle of the page: a scene as a graph or a table, or a message in its place.
 
-import { row, rows } from "./cards.js";
+import { readable, row, rows } from "./cards.js";
 import { byId, element, fill, prose } from "./dom.js";
 import { showLegend, showTally } from "./footer.js";
-import { adjust } from "./state.js";
+import { keepingPlace } from "./place.js";
+import { adjust, currentState } from "./state.js";
 import { bundled, filtersOf, strongest, visiblePart } from "./visible.js";
 
 const CARDS_PER_EXPANSION = 9;
@@ -13,7 +14,10 @@ export function showMessage(title, text, ...more) {
 }
 
 function showSheet(content, tally) {
-  fill(byId("sheet"), content).hidden = false;
+  const { repo, branch, view, match, text } = currentState();
+  keepingPlace(byId("sheet"), JSON.stringify(["sheet", repo, branch, view, match, text]), () => {
+    fill(byId("sheet"), content).hidden = false;
+  });
   byId("canvas").inert = byId("zoom").inert = true;
   showTally(tally);
   showLegend([]);
@@ -27,7 +31,7 @@ export function showScene({ scene, expansions, view, state }, canvas, actions) {
   if (scene.empty) return showMessage(scene.title, scene.empty);
   if (view.sheet) {
     const { content, tally } = view.sheet(scene, state, filters, actions, asked);
-    return showSheet(content, tally);
+    return tally.shown ? showSheet(content, tally) : showNothingLeft(state);
   }
 
   const usual = Math.min(scene.leading ?? Infinity, view.limit);
@@ -41,11 +45,11 @@ export function showScene({ scene, expansions, view, state }, canvas, actions) {
     parts.push(visiblePart(expansion, filters, Math.round((CARDS_PER_EXPANSION * limit) / usual)));
     parts.at(-1).cards.filter((card) => !cards.has(card.id)).forEach((card) => cards.set(card.id, card));
   }
-  if (!cards.size) return showMessage("Nothing to show", "The filters hide everything in this view.");
+  if (!cards.size) return showNothingLeft(state);
   const allLines = bundled(parts.flatMap((part) => part.links));
   const lines = view.weighted && !state.links ? strongest(allLines, cards.size) : allLines;
 
-  byId("sheet").hidden = true;
+  keepingPlace(byId("sheet"), "no sheet", () => (fill(byId("sheet")).hidden = true));
   byId("canvas").inert = byId("zoom").inert = false;
   const expands = (card) => !view.weighted && !card.branch && !(view.invites && scene.roots.includes(card.id));
   canvas.draw({ cards: [...cards.values()], lines, roots: scene.roots, open: state.open }, { ...view, expands });
@@ -62,10 +66,19 @@ export function showScene({ scene, expansions, view, state }, canvas, actions) {
   });
 }
 
+function showNothingLeft({ match, hide }) {
+  if (!match && !hide.length) return showMessage("Nothing to show", "All that was found is listed at the side.");
+  const clear = element("button", { onclick: () => {
+    document.activeElement.blur();
+    adjust({ match: undefined, hide: [] });
+  } }, "Clear the filters");
+  showMessage("Nothing matches", match ? `No route, handler or project holds “${match}”.` : "The filters hide everything in this view.", clear);
+}
+
 /** A name in the URL that means no symbol, or several, is never replaced by a guess. */
 function showCandidates({ query, total, cards }, state) {
   const setting = state.to === query ? "to" : "id";
-  const choose = (card) => row(card, () => adjust({ [setting]: card.id }), element("span.muted.clipped", {}, card.tier));
+  const choose = (card) => row(card, () => adjust({ [setting]: card.id }));
   const title = total ? "Several symbols have that name" : "This branch has no such symbol";
-  showMessage(title, query, rows(cards, choose, { total: total || cards.length }));
+  showMessage(title, readable(query), rows(cards, choose, { total: total || cards.length }));
 }

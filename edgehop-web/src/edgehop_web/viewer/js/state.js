@@ -1,7 +1,7 @@
 // All that the viewer shows follows from the URL's fragment, so any view can be linked to and Back works.
 
 const LISTS = ["open", "hide"];
-const KEPT_ACROSS_VIEWS = ["repo", "branch", "hide"];
+const KEPT_ACROSS_VIEWS = ["repo", "branch", "hide", "ambiguous"];
 const listeners = [];
 
 export function currentState() {
@@ -29,9 +29,16 @@ export function openView(view, settings) {
   go(viewAddress(view, settings), "pushState");
 }
 
-/** Changes the present view. Small steps, such as selecting, replace the history's entry. */
+/** Changes the present view. Small steps, such as typing, replace the history's entry. */
 export function adjust(changes, { remember = true } = {}) {
   go(addressOf({ ...currentState(), ...changes }), remember ? "pushState" : "replaceState");
+}
+
+/** Corrects the URL to say what is already shown. */
+export function settle(changes) {
+  const state = currentState();
+  const differs = Object.entries(changes).some(([name, value]) => state[name] !== value);
+  if (differs) history.replaceState(history.state, "", addressOf({ ...state, ...changes }));
 }
 
 export function toggled(list, item) {
@@ -44,7 +51,7 @@ export function onStateChange(listener) {
 }
 
 function go(address, method) {
-  if (address === location.hash) return;
+  if (address === addressOf(currentState())) return;
   history[method](null, "", address);
   listeners.forEach((listener) => listener());
 }

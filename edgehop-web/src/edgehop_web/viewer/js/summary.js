@@ -1,7 +1,8 @@
 // The side panel when nothing is selected: what the scene says in words.
 
 import { row, rows } from "./cards.js";
-import { element, number, prose } from "./dom.js";
+import { element, nounFor, number, prose } from "./dom.js";
+import { pathLabel } from "./source.js";
 
 const RISK_TINTS = { unknown: "changed", low: "added", medium: "changed", high: "removed", critical: "removed" };
 
@@ -11,18 +12,20 @@ export function section(title, total, ...content) {
 
 export const notes = (texts = []) => texts.map((text) => element("p.note", {}, prose(text)));
 
-export function summary(scene, actions) {
-  const figures = Object.entries(scene.figures ?? {}).map(([name, value]) =>
-    element("div", {}, element("b", {}, number(value)), name));
+/** `sieve` has the scene's lists and figures under the filters. */
+export function summary(scene, actions, sieve) {
+  const figures = Object.entries(sieve.figures).map(([name, value]) =>
+    element("div", {}, element("b", {}, number(value)), nounFor(value, name), sieve.unfiltered.includes(name) && ", filters aside"));
   const head = element("section", {},
     element("div.heading", {},
       element("h2", {}, scene.title),
       scene.risk && element(`span.tag.${RISK_TINTS[scene.risk] ?? ""}`, {}, `${scene.risk} risk`)),
     scene.remarks?.map((text) => element("p.muted", {}, text)),
     figures.length && element("div.figures", {}, figures),
+    sieve.isFiltered && element("p.muted", {}, `The figures and lists follow the filters${scene.risk ? "; the risk does not" : ""}.`),
     scene.commands?.map((text) => command(text)),
     notes(scene.notes));
-  return [head, lists(scene, actions)];
+  return [head, files(scene), lists(scene, actions, sieve)];
 }
 
 function command(text) {
@@ -32,9 +35,17 @@ function command(text) {
     navigator.clipboard && element("button.link", { onclick: copy }, "Copy"));
 }
 
-export function lists(scene, actions) {
+function files({ files: paths, totalFiles }) {
+  const fileRow = (path) => element("div.row.file", {}, pathLabel(path));
+  return paths?.length && section("Changed outside any symbol", totalFiles, rows(paths, fileRow, { total: totalFiles }));
+}
+
+export function lists(scene, actions, sieve) {
   const atFirst = scene.lists?.length === 1 && !scene.details ? 16 : undefined;
-  return (scene.lists ?? []).map(({ title, entries, total }) =>
-    section(title, total, rows(entries, ({ card, detail }) =>
-      row(card, () => actions.select(card.id), detail && element("span.muted.clipped", { title: detail }, detail)), { total, atFirst })));
+  const entryRow = ({ card, detail, route, doubtful }) =>
+    row(card, () => actions.select(card.id, route ?? card.routes?.find((each) => each === detail)),
+      doubtful && element("span.tag.changed", { title: "Reached only through an ambiguous edge" }, "ambiguous"),
+      detail && element("span.detail.muted", { title: detail }, detail));
+  return sieve.lists.filter(({ total }) => total > 0).map(({ title, entries, total }) =>
+    section(title, total, rows(entries, entryRow, { total, atFirst })));
 }

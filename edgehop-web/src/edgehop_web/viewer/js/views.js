@@ -2,10 +2,12 @@
 //
 // question(state, workspace): [name, parameters], or nothing while a choice is missing; then `prompt` is shown.
 // limit: cards drawn at first. tiers: a box for each tier. weighted: a map, whose lines stand for many edges.
+// figures(scene, filters): those of the side panel that the view counts itself. sheet: a table in place of a graph.
 
 import { checkbox, choice, segments, symbolChoice, textFilter } from "./controls.js";
 import { element } from "./dom.js";
-import { routeTable } from "./routes.js";
+import { resultLimit, resultSheet } from "./results.js";
+import { routeFigures, routeTable } from "./routes.js";
 import { adjust, viewAddress } from "./state.js";
 
 const DEPTHS = [1, 2, 3, 4, 5, 6, 8, 10];
@@ -13,8 +15,8 @@ const TRUNKS = ["main", "master"];
 const CHAIN = { direction: "both", depth: 5 };
 const IMPACT = { direction: "upstream", depth: 3 };
 
-function walkOf({ id, direction, depth, ambiguous }, defaults) {
-  return { symbol: id, direction: direction ?? defaults.direction, depth: depth ?? defaults.depth, ambiguous };
+function walkOf({ id, route, direction, depth, ambiguous }, defaults) {
+  return { symbol: id, route, direction: direction ?? defaults.direction, depth: depth ?? defaults.depth, ambiguous };
 }
 
 function walkControls(context, defaults, directions) {
@@ -52,7 +54,7 @@ export const VIEWS = {
     limit: 18,
     invites: true,
     prompt: ["Choose a symbol", "See what it touches and what touches it, then expand from there."],
-    question: ({ id }) => id && ["neighbours", { symbol: id }],
+    question: ({ id, route }) => id && ["neighbours", { symbol: id, route }],
     controls: (context) => [symbolChoice("Symbol", "id", context)],
   },
   chain: {
@@ -77,25 +79,34 @@ export const VIEWS = {
     limit: 100,
     tiers: true,
     prompt: ["Choose two symbols", "See the shortest way from one to the other."],
-    question: ({ id, to, ambiguous }) => id && to && ["path", { start: id, end: to, ambiguous }],
+    question: ({ id, route, to, ambiguous }) => id && to && ["path", { start: id, route, end: to, ambiguous }],
     controls: (context) => [
       symbolChoice("From", "id", context),
       symbolChoice("To", "to", context),
-      element("button", { onclick: () => adjust({ id: context.state.to, to: context.state.id }) }, "Swap"),
+      element("button", { onclick: () => adjust({ id: context.state.to, to: context.state.id, route: undefined }) }, "Swap"),
     ],
+  },
+  search: {
+    name: "Search",
+    hasNoTab: true,
+    prompt: ["Search", "Type a name, a route, a file or a project."],
+    question: (state) => state.text?.trim() && ["results", { text: state.text, limit: resultLimit(state), hide: state.hide.join(" ") }],
+    controls: ({ state }) => [textFilter("Name, route, file or project", "text", state.text)],
+    sheet: resultSheet,
   },
   routes: {
     name: "Routes",
     question: () => ["routes", {}],
     controls: ({ state }) => [textFilter("Filter by route, handler or project", "match", state.match)],
     sheet: routeTable,
+    figures: routeFigures,
   },
   changes: {
     name: "Changes",
     limit: 20,
     tiers: true,
     needsServer: true,
-    question: ({ depth }) => ["changes", { depth: depth ?? IMPACT.depth }],
+    question: ({ depth, ambiguous }) => ["changes", { depth: depth ?? IMPACT.depth, ambiguous }],
     controls: ({ state }) => [choice("Depth", "depth", state.depth ?? IMPACT.depth, DEPTHS)],
   },
   compare: {

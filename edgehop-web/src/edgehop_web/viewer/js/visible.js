@@ -12,6 +12,7 @@ export function filtersOf(state) {
   if (!state.ambiguous) hidden.add("trust:ambiguous");
   return {
     hidden,
+    isNarrowed: state.hide.length > 0,
     allowsCard: (card) => !(card.isTest && hidden.has("tests")) && !hidden.has(`language:${card.language}`),
     allowsLink: (link) => !hidden.has(`type:${link.type}`) && !hidden.has(`trust:${link.trust}`),
   };
@@ -19,9 +20,7 @@ export function filtersOf(state) {
 
 /** The cards and links to draw, and `available`: how many cards a greater limit would give. */
 export function visiblePart(scene, filters, limit) {
-  const subject = scene.roots.length === 1 ? scene.roots[0] : null;
-  const cards = new Map(scene.cards.filter((c) => c.id === subject || filters.allowsCard(c)).map((c) => [c.id, c]));
-  const links = scene.links.filter((l) => filters.allowsLink(l) && cards.has(l.source) && cards.has(l.target));
+  const { cards, links } = allowed(scene, filters);
   const steps = scene.flow.length ? rankedSteps(scene, cards, links, limit) : [...cards.keys()].map(alone);
   const available = new Set(steps.map((step) => step.lineage.at(-1))).size;
   const kept = take(steps, limit, available > limit ? Math.max(FEWEST_COLUMNS, limit / 4) : Infinity);
@@ -30,6 +29,20 @@ export function visiblePart(scene, filters, limit) {
     links: links.filter((link) => kept.has(link.source) && kept.has(link.target)),
     available,
   };
+}
+
+function allowed(scene, filters) {
+  const subject = scene.roots.length === 1 ? scene.roots[0] : null;
+  const cards = new Map(scene.cards.filter((c) => c.id === subject || filters.allowsCard(c)).map((c) => [c.id, c]));
+  return { cards, links: scene.links.filter((l) => filters.allowsLink(l) && cards.has(l.source) && cards.has(l.target)) };
+}
+
+/** The ids of all the cards that the filters leave joined to a root. */
+export function reachable(scene, filters) {
+  const { cards, links } = allowed(scene, filters);
+  if (!scene.flow.length) return new Set(cards.keys());
+  const roots = scene.roots.filter((id) => cards.has(id));
+  return new Set([...roots, ...scene.flow.flatMap((direction) => reach(roots, links, direction)).map((step) => step.lineage.at(-1))]);
 }
 
 const alone = (id) => ({ lineage: [id], direction: "out" });

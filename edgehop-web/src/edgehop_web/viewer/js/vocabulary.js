@@ -54,6 +54,8 @@ export function hueOf(tier = "") {
 export function glyphOf(card) {
   if (card.mark) return { added: "+", removed: "−", changed: "~" }[card.mark];
   if (card.kind === "Group") return "▪";
+  if (card.kind === "Route") return "/";
+  if (card.kind === "File") return "≡";
   if (card.kind === "Namespace") return "{}";
   if (card.isComponent) return "‹›";
   if (card.kind === "NamedType") return (card.flavor ?? "type")[0].toUpperCase();
