@@ -2,6 +2,7 @@
 
 import re
 
+from edgehop_cli.main import main
 from web.browsing import card, open_tab, side_list, visit
 
 
@@ -68,3 +69,9 @@ def test_an_edited_settings_file_is_named(page, address, edit_lending, expect):
     edit_lending("Api/appsettings.json", "{\n", "{ // a fortnight\n")
     expect(page.locator("#sheet")).to_contain_text("Api/appsettings.json has")
     expect(page.locator("#side .filename")).to_have_text("appsettings.json")
+
+
+def test_our_own_export_is_no_change(page, address, lending, edit_lending, expect):
+    assert main(["export", "--repo", str(lending), "--output", str(lending / "graph.html")]) == 0
+    visit(page, address, repo="lending", view="changes")
+    expect(page.locator("#sheet")).to_contain_text("No uncommitted change")

@@ -21,6 +21,7 @@ from edgehop.indexing.steps import Bound, Summarized, Task, blame
 from edgehop.indexing.versions import version_of, version_of_frameworks
 from edgehop.indexing.workers import Pool
 from edgehop.model import Problem
+from edgehop.sources.exports import OWN_EXPORT
 from edgehop.sources.ledger import Ledger, Observations
 from edgehop.sources.restored import Answer
 from edgehop.sources.tree import RecordingTree
@@ -81,7 +82,7 @@ class Extraction:
         for owner in self._cache.owners("parse_problem IS NOT NULL OR bind_problem IS NOT NULL"):
             reasons = dict.fromkeys(filter(None, (owner.parse_problem, owner.bind_problem)))
             found.add(Problem(owner.path, "; ".join(reasons), bool(owner.skipped)))
-        return tuple(sorted(found))
+        return tuple(sorted(problem for problem in found if problem.reason != OWN_EXPORT))
 
     def restored(self) -> dict[str, bool]:
         """The `Plan.restored` of all extractors."""

@@ -21,6 +21,7 @@ from edgehop.indexing.blobs import CacheDamagedError, from_blob, to_blob
 from edgehop.indexing.cache import Cache
 from edgehop.indexing.file_kinds import is_markup, kind_of, may_name_symbols
 from edgehop.model import Branch
+from edgehop.sources.exports import OWN_EXPORT
 from edgehop.sources.ledger import Ledger
 from edgehop.text import decode
 
@@ -159,7 +160,7 @@ class TextIndex:
     def never_opened(self) -> list[Holder]:
         """The source files whose text could not be had."""
         owners = self._cache.owners("skipped AND id NOT IN (SELECT owner FROM words)")
-        return [Holder(each.path, each.plugin, each.id) for each in owners]
+        return [Holder(each.path, each.plugin, each.id) for each in owners if each.parse_problem != OWN_EXPORT]
 
     def extractors_of(self, path: str) -> set[str]:
         return {name for (name,) in self._cache.db.execute("SELECT plugin FROM owners WHERE path = ?", (path,))}

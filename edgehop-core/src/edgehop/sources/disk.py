@@ -9,9 +9,10 @@ from pathlib import Path
 
 from edgehop import git
 from edgehop.errors import EdgeHopError
+from edgehop.sources.exports import HEAD_BYTES
 from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import GitIgnore
-from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, UnreadableError, git_ignores_case
+from edgehop.sources.source import Source, UnavailableError, UnreadableError, git_ignores_case, too_large
 from edgehop.text import MAX_FILE_BYTES, decode
 
 
@@ -82,9 +83,9 @@ class DiskSource(Source):
                 status = os.stat(path)
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("it is not a regular file")
-            if status.st_size > MAX_FILE_BYTES:
-                raise UnreadableError(TOO_LARGE)
             with open(path, "rb", buffering=0) as file:
+                if status.st_size > MAX_FILE_BYTES:
+                    raise too_large(file.read(HEAD_BYTES))
                 return file.readall()
         except ValueError as error:
             raise UnreadableError("its name is not valid UTF-8") from error

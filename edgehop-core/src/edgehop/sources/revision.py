@@ -10,7 +10,8 @@ from msgspec import json
 
 from edgehop import git
 from edgehop.errors import EdgeHopError
-from edgehop.sources.source import TOO_LARGE, Source, UnavailableError, UnreadableError, git_ignores_case
+from edgehop.sources.exports import HEAD_BYTES
+from edgehop.sources.source import Source, UnavailableError, UnreadableError, git_ignores_case, too_large
 from edgehop.text import MAX_FILE_BYTES
 
 STAGED = ":staged"  # no git branch can have this name
@@ -65,8 +66,9 @@ class RevisionSource(Source):
         if len(header) == 3:
             size = int(header[2])
             if size > MAX_FILE_BYTES:
+                head = reader.stdout.read(HEAD_BYTES)
                 git.stop(self._readers.pop(repository))
-                raise UnreadableError(TOO_LARGE)
+                raise too_large(head)
             if len(data := reader.stdout.read(size + 1)) > size:
                 return data[:size]
         git.stop(self._readers.pop(repository))

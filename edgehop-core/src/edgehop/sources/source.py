@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from edgehop import git
+from edgehop.sources.exports import OWN_EXPORT, is_export
 from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import IGNORE_FILE, Selection
 from edgehop.sources.stamps import stamp_of
@@ -21,6 +22,11 @@ class UnreadableError(Exception):
 
 class UnavailableError(UnreadableError):
     """The cause may pass while the file stays the same: another program's lock, say."""
+
+
+def too_large(head: bytes) -> UnreadableError:
+    """For a file of which only the start is read."""
+    return UnreadableError(OWN_EXPORT if is_export(head) else TOO_LARGE)
 
 
 class Source(ABC):
@@ -90,6 +96,8 @@ class Source(ABC):
         data = self.overlay[path] if path in self.overlay else self.read_full(self.full(path))
         if data is None:
             raise UnreadableError("it is deleted")
+        if is_export(data):
+            raise UnreadableError(OWN_EXPORT)
         if self.selection.is_minified(self.full(path), data):
             raise UnreadableError(f"it looks minified; to index it, add a '!' line for it to {IGNORE_FILE}")
         return data

@@ -10,6 +10,7 @@ from edgehop.errors import EdgeHopError
 from edgehop.extractor import Occurrence
 from edgehop.indexing.recipe import Recipe
 from edgehop.plugins import Plugins
+from edgehop.sources.exports import OWN_EXPORT
 from edgehop.sources.source import Source, UnreadableError
 from edgehop.store import Graph
 from edgehop.text import decode
@@ -53,6 +54,13 @@ class View:
             with suppress(UnreadableError, EdgeHopError):
                 return decode(self._source.read(source_doc))
         return None
+
+    def _is_export(self, path: str) -> bool:
+        try:
+            self._source.read(path)
+        except UnreadableError as error:
+            return str(error) == OWN_EXPORT
+        return False
 
     def blob_id(self, source_doc: str) -> str | None:
         """Git's name for a file's content, if the graph was made from git's objects. It spares reading the file."""

@@ -56,7 +56,10 @@ def report(reading: Reading, staged: bool, base: str | None, depth: int, limit: 
             if staged
             else reading
         )
-        _Report(before, after, compare(before, after, paths), answer, limit).fill(depth, ambiguous)
+        found = compare(before, after, paths)
+        sides = [each.view for each in (before, after) if each]
+        found.unread = [path for path in found.unread if not any(side._is_export(path) for side in sides)]
+        _Report(before, after, found, answer, limit).fill(depth, ambiguous)
         if after is not reading:
             answer.incomplete = after.stamp(Changes(None, [], [], [])).incomplete
     return answer
