@@ -124,12 +124,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("checkout", type=Path)
     parser.add_argument("--misses", action="store_true", help="list the sites that have no edge")
+    parser.add_argument("--under", default="", metavar="FOLDER", help="only the sites there, such as a client's")
     parser.add_argument("--openapi", type=Path, nargs="*", default=[], help="JSON files to hold the endpoints against")
     parser.add_argument("--sample", type=int, default=0, metavar="N", help="print N random edges beside their source")
     args = parser.parse_args()
     with Repository.locate(args.checkout).view(build=True) as view:
         nodes, edges = list(view.graph.all_nodes()), list(view.graph.all_edges(("HTTP_CALLS", "NAVIGATES")))
-    texts = dict(production_texts(args.checkout))
+    texts = {path: text for path, text in production_texts(args.checkout) if path.startswith(args.under)}
     report_sites(texts, edges, args.misses)
     report_endpoints(nodes, args.openapi)
     report_sample(texts, edges, args.sample)
