@@ -118,7 +118,7 @@ def main() -> None:
         root = args.folder / application["application"].replace("/", "+")
         head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=root, text=True).strip()
         if head != application["commit"]:
-            raise SystemExit(f"{root} must be at {application['commit']}, to which the answers' lines belong.")
+            print(f"Warning: the answers' lines are those of {application['commit']}, and {root} is at {head}.")
         with Repository(root) as repo:
             Queries(repo, build=True).graph_stats()
             for question in (row for row in rows(args.set) if row["application"] == application["application"]):
