@@ -3,15 +3,21 @@
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import edgehop
+from edgehop.frameworks.contract import address
 from edgehop_cli.main import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("edgehop-*/README.md"))]
+PAGES_ABOUT_THE_SHOP = [
+    "README.md",
+    *(f"docs/{name}.md" for name in ("queries", "interop", "messages", "injection", "rename")),
+]
 
 
 def blocks(page, language):
@@ -23,13 +29,58 @@ def shop(tmp_path):
     return shutil.copytree(ROOT / "examples/shop", tmp_path / "examples/shop")
 
 
-def test_the_readme_shows_real_answers(shop, monkeypatch, capsys):
+def table_rows(page):
+    lines = (ROOT / page).read_text("utf-8").splitlines()
+    return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines if line.startswith("|")]
+
+
+def one_line(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("page", PAGES_ABOUT_THE_SHOP)
+def test_a_page_shows_real_answers(page, shop, monkeypatch, capsys):
+    """A page may leave out the first and last lines of an answer, and wrap the rest."""
     monkeypatch.chdir(shop)
-    steps = re.findall(r"^\$ edgehop (.*)\n((?:[^$].*\n)*)", "".join(blocks("README.md", "console")), re.MULTILINE)
-    assert len(steps) >= 3
+    assert main(["index"]) == 0
+    steps = re.findall(r"^\$ edgehop (.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console")), re.MULTILINE)
+    assert steps
     for command, shown in steps:
         assert main(shlex.split(command)) == 0
-        assert " ".join(shown.split()) in " ".join(capsys.readouterr().out.split())
+        assert one_line(shown) in one_line(capsys.readouterr().out)
+
+
+def test_each_recipe_shows_what_it_says(shop, monkeypatch, capsys):
+    monkeypatch.chdir(shop)
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    for step in (("init", "-b", "main"), ("add", "."), (*identity, "commit", "-m", "Start")):
+        subprocess.run(["git", *step], check=True, capture_output=True)
+    order = shop / "Shop.Core/Order.cs"
+    order.write_text(order.read_text("utf-8").replace("0.9m", "0.8m"), "utf-8")
+    assert main(["index"]) == 0
+    capsys.readouterr()
+    recipes = [row for row in table_rows("docs/recipes.md") if row[0] not in ("Question", "---")]
+    assert recipes
+    for question, command, shown in recipes:
+        program, *words = shlex.split(command.strip("`"))
+        assert (program, main(words)) == ("edgehop", 0), question
+        assert shown.strip("`") in one_line(capsys.readouterr().out), question
+
+
+def test_the_table_of_frameworks_has_just_those_that_are_built_in():
+    listed = [name for row in table_rows("docs/libraries.md") for name in re.findall(r"`(\w+)`", row[-1])]
+    ours = {folder.name for folder in ROOT.glob("edgehop-*/src/*")}
+    offered = edgehop.Plugins.load().frameworks.values()
+    built_in = [each.name for each in offered if address(each).partition(".")[0] in ours]
+    assert sorted(listed) == sorted(built_in)
+
+
+def test_the_packages_that_have_a_shape_are_listed():
+    page = (ROOT / "docs/packages.md").read_text("utf-8").partition("## Without a restore")[2].partition("\n## ")[0]
+    spoken = {"CommunityToolkit.Mvvm": "MVVM Toolkit", "EntityFrameworkCore": "EF Core", "Google.Protobuf": "Protobuf"}
+    shapes = {file.stem for file in ROOT.glob("scripts/framework_table/shapes/*.cs")} - {"Usings"}
+    assert shapes
+    assert [name for name in shapes if spoken.get(name, name).lower() not in page.lower()] == []
 
 
 def test_the_readme_s_commands_work(shop, monkeypatch):
