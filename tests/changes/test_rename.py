@@ -316,15 +316,20 @@ def test_a_branch_that_is_not_checked_out_is_not_applied(project, tmp_path, monk
 
 
 def test_a_write_that_fails_halfway_changes_nothing(project, tmp_path, monkeypatch):
-    queries, replace = project(SIMPLE), os.replace
+    queries = project(SIMPLE)
     before = contents(tmp_path)
 
-    def locked(source, target):
-        if str(target).endswith("B.cs"):
-            raise PermissionError(13, "Permission denied", target)
-        replace(source, target)
+    def locked(call):
+        def refuse(*arguments, **options):
+            for path in map(str, arguments):
+                if path.endswith("B.cs"):
+                    raise PermissionError(13, "Permission denied", path)
+            return call(*arguments, **options)
 
-    monkeypatch.setattr(os, "replace", locked)
+        return refuse
+
+    for name in ("replace", "open"):
+        monkeypatch.setattr(os, name, locked(getattr(os, name)))
     with pytest.raises(EdgeHopError, match=r"Nothing was renamed.*B\.cs"):
         queries.rename("A.Run", "Start", apply=True)
     assert contents(tmp_path) == before
