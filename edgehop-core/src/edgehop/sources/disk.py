@@ -9,6 +9,7 @@ from pathlib import Path
 
 from edgehop import git
 from edgehop.errors import EdgeHopError
+from edgehop.files import long_path, real_path
 from edgehop.sources.exports import HEAD_BYTES
 from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import GitIgnore
@@ -73,12 +74,12 @@ class DiskSource(Source):
         return self._entered
 
     def read_full(self, full: str) -> bytes:
-        path = self._base + full
+        path = long_path(self._base + full)
         try:
             full.encode()
             status = os.lstat(path)
             if stat.S_ISLNK(status.st_mode):
-                if not Path(os.path.realpath(path)).is_relative_to(self._boundary):
+                if not real_path(path).is_relative_to(self._boundary):
                     raise UnreadableError("it is a link out of the repository")
                 status = os.stat(path)
             if not stat.S_ISREG(status.st_mode):
@@ -105,13 +106,22 @@ class DiskSource(Source):
                 except (OSError, ValueError):
                     return None
             found += f"{part}/"
-        return found[:-1] if os.path.isfile(self._base + found[:-1]) else None
+        return found[:-1] if os.path.isfile(long_path(self._base + found[:-1])) else None
 
     def has_entry(self, full: str) -> bool:
-        return os.path.lexists(self._base + full)
+        """In this very spelling, which most disks of Windows and macOS would not insist on."""
+        if not os.path.lexists(long_path(self._base + full)):
+            return False
+        folder, slash, name = full.rpartition("/")
+        is_above_root = f"{self.prefix}/".startswith(f"{full}/")
+        if is_above_root or not os.path.lexists(long_path(self._base + folder + slash + name.swapcase())):
+            return True
+        with suppress(OSError):
+            return name in self.names_in(folder + slash)
+        return True
 
     def names_in(self, folder: str) -> list[str]:
-        return os.listdir(self._base + folder)
+        return os.listdir(long_path(self._base + folder))
 
     def close(self) -> None:
         while self._listers:
@@ -140,7 +150,7 @@ class DiskSource(Source):
             folder, rules = pending.pop()
             self._entered.add(folder)
             try:
-                with os.scandir(self._base + folder) as scan:
+                with os.scandir(long_path(self._base + folder)) as scan:
                     entries = {
                         entry.name: entry.is_dir(follow_symlinks=False) and not _is_junction(entry) for entry in scan
                     }
@@ -196,7 +206,7 @@ def _ask_git(top: Path, folder: str, lister: "subprocess.Popen[bytes] | None" = 
 def _is_gone(path: Path) -> bool:
     """Git also calls a file deleted when its folder may not be entered, but that one is to be reported."""
     try:
-        path.lstat()
+        os.lstat(long_path(path))
     except OSError as error:
         return not isinstance(error, PermissionError)
     return False

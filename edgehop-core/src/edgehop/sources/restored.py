@@ -15,7 +15,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from edgehop.errors import EdgeHopError
-from edgehop.files import write_atomically
+from edgehop.files import long_path, real_path, write_atomically
 from edgehop.restored import MAX_RESTORED_BYTES, RestoredFiles
 from edgehop.sources.stamps import stamp_of
 
@@ -53,14 +53,14 @@ class RestoredDisk(NamedTuple):
     def real_path(self, path: str) -> str | None:
         if not os.path.exists(self.full(path)):
             return None
-        real, root = Path(os.path.realpath(self.full(path))), os.path.realpath(self.root)
+        real, root = real_path(self.full(path)), real_path(self.root)
         return (real.relative_to(root) if real.is_relative_to(root) else real).as_posix()
 
     def full(self, path: str) -> str:
         """Empty, which names no file, for a network share: indexing uses no network."""
         if not self.root or path.replace("\\", "/").startswith("//"):
             return ""
-        return os.path.join(self.root, path)
+        return long_path(os.path.join(self.root, path))
 
 
 class Answer(Struct, frozen=True, gc=False, array_like=True):
