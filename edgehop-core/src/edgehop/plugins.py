@@ -10,6 +10,7 @@ import pluggy
 
 from edgehop import hookspecs
 from edgehop.edge_types import ROLES, EdgeType, declared
+from edgehop.entry_points import entry_points
 from edgehop.errors import EdgeHopError, PluginError
 from edgehop.extractor import Extractor
 from edgehop.frameworks.contract import Framework, LazyFramework, Offered, address
@@ -44,21 +45,23 @@ class Plugins:
         self.query_engines: dict[str, QueryEngine] = {}
         self.loaded: list[Loaded] = []
         self.failures: dict[str, str] = {}
+        # It holds one plugin at a time, so that a fault in any hook is known to be that plugin's.
+        manager = _new_manager()
         for name in sorted(plugins):
             try:
-                self._register(name, plugins[name])
+                self._register(manager, name, plugins[name])
+                manager.unregister(name=name)
             except Exception as error:
                 self.failures[name] = describe(error)
+                manager = _new_manager()
         self._refuse_shadowed_queries()
 
     @staticmethod
     @cache
     def load() -> "Plugins":
         """The installed plugins."""
-        from importlib_metadata import entry_points
-
         modules, failures = {}, {}
-        for point in entry_points(group=GROUP):
+        for point in entry_points(GROUP):
             try:
                 if point.name in modules:
                     raise PluginError(f"{point.value} takes the name of another plugin")
@@ -83,7 +86,8 @@ class Plugins:
 
     def frameworks_of(self, extractor: Extractor) -> list[Offered]:
         hosted = set(extractor.framework_languages)
-        return [each for _, each in sorted(self.frameworks.items()) if hosted.intersection(names_in(each.language))]
+        offered = (self.frameworks[name] for name in sorted(self.frameworks)) if hosted else ()
+        return [each for each in offered if not hosted.isdisjoint(names_in(each.language))]
 
     def require_all(self) -> None:
         """Indexing without a plugin would prune its language from the graph."""
@@ -127,13 +131,10 @@ class Plugins:
                 if f"query {name}" in plugin.provides:
                     self.failures[plugin.name] = f"its query '{name}' takes the name of a command"
 
-    def _register(self, name: str, plugin: object) -> None:
+    def _register(self, manager: pluggy.PluginManager, name: str, plugin: object) -> None:
         version = getattr(plugin, "EDGEHOP_API", API_VERSION)
         if version != API_VERSION:
             raise PluginError(f"it was written for plugin API {version}, and this is {API_VERSION}")
-        # A manager of its own, so that a fault in any hook is known to be this plugin's.
-        manager = pluggy.PluginManager(GROUP)
-        manager.add_hookspecs(hookspecs)
         manager.register(plugin, name)
         manager.check_pending()
         hook = manager.hook
@@ -165,6 +166,12 @@ class Plugins:
             known.update(offered)
         provides = tuple(f"{role} {key}" for role, _, offered in offers for key in offered)
         self.loaded.append(Loaded(name, getattr(plugin, "__name__", type(plugin).__name__), provides))
+
+
+def _new_manager() -> pluggy.PluginManager:
+    manager = pluggy.PluginManager(GROUP)
+    manager.add_hookspecs(hookspecs)
+    return manager
 
 
 def listed_extractors() -> set[str]:

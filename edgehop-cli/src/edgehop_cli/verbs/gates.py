@@ -1,10 +1,14 @@
 """For CI: the answers that can fail a job, and their text as Markdown for a pull request."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from edgehop.queries import Changes, Cycles, Unused
+if TYPE_CHECKING:  # each would import its query
+    from edgehop.queries import Changes, Cycles, Unused
+
 
 FAILED: Final = 3  # the exit code, which no error has
 _RISKS: Final = ("low", "medium", "high")

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.machinery import PathFinder
 from zlib import crc32
@@ -34,16 +35,19 @@ def _package_stamp(name: str) -> str:
     spec = getattr(sys.modules.get(name), "__spec__", None) or PathFinder.find_spec(name)
     if spec is None or not spec.origin or not os.path.exists(spec.origin):
         return name
-    paths = [spec.origin]
-    for location in spec.submodule_search_locations or ():
-        for folder, folders, files in os.walk(location):
-            folders[:] = [each for each in folders if each != "__pycache__"]
-            paths += [os.path.join(folder, file) for file in files]
     stamps = []
-    for path in sorted(paths):
-        try:
-            status = os.stat(path)
-        except OSError:
-            continue
-        stamps.append((status.st_size, status.st_mtime_ns))
-    return f"{crc32(repr(stamps).encode()):08x}"
+    folders = list(spec.submodule_search_locations or ())
+    if not folders:
+        stamps.append(_file_stamp(os.stat(spec.origin)))
+    for folder in folders:
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_file():
+                    stamps.append(_file_stamp(entry.stat()))
+                elif entry.name != "__pycache__" and entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+    return f"{crc32(repr(sorted(stamps)).encode()):08x}"
+
+
+def _file_stamp(status: os.stat_result) -> tuple[int, int]:
+    return status.st_size, status.st_mtime_ns

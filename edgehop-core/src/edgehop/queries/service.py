@@ -2,46 +2,24 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
+from edgehop import queries
 from edgehop.errors import EdgeHopError, NotIndexedError
 from edgehop.hookspecs import Query
 from edgehop.plugins import Plugins
-from edgehop.queries import (
-    added,
-    architecture,
-    callers,
-    changes,
-    context,
-    cycles,
-    flows,
-    impact,
-    packages,
-    paths,
-    raw,
-    relationships,
-    renaming,
-    routes,
-    search,
-    stats,
-    subgraph,
-    symbols,
-    unused,
-)
 from edgehop.queries.answers import Answer
 from edgehop.queries.arguments import Argument, Cursor, Limit, arguments_of, checked
-from edgehop.queries.differences import Diff, Revision, compare
 from edgehop.queries.engine.reading import Reading
-from edgehop.queries.facade import QueryContext
-from edgehop.queries.registry import Repositories, known
 from edgehop.sources.revision import STAGED
 
 if TYPE_CHECKING:
     from edgehop import Repository, View
 
+T = TypeVar("T")
 P = ParamSpec("P")
 A = TypeVar("A", bound=Answer)
 
@@ -51,11 +29,27 @@ _OF_GRAPH_AND_FILES = frozenset(
 )
 
 
-def _query(job: Callable[Concatenate[Reading, P], A]) -> Callable[Concatenate[Queries, P], A]:
+class _Deferred:
+    """Stands between a method and its job, which is imported only once it is run or its signature is asked for."""
+
+    def __init__(self, method: Callable[..., Answer], load: Callable[[], Callable[..., Answer]]) -> None:
+        self._method, self._load = method, load
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Answer:
+        return self.__wrapped__(*args, **kwargs)
+
+    @property
+    def __wrapped__(self) -> Callable[..., Answer]:
+        job = self._load()
+        self._method.__doc__ = job.__doc__
+        return job
+
+
+def _query(load: Callable[[], Callable[Concatenate[Reading, P], A]]) -> Callable[Concatenate[Queries, P], A]:
     """A method that checks its arguments, runs the job on the service's branch, and stamps the answer."""
 
-    @wraps(job)
     def method(self: Queries, /, *args: P.args, **kwargs: P.kwargs) -> A:
+        job = load()
         names = [argument.name for argument in arguments_of(job)][: len(args)]
         values = checked(job, dict(zip(names, args, strict=True)) | kwargs)
         run: Callable[..., A] = job
@@ -64,9 +58,18 @@ def _query(job: Callable[Concatenate[Reading, P], A]) -> Callable[Concatenate[Qu
                 return reading.answer_once((job, *values.items()), lambda: run(reading, **values))
             return reading.stamp(run(reading, **values))
 
+    vars(method)["__wrapped__"] = _Deferred(method, load)
     return method
 
 
+def _with_named_methods(service: type[T]) -> type[T]:
+    for name, method in vars(service).items():
+        if inspect.isfunction(method):
+            method.__name__, method.__qualname__ = name, f"{service.__name__}.{name}"
+    return service
+
+
+@_with_named_methods
 class Queries:
     """Answers questions about one branch of a repository, by default the current one. Cheap to make.
 
@@ -85,45 +88,51 @@ class Queries:
         self.repo, self.branch = repo, branch
         self._refresh, self._build, self._progress = refresh, build, progress
 
-    find_symbol = _query(symbols.find_symbol)
-    get_callers = _query(callers.get_callers)
-    get_relationships = _query(relationships.get_relationships)
-    get_path = _query(paths.get_path)
-    graph_stats = _query(stats.graph_stats)
-    routes = _query(routes.routes)
-    packages = _query(packages.packages)
-    context = _query(context.context)
-    impact = _query(impact.impact)
-    detect_changes = _query(changes.detect_changes)
-    rename = _query(renaming.rename)
-    query = _query(search.query)
-    overview = _query(architecture.overview)
-    communities = _query(architecture.communities)
-    community = _query(architecture.community)
-    flows = _query(flows.flows)
-    subgraph = _query(subgraph.subgraph)
-    unused = _query(unused.unused)
-    cycles = _query(cycles.cycles)
-    sql = _query(raw.sql)
-    cypher = _query(raw.cypher)
+    find_symbol = _query(lambda: queries.symbols.find_symbol)
+    get_callers = _query(lambda: queries.callers.get_callers)
+    get_relationships = _query(lambda: queries.relationships.get_relationships)
+    get_path = _query(lambda: queries.paths.get_path)
+    graph_stats = _query(lambda: queries.stats.graph_stats)
+    routes = _query(lambda: queries.routes.routes)
+    packages = _query(lambda: queries.packages.packages)
+    context = _query(lambda: queries.context.context)
+    impact = _query(lambda: queries.impact.impact)
+    detect_changes = _query(lambda: queries.changes.detect_changes)
+    rename = _query(lambda: queries.renaming.rename)
+    query = _query(lambda: queries.search.query)
+    overview = _query(lambda: queries.architecture.overview)
+    communities = _query(lambda: queries.architecture.communities)
+    community = _query(lambda: queries.architecture.community)
+    flows = _query(lambda: queries.flows.flows)
+    subgraph = _query(lambda: queries.subgraph.subgraph)
+    unused = _query(lambda: queries.unused.unused)
+    cycles = _query(lambda: queries.cycles.cycles)
+    sql = _query(lambda: queries.raw.sql)
+    cypher = _query(lambda: queries.raw.cypher)
 
-    def diff(self, base: Revision, head: Revision, limit: Limit = 200, cursor: Cursor = None) -> Diff:
+    def diff(
+        self,
+        base: queries.differences.Revision,
+        head: queries.differences.Revision,
+        limit: Limit = 200,
+        cursor: Cursor = None,
+    ) -> queries.Diff:
         """The symbols, routes and edges that were added, removed or edited between two git revisions."""
         with ExitStack() as stack:
             readings = {}
             for name in dict.fromkeys((base, head)):
                 readings[name] = Reading(self.repo, self._enter_revision(stack, name))
-            return readings[head].stamp(compare(readings[base], readings[head], limit, cursor))
+            return readings[head].stamp(queries.differences.compare(readings[base], readings[head], limit, cursor))
 
-    def list_repos(self) -> Repositories:
+    def list_repos(self) -> queries.Repositories:
         """The indexed repositories. Every tool takes `repo`: one of these names, or any path inside one."""
-        return known(self.repo)
+        return queries.registry.known(self.repo)
 
     @contextmanager
-    def open(self) -> Iterator[QueryContext]:
+    def open(self) -> Iterator[queries.QueryContext]:
         """The graph at one moment, for several questions or one of your own."""
         with self.reading() as reading:
-            yield QueryContext(reading, _ask_within)
+            yield queries.QueryContext(reading, _ask_within)
 
     @contextmanager
     def reading(self) -> Iterator[Reading]:
@@ -134,6 +143,8 @@ class Queries:
     def ask(self, name: str, arguments: Mapping[str, Any], *, allow_writes: bool = False) -> Answer:
         """Run a query by name, with arguments as JSON or a URL gives them."""
         if query := _added(name, self.repo.plugins):
+            from edgehop.queries import added
+
             values = _permitted(added.function_of(query), arguments, allow_writes)
             with self.open() as opened:
                 return opened.stamp(added.run(query, opened, values))
@@ -144,10 +155,12 @@ class Queries:
     def describe(cls, name: str, plugins: Plugins | None = None) -> tuple[str, tuple[Argument, ...]]:
         """A query's description and arguments. It may be one that the plugins add, by default the installed ones."""
         if query := _added(name, plugins or Plugins.load()):
+            from edgehop.queries import added
+
             function = added.function_of(query)
             return " ".join((function.__doc__ or query.summary).split()), arguments_of(function)
         method = cls._method(name)
-        return " ".join((method.__doc__ or "").split()), arguments_of(method)
+        return " ".join((inspect.unwrap(method).__doc__ or "").split()), arguments_of(method)
 
     def _view(self, branch: str | None) -> AbstractContextManager[View]:
         return self.repo.view(branch, refresh=self._refresh, build=self._build, progress=self._progress)
@@ -182,10 +195,13 @@ def _permitted(query: Callable[..., Answer], arguments: Mapping[str, Any], allow
     return values
 
 
-def _ask_within(context: QueryContext, name: str, arguments: Mapping[str, Any]) -> Answer:
+def _ask_within(context: queries.QueryContext, name: str, arguments: Mapping[str, Any]) -> Answer:
     if query := _added(name, context.repo.plugins):
+        from edgehop.queries import added
+
         return added.run(query, context, _permitted(added.function_of(query), arguments, allow_writes=False))
-    job: Callable[..., Answer] | None = getattr(Queries._method(name), "__wrapped__", None)
-    if job is None:
+    method = Queries._method(name)
+    job: Callable[..., Answer] = inspect.unwrap(method)
+    if job is method:
         raise EdgeHopError(f"The query '{name}' is not about one graph; ask it through Queries.")
     return job(context._reading, **_permitted(job, arguments, allow_writes=False))

@@ -1,8 +1,13 @@
 """The pieces that every answer's text is made of."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from __future__ import annotations
 
-from edgehop.queries import Flow, Hit, Lead, Reached, Risk, Site, UnboundSite
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # each would import its query
+    from edgehop.queries import Flow, Hit, Lead, Reached, Risk, Site, UnboundSite
+
 
 _SHOWN_LINES = 5
 _SHOWN_ROUTES = 4

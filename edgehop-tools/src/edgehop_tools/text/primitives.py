@@ -1,9 +1,11 @@
 """The text of the five graph queries."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from edgehop.queries import Callers, Hit, Path, Relationship, Relationships, Stats, Symbols
 from edgehop_tools.terminal import table
 from edgehop_tools.text.parts import (
     code,
@@ -20,6 +22,9 @@ from edgehop_tools.text.parts import (
     symbol,
     unbound,
 )
+
+if TYPE_CHECKING:  # each would import its query
+    from edgehop.queries import Callers, Hit, Path, Relationship, Relationships, Stats, Symbols
 
 
 def symbols(answer: Symbols) -> Iterator[str]:
