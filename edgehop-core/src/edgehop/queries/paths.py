@@ -91,7 +91,10 @@ class _Search:
         inside = self._source_members
         if self._target.id in inside:
             return [], Walk(exhausted=True)
-        found = self._walk([self._source.id, *inside], running_types(self._reading), ambiguous)
+        running = running_types(self._reading)
+        if self._target.language in ("sql", "config"):  # code reaches these through what maps to them
+            running |= self._reading.roles.both_ways
+        found = self._walk([self._source.id, *inside], running, ambiguous)
         ends = [self._arrival(found), *(step for step in found.steps.values() if step.id in self._target_members)]
         for end in filter(None, ends):
             first, *rest = end.trail()

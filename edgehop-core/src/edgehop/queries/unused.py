@@ -16,6 +16,7 @@ from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES
 from edgehop.queries.impact import with_members
 from edgehop.queries.leads import find_leads
+from edgehop.queries.leads.payloads import payload_leads
 from edgehop.queries.leads.ways_in import marking, way_in
 
 _NOT_CODE: Final = ("sql", "config", "markdown", "prisma")  # others use these too, whom no repository shows
@@ -42,7 +43,7 @@ def unused(
     in_use = graph.reached_from(node.id for node in graph.nodes.values() if graph.is_way_in(node))
     tested = graph.reached_from(node.id for node in graph.nodes.values() if graph.is_of_tests(node)) - in_use
     dead = graph.nodes.keys() - in_use - tested
-    leads = reading.cached("leads of the unused", lambda: _leads(reading, graph, dead))
+    leads = dict(reading.cached("leads of the unused", lambda: _leads(reading, graph, dead)))
 
     def listed(ids: set[str]) -> list[Node]:
         """A type stands for its members."""
@@ -52,11 +53,15 @@ def unused(
         nodes = [node for node in nodes if node.kind != "Namespace" and not graph.is_of_tests(node)]
         return sorted(nodes, key=lambda node: (node.source_doc or "", node.line or 0, node.id))
 
-    gone = listed(dead)
+    # What only tests name may still be sent to code that names it in a type of its own.
+    for node in listed(tested):
+        if lead := next(payload_leads(reading, [node]), None):
+            leads[node.id] = lead
+    gone = listed(dead | (tested & leads.keys()))
     lists = {
         "certain": [node for node in gone if node.id not in leads],
         "withLeads": [node for node in gone if node.id in leads],
-        "onlyTests": listed(tested),
+        "onlyTests": listed(tested - leads.keys()),
     }
     return Unused(
         reading.hits(lists["certain"][:limit]),

@@ -9,6 +9,7 @@ from edgehop.model import Node
 from edgehop.queries.answers import Assessed, Lead
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import Step, walk
+from edgehop.queries.leads.payloads import payload_leads
 from edgehop.queries.leads.reach import Reach
 from edgehop.queries.leads.text import named_in_text
 from edgehop.queries.leads.unbound import note_unbound_towards, unbound_leads, unfollowed
@@ -48,7 +49,8 @@ def find_leads(
         return node.id in asked and (thorough or not users_of(reading, node))
 
     leads = [
-        *unbound_leads(reading, reach, nodes, takes_weak_signs),
+        *payload_leads(reading, outermost),
+        *unbound_leads(reading, reach, [*nodes, *_mapped_code(reading, nodes)], takes_weak_signs),
         *_ambiguous(reading, {step.id: step for step in (*direct.ambiguous.values(), *ambiguous)}.values()),
         *ways_in(reading, nodes),
         *named_in_text(reading, reach, nodes, outermost, takes_weak_signs),
@@ -77,6 +79,12 @@ def assess(reading: Reading, answer: Assessed, leads: Sequence[Lead]) -> None:
     for lead in {lead.kind: lead for lead in reversed(answer.leads)}.values():
         if lead.kind not in ("unbound", "ambiguous"):
             reading.note(lead.reason)
+
+
+def _mapped_code(reading: Reading, nodes: Sequence[Node]) -> list[Node]:
+    """The users of an entity's property count as those of its column, and so do the uses that could not be bound."""
+    ids = [node.id for node in nodes if node.language in ("sql", "config")]
+    return list(reading.nodes(walk(reading, ids, "in", reading.roles.both_ways, 1).steps).values())
 
 
 def _ambiguous(reading: Reading, steps: Iterable[Step]) -> Iterator[Lead]:

@@ -71,7 +71,8 @@ def rename(
     sources = files.Sources(reading)
     planned = planning.plan(reading, sources, node, new_name)
     matches = mentions.text_matches(reading, sources, planned)
-    leads = cautions.leads(reading, sources, planned)
+    findings = conflicts.find(reading, sources, planned)
+    leads = [*findings.leads, *cautions.leads(reading, sources, planned)]
     subject, *related = reading.hits(planned.nodes.values())
     answer = Renaming(
         new_name,
@@ -84,7 +85,7 @@ def rename(
         total_text_matches=len(matches),
         related=related,
         moves=planned.moves,
-        conflicts=conflicts.find(reading, sources, planned),
+        conflicts=findings.conflicts,
         text_matches=matches[:_MAX_TEXT_MATCHES],
     )
     assess(reading, answer, leads)

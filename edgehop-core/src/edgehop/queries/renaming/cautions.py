@@ -9,6 +9,7 @@ from edgehop.queries.answers import Lead
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import walk
 from edgehop.queries.leads import find_leads
+from edgehop.queries.leads.payloads import has_fixed_name, payload_leads
 from edgehop.queries.renaming import duck_typing
 from edgehop.queries.renaming.files import Sources
 from edgehop.queries.renaming.planning import Plan
@@ -30,6 +31,7 @@ def leads(reading: Reading, sources: Sources, plan: Plan) -> list[Lead]:
     for lead in by_name:
         reading.note(lead.reason)
     return [
+        *_counterparts(reading, plan),
         *by_name,
         *_untyped_keys(reading, sources, plan),
         *duck_typing.leads(reading, plan),
@@ -39,6 +41,13 @@ def leads(reading: Reading, sources: Sources, plan: Plan) -> list[Lead]:
             for path, encoding in sources.guessed_encodings(plan.edits).items()
         ),
     ]
+
+
+def _counterparts(reading: Reading, plan: Plan) -> list[Lead]:
+    """One lead for each, though a property and that of its interface have the same."""
+    nodes = [node for node in plan.nodes.values() if not has_fixed_name(node)]
+    found = {(lead.source_doc, lead.line): lead for lead in reversed(list(payload_leads(reading, nodes)))}
+    return list(reversed(found.values()))
 
 
 def _keeps_old_name(sources: Sources, plan: Plan, lead: Lead) -> bool:
@@ -61,7 +70,7 @@ def _untyped_keys(reading: Reading, sources: Sources, plan: Plan) -> Iterator[Le
         return
     near = walk(reading, shapes, "in", reading.roles.dependencies, 2).steps.values()
     paths = {step.edge.source_doc or "" for step in near if step.edge} | {edit.source_doc for edit in plan.edits}
-    key = re.compile(rf"(?:^|[{{,])\s*({re.escape(plan.old)})\s*:")
+    key = re.compile(rf"(?:^|[{{,])\s*({re.escape(plan.old)})\s*:(?!\s*(?:string|number|boolean)\b)")  # not a parameter
     known = plan.bound | {(edit.source_doc, edit.line, edit.column) for edit in plan.edits}
     for path in sorted(paths):
         for number, line in enumerate(sources.lines(path), 1):

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from edgehop.indexing.rehearsal import Scene
 from edgehop.model import Node
+from edgehop.queries.answers import Lead
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.renaming.planning import Plan
 from edgehop.spelling import split_suffix
@@ -40,14 +41,42 @@ class _Meaning(NamedTuple):
     detail: str = ""
 
 
+class Findings(NamedTuple):
+    conflicts: list[str]
+    leads: list[Lead]  # what would change outside the code, and is the user's to allow
+
+
 _ORDER = ("name", "node", "edge", "unbound")
+_IMPLIED = _Symbol("", 0, "", "", "")
 
 
-def differences(reading: Reading, plan: Plan, contents: Mapping[str, bytes | None]) -> Iterator[str]:
+def rehearse(reading: Reading, plan: Plan, contents: Mapping[str, bytes | None]) -> Findings:
     """`contents` are the files as the rename would leave them."""
     names = {word for edit in plan.edits for word in (edit.old, *re.findall(r"[\w$#]+", edit.new)) if word}
     names |= {plan.old, *plan.new_names.values()}
     before, after = reading.view.rehearse(contents, sorted(names))
+    return Findings(list(_differences(reading, plan, names, before, after)), _migrations(reading, before, after))
+
+
+def _is_implied(node: Node) -> bool:
+    """A table or column that no file declares: an ORM names it after the code, so a rename takes it along."""
+    return node.language == "sql" and not node.source_doc
+
+
+def _migrations(reading: Reading, before: Scene, after: Scene) -> list[Lead]:
+    kept = {node.id for node in after.rows.nodes}
+    lost = {node.id: node for node in before.rows.nodes if _is_implied(node) and node.id not in kept}
+    tables = [node for node in lost.values() if node.kind == "NamedType"]
+    leads = []
+    for node in tables or lost.values():
+        mapping = reading.snapshot.edges([node.id], "in", reading.roles.both_ways)[node.id]
+        code = reading.snapshot.node(mapping[0].source) if mapping else node
+        reason = f"The {node.flavor} {reading.ref(node)} is named after the code: add a migration, or map the old name."
+        leads.append(Lead("framework", reason, code.source_doc, code.line))
+    return leads
+
+
+def _differences(reading: Reading, plan: Plan, names: set[str], before: Scene, after: Scene) -> Iterator[str]:
     moved = {move.source: move.target for move in plan.moves}
     known = {(moved.get(problem.path, problem.path)) for problem in before.problems}
     for problem in after.problems:
@@ -63,7 +92,13 @@ def differences(reading: Reading, plan: Plan, contents: Mapping[str, bytes | Non
         if (meaning.path, meaning.line) not in told:
             told.add((meaning.path, meaning.line))
             node = old.nodes.get(meaning.subject) or new.nodes.get(meaning.subject)
-            yield _explain(meaning, reading.ref(node) if node else str(meaning.subject), is_lost)
+            yield _explain(meaning, _subject(reading, node, meaning), is_lost)
+
+
+def _subject(reading: Reading, node: Node | None, meaning: _Meaning) -> str:
+    if node:
+        return reading.ref(node)
+    return "a table or column" if meaning.subject == _IMPLIED else str(meaning.subject)
 
 
 def _explain(meaning: _Meaning, subject: str, is_lost: bool) -> str:
@@ -94,13 +129,14 @@ class _Reader:
         nodes |= reading.nodes(wanted - nodes.keys())  # beyond the edits' reach, so the same on both sides
         self._symbols = {id_: self._symbol(node) for id_, node in nodes.items()}
         self.nodes: dict[_Symbol | str, Node] = {self._symbols[id_]: node for id_, node in nodes.items()}
+        self.nodes.pop(_IMPLIED, None)
 
     def meanings(self) -> Counter[_Meaning]:
         rows, symbols = self._scene.rows, self._symbols
         found: Counter[_Meaning] = Counter()
         for path, id_, line, _ in {(path, id_, at.line, at.column) for path, id_, at in self._scene.occurrences}:
             found[_Meaning("name", self._path(path), line, symbols.get(id_, id_))] += 1
-        for node in rows.nodes:
+        for node in (each for each in rows.nodes if not _is_implied(each)):
             symbol = symbols[node.id]
             found[_Meaning("node", symbol.path, symbol.line, symbol, f"{node.flavor} {node.is_test}")] += 1
         for edge in rows.edges:
@@ -117,6 +153,8 @@ class _Reader:
         return found
 
     def _symbol(self, node: Node) -> _Symbol:
+        if _is_implied(node):
+            return _IMPLIED
         name = node.simple_name
         if self._blank.search(name):  # not so for a finalizer, which is `Finalize` whatever its type is called
             name = self._new_names.get(node.id, name)

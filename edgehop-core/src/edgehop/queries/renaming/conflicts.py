@@ -7,7 +7,6 @@ not, such as two members of one name.
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Final
 
 from edgehop.model import Node
@@ -26,7 +25,7 @@ _NAMING_GENERATOR: Final = re.compile(r"[\[,]\s*(ObservableProperty|RelayCommand
 _MAX_LISTED: Final = 10
 
 
-def find(reading: Reading, sources: Sources, plan: Plan) -> list[str]:
+def find(reading: Reading, sources: Sources, plan: Plan) -> check.Findings:
     subject = next(iter(plan.nodes.values()))
     found = [
         *words.objections(subject, plan.new, is_always_qualified=_is_always_qualified(reading, subject)),
@@ -38,9 +37,10 @@ def find(reading: Reading, sources: Sources, plan: Plan) -> list[str]:
         *_captures(reading, sources, plan),
         *(f"{move.target} exists already." for move in plan.moves if sources.is_taken(move)),
     ]
+    findings = check.Findings(found, [])
     if not found:
-        found += islice(check.differences(reading, plan, sources.contents_after(plan.edits, plan.moves)), _MAX_LISTED)
-    return list(dict.fromkeys(found))[:_MAX_LISTED]
+        findings = check.rehearse(reading, plan, sources.contents_after(plan.edits, plan.moves))
+    return findings._replace(conflicts=list(dict.fromkeys(findings.conflicts))[:_MAX_LISTED])
 
 
 def _namesakes(reading: Reading, plan: Plan) -> Iterator[str]:

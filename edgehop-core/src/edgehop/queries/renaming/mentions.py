@@ -13,7 +13,7 @@ _SHOWN_AROUND = 50
 
 
 def text_matches(reading: Reading, sources: Sources, plan: Plan) -> list[TextMatch]:
-    """Unbound calls first."""
+    """Unbound calls first, and generated files last."""
     known = plan.bound | {(edit.source_doc, edit.line, edit.column) for edit in plan.edits}
     unbound = {(row.source_doc, line) for row in reading.graph.unbound(names=[plan.old]) for line in row.lines}
     word = re.compile(rf"(?<![\w$]){re.escape(plan.old)}(?![\w$])")
@@ -29,7 +29,7 @@ def text_matches(reading: Reading, sources: Sources, plan: Plan) -> list[TextMat
                     matches.append(TextMatch(path, number, match.start() + 1, text, is_call))
     if calls := sum(match.unbound for match in matches):
         reading.note(f"{plural(calls, 'unbound call')} named `{plan.old}` may mean this symbol; check by hand.")
-    return sorted(matches, key=lambda match: not match.unbound)
+    return sorted(matches, key=lambda match: (not match.unbound, bool(reading.origins.of(match.source_doc))))
 
 
 def _other_files(reading: Reading, name: str) -> set[str]:
