@@ -58,9 +58,9 @@ def run(folder: Path, *args: str) -> bytes:
     return finish(start(folder, *args), args[0])
 
 
-def finish(process: "subprocess.Popen[bytes]", verb: str) -> bytes:
+def finish(process: "subprocess.Popen[bytes]", verb: str, input: bytes | None = None) -> bytes:
     """The output of a git that was started earlier."""
-    output, errors = process.communicate()
+    output, errors = process.communicate(input)
     if process.returncode:
         cause = _cause(errors.decode("utf-8", "replace"))
         raise EdgeHopError(f"git {verb} failed: {cause or f'exit code {process.returncode}'}")

@@ -48,6 +48,7 @@ TOOLS: Final = (
     Tool("flows", "List what runs from each entry point", "graph_jobs:flows", mcp=False),
     Tool("subgraph", "List the symbols around one, and the edges to them", "subgraph:subgraph", mcp=False),
     Tool("diff", "Compare two branches, tags or commits", "history:diff", of_branch=False),
+    Tool("history", "List the commits that changed a symbol", "history:history"),
     Tool("list_repos", "List the indexed repositories", "graph_jobs:repositories", of_branch=False),
     Tool("sql", "Run read-only SQL on the SQLite store", "graph_jobs:rows", store_language="sql"),
     Tool("cypher", "Run read-only Cypher", "graph_jobs:rows", store_language="cypher"),

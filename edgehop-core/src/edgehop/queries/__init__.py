@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from edgehop.queries.differences import Diff
     from edgehop.queries.facade import QueryContext
     from edgehop.queries.flows import Flow, Flows
+    from edgehop.queries.history import Companion, History, SymbolCommit
     from edgehop.queries.impact import Impact, Risk
     from edgehop.queries.packages import Packages
     from edgehop.queries.paths import Path
@@ -44,6 +45,7 @@ _LAZY = {
     "differences": ("Diff",),
     "facade": ("QueryContext",),
     "flows": ("Flow", "Flows"),
+    "history": ("Companion", "History", "SymbolCommit"),
     "impact": ("Impact", "Risk"),
     "packages": ("Packages",),
     "paths": ("Path",),
@@ -84,6 +86,7 @@ __all__ = [
     "CommunityDetail",
     "CommunityLink",
     "CommunitySummary",
+    "Companion",
     "Component",
     "Context",
     "Cursor",
@@ -96,6 +99,7 @@ __all__ = [
     "Doubtful",
     "Flow",
     "Flows",
+    "History",
     "Hit",
     "Impact",
     "Lead",
@@ -118,6 +122,7 @@ __all__ = [
     "Site",
     "Stats",
     "Subgraph",
+    "SymbolCommit",
     "SymbolName",
     "Symbols",
     "System",

@@ -107,6 +107,7 @@ class Queries:
     subgraph = _query(lambda: queries.subgraph.subgraph)
     unused = _query(lambda: queries.unused.unused)
     cycles = _query(lambda: queries.cycles.cycles)
+    history = _query(lambda: queries.history.history)
     sql = _query(lambda: queries.raw.sql)
     cypher = _query(lambda: queries.raw.cypher)
 

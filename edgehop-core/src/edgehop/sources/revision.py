@@ -24,13 +24,49 @@ def joint_revision(revisions: Mapping[str, str]) -> str:
     return json.encode(revisions, order="sorted").decode()
 
 
+class ObjectReader:
+    """Reads blobs through one git process, which starts when it is first needed."""
+
+    def __init__(self, repository: Path) -> None:
+        self._repository = repository
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, name: str) -> bytes:
+        """By the blob's id, or as `COMMIT:PATH`."""
+        self._process = process = self._process or git.start(
+            self._repository, "cat-file", "--batch", stdin=subprocess.PIPE
+        )
+        assert process.stdin
+        assert process.stdout
+        with suppress(OSError):  # git dies on an object that is damaged, or that a partial clone lacks
+            process.stdin.write(f"{name}\n".encode("utf-8", "surrogateescape"))
+            process.stdin.flush()
+        header = process.stdout.readline().split()
+        if len(header) == 3 and header[1] == b"blob" and header[2].isdigit():
+            size = int(header[2])
+            if size > MAX_FILE_BYTES:
+                head = process.stdout.read(HEAD_BYTES)
+                self.close()
+                raise too_large(head)
+            if len(data := process.stdout.read(size + 1)) > size:
+                return data[:size]
+        if header[-1:] != [b"missing"]:
+            self.close()
+        raise UnavailableError(NO_CONTENT)
+
+    def close(self) -> None:
+        if self._process:
+            git.stop(self._process)
+            self._process = None
+
+
 class RevisionSource(Source):
     """Leaves the working tree alone. A submodule counts where its checkout holds the recorded commit."""
 
     def __init__(self, top: Path, prefix: str, revision: str) -> None:
         super().__init__(prefix)
         self._top, self._revision = top, revision
-        self._readers: dict[Path, subprocess.Popen[bytes]] = {}
+        self._readers: dict[Path, ObjectReader] = {}
 
     @cached_property
     def _blobs(self) -> dict[str, tuple[Path, str]]:
@@ -54,25 +90,7 @@ class RevisionSource(Source):
         if full not in self._blobs:
             raise UnreadableError("it is not in this revision")
         repository, blob = self._blobs[full]
-        if repository not in self._readers:
-            self._readers[repository] = git.start(repository, "cat-file", "--batch", stdin=subprocess.PIPE)
-        reader = self._readers[repository]
-        assert reader.stdin
-        assert reader.stdout
-        with suppress(OSError):  # git dies on an object that is damaged, or that a partial clone lacks
-            reader.stdin.write(f"{blob}\n".encode())
-            reader.stdin.flush()
-        header = reader.stdout.readline().split()
-        if len(header) == 3:
-            size = int(header[2])
-            if size > MAX_FILE_BYTES:
-                head = reader.stdout.read(HEAD_BYTES)
-                git.stop(self._readers.pop(repository))
-                raise too_large(head)
-            if len(data := reader.stdout.read(size + 1)) > size:
-                return data[:size]
-        git.stop(self._readers.pop(repository))
-        raise UnavailableError(NO_CONTENT)
+        return self._readers.setdefault(repository, ObjectReader(repository)).read(blob)
 
     def stamp(self, path: str) -> str:
         found = self._blobs.get(self.full(path))
@@ -85,7 +103,7 @@ class RevisionSource(Source):
 
     def close(self) -> None:
         while self._readers:
-            git.stop(self._readers.popitem()[1])
+            self._readers.popitem()[1].close()
 
 
 def _list_blobs(repository: Path, revision: str) -> dict[str, tuple[Path, str]]:

@@ -1,7 +1,7 @@
 """The way in for scripts and front ends."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from hashlib import sha1
 from pathlib import Path
@@ -18,13 +18,15 @@ from edgehop.plugins import Plugins
 from edgehop.sources.revision import STAGED, joint_revision
 from edgehop.store import Store, StoreAddress
 from edgehop.workspace import freshness, places
-from edgehop.workspace.revisions import Revisions
+from edgehop.workspace.revisions import ARCHIVED, Revisions
 from edgehop.workspace.view import View
 from edgehop.workspace.worktree import DEFAULT_BRANCH, Worktree
 from edgehop.workspace.writer import Writer, requested_branch
 
 if TYPE_CHECKING:
+    from edgehop.sources.commits import Commit
     from edgehop.workspace.background import Background
+    from edgehop.workspace.timeline import Timeline
 
 PathLike = str | os.PathLike[str]
 _FOREVER = -1.0
@@ -235,6 +237,13 @@ class Repository:
         """
         name = self.current_branch(branch)
         self._await_journal()
+        if self._is_local and name.endswith(ARCHIVED):
+            name = name.removesuffix(ARCHIVED)
+            if archived := self._timeline()._graph(name):  # if it was dropped, it is made as any commit's is
+                with closing(View(archived, None, self._worktree, self.plugins, has_files=True)) as view:
+                    view.name = name[: git.DETACHED_DIGITS]
+                    yield view
+                return
         if refresh and (version := self._worktree.files_version()) is not None:
             with self.store.read(name) as graph:
                 if graph and self._is_proven_fresh(graph.branch, version):
@@ -262,6 +271,17 @@ class Repository:
             raise EdgeHopError(f"git knows no commit '{revision}'; give a branch, a tag or a commit")
         with opening as view:
             yield view
+
+    def timeline(self, revision: str | None = None, count: int = 50) -> "Timeline":
+        """The last commits of a revision, by default of the current branch, whose graphs can then be prepared."""
+        from edgehop.sources import commits
+
+        self.git("rev-parse", "--git-dir")
+        name = self.current_branch(revision)
+        tip = self._worktree.commit_of(name.removesuffix(ARCHIVED))
+        if tip is None:
+            raise EdgeHopError(f"git knows no commit '{name}'; give a branch, a tag or a commit")
+        return self._timeline([*commits.log(self.path, tip, "--first-parent", f"--max-count={count:d}")][::-1])
 
     def checkouts(self) -> list[str]:
         """Where the git checkouts are: "" if this is one, or else the paths of those in this folder."""
@@ -335,6 +355,11 @@ class Repository:
         if pattern := self._pattern():
             return pattern
         raise self._not_indexed(self.current_branch())
+
+    def _timeline(self, commits: "Sequence[Commit]" = ()) -> "Timeline":
+        from edgehop.workspace.timeline import Timeline
+
+        return Timeline(self._worktree, self.plugins, self._required_pattern(), commits)
 
     def _revisions(self, progress: Progress) -> Revisions:
         return Revisions(self._worktree, self.plugins, self._writer(), self.write_lock, progress)

@@ -19,6 +19,10 @@ from edgehop.workspace import freshness
 from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import Writer
 
+ARCHIVED = (
+    ":history"  # after a commit's id, it names that commit's graph in the timeline; git allows no colon in a name
+)
+
 
 class Revisions:
     def __init__(

@@ -63,7 +63,7 @@ class View:
         return False
 
     def blob_id(self, source_doc: str) -> str | None:
-        """Git's name for a file's content, if the graph was made from git's objects. It spares reading the file."""
+        """Equal for two commits that hold the same file, which spares reading it. None unless the graph is of one."""
         if self._has_files and self.graph.branch.origin == "revision":
             return str(self._source.stamp(source_doc))
         return None

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from edgehop.queries import Diff
-from edgehop_tools.text.parts import symbol
+from edgehop.queries import Diff, History, Hit, SymbolCommit
+from edgehop_tools.text.parts import count, described, section, symbol
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
+_DIGITS = 12
+_LONGEST_SUBJECT = 100
 
 
 def diff(answer: Diff) -> Iterator[str]:
@@ -30,3 +32,29 @@ def diff(answer: Diff) -> Iterator[str]:
 def _more(shown: int, total: int, noun: str) -> Iterator[str]:
     if 0 < shown < total:
         yield f"  ({shown} of {total} {noun} shown)"
+
+
+def history(answer: History) -> Iterator[str]:
+    assert answer.symbol
+    yield described(answer.symbol)
+    if answer.uncommitted:
+        yield f"Not committed: {answer.uncommitted} in the working tree."
+    yield from section("Commits, the newest first", (_commit(each, answer.symbol) for each in answer.commits))
+    if answer.truncated:
+        yield "There are older commits; a greater limit shows them."
+    yield from section(
+        f"Usually changes with (in how many of {count(answer.commits_counted, 'commit')})",
+        (f"{each.commits}  {symbol(each.symbol) if each.symbol else each.source_doc}" for each in answer.changes_with),
+    )
+
+
+def _commit(commit: SymbolCommit, subject: Hit) -> str:
+    remarks = [] if commit.change == "edited" else [commit.change]
+    if commit.is_merge:
+        remarks.append("merge")
+    if commit.was:
+        remarks.append(f"renamed from {commit.was}")
+    if commit.source_doc != subject.source_doc:
+        remarks.append(f"in {commit.source_doc}")
+    line = f"{commit.commit[:_DIGITS]}  {commit.date[:10]}  {commit.author}  {commit.subject[:_LONGEST_SUBJECT]}"
+    return f"{line}  [{', '.join(remarks)}]" if remarks else line

@@ -167,7 +167,7 @@ def _differing_lines(old: Sequence[_Line], new: Sequence[_Line]) -> list[int]:
 def _lines_by_owner(nodes: Sequence[Node], text: Sequence[str]) -> dict[str, list[_Line]]:
     """Blank lines count only inside a member, where they may be part of a string."""
     lines: dict[str, list[_Line]] = defaultdict(list)
-    for number, (code, owners) in enumerate(zip(text, _owners(nodes, text)[1:], strict=True), 1):
+    for number, (code, owners) in enumerate(zip(text, owners_of_lines(nodes, text)[1:], strict=True), 1):
         for node in owners:
             if code or node.kind not in _CONTAINERS:
                 lines[node.id].append(_Line(number, code))
@@ -176,7 +176,7 @@ def _lines_by_owner(nodes: Sequence[Node], text: Sequence[str]) -> dict[str, lis
     return lines
 
 
-def _owners(nodes: Sequence[Node], text: Sequence[str]) -> list[list[Node]]:
+def owners_of_lines(nodes: Sequence[Node], text: Sequence[str]) -> list[list[Node]]:
     """For each line number, the innermost nodes around it. Attributes and comments go with the member below them."""
 
     def extent(node: Node) -> tuple[int, bool]:
