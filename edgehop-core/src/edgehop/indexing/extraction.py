@@ -43,6 +43,7 @@ class Extraction:
         self._references_changed = False
         # The contributions that were replaced, by owner; None when all must be linked.
         self.replaced: dict[int, Contributions] | None = {}
+        self.redone: set[int] = set()  # the owners of those, and of the fragments that came out the same
         self._probes: dict[str, Answer] = {}  # what binders have read of restored files
         self._wrappers = frameworks.Wrappers(cache)
         self.files = self.parsed = self.bound = 0
@@ -276,6 +277,7 @@ class Extraction:
         self._changed_keys.setdefault(extractor, set()).update(self._cache.replace_entries(owner, entries))
 
     def _replace(self, owner: int, packed: Packed | None) -> None:
+        self.redone.add(owner)
         if self.replaced is not None:
             facts, referring = (packed.facts, packed.referring) if packed else (None, None)
             self._changed_kinds |= _kinds_that_differ(self._cache.blob("facts", owner), facts)

@@ -72,7 +72,7 @@ def _edited_scene(
             rows, ids, rebound = link_all(cache), None, None
         else:
             rows, ids = link_changes(cache, extraction.replaced)
-            rebound = {owner.path for owner in cache.owners() if owner.id in extraction.replaced}
+            rebound = {owner.path for owner in cache.owners() if owner.id in extraction.redone}
         cache.db.commit()
         found = [each for name in names for each in occurrences_in(cache, recipe, ledger.source, name, rebound)[0]]
         return Scene(rows, extraction.problems(), found), ids, rebound
