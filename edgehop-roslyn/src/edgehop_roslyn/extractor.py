@@ -1,6 +1,7 @@
 """The extractor. Every command builds one, so each step imports its machinery only when it runs."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from edgehop import Extractor, Fragment, Index, Occurrence, Plan, PluginError, SourceTree, Summary, Unit
@@ -34,10 +35,7 @@ class RoslynExtractor(Extractor):
         return FileBody
 
     def entry_type(self, key: str) -> Any:
-        from edgehop_roslyn import settings
-        from edgehop_roslyn.syntax import records
-
-        return records.entry_type(key) or settings.entry_type(key)
+        return _entry_type(key.partition(":")[0])
 
     def shape_entries(self, unit: Unit, text: str) -> dict[str, Any]:
         from edgehop_roslyn.syntax import records
@@ -84,6 +82,14 @@ class RoslynExtractor(Extractor):
             return read(unit, text, mentions=mentions)
         source = text.encode("utf-8", "replace")
         return source, summarize(unit, source, mentions=mentions)
+
+
+@cache
+def _entry_type(prefix: str) -> Any:
+    from edgehop_roslyn import settings
+    from edgehop_roslyn.syntax import records
+
+    return records.entry_type(prefix) or settings.entry_type(prefix)
 
 
 def _is_generated(unit: Unit) -> bool:

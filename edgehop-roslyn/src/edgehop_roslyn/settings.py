@@ -40,6 +40,6 @@ def package_names_key(context: str) -> str:
 
 def entry_type(key: str) -> type | None:
     """None for a key that is not one of these."""
-    if key.startswith("project:"):
+    if key.partition(":")[0] == "project":
         return ProjectSettings
     return Listing if key == PACKAGES_KEY else None

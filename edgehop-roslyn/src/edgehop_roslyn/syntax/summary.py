@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from edgehop import Summary, Unit
-from edgehop_roslyn.syntax import leads, preprocessor, recovery
+from edgehop_roslyn.syntax import leads, past_models, preprocessor, recovery
 from edgehop_roslyn.syntax.declarations import DeclarationReader
 from edgehop_roslyn.syntax.grammar import Syntax, parse
 from edgehop_roslyn.syntax.lowering import MAX_DEPTH
@@ -24,7 +24,10 @@ def summarize(
     """
     publication = Publication(unit.path, unit.context)
     (blanked, _), *others = preprocessor.variants(source, (unit.options or {}).get("defines", ()))
-    text = ParsedText(source, blanked, compact=not (others or mentions or pieces is not None))
+    if others or mentions or pieces is not None:
+        text = ParsedText(source, blanked, compact=False)
+    else:
+        text = ParsedText(source, past_models.without_repeats(unit.path, blanked), compact=True)
     root = parse(text.data).root_node
     problem = None
     positions = text.positions() if pieces is None else Positions.pack_pieces(pieces)
