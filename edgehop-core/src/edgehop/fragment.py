@@ -1,6 +1,6 @@
 """What one unit, or one interop surface, adds to the graph."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -76,6 +76,18 @@ class Sites:
         self.target_lines: list[tuple[int, int] | None] | None = None  # None inside: a site enters the whole target
 
 
+class Hosting:
+    """What frameworks did for a unit. By this, a new wrapper costs a look at its callers, and not at the whole unit."""
+
+    __slots__ = ("callers", "has_wrapped_rows", "is_partial", "only")
+
+    def __init__(self) -> None:
+        self.callers: set[str] = set()  # the functions whose calls they were shown
+        self.has_wrapped_rows = False  # something other than a fact was written through a wrapper
+        self.only: Container[str] | None = None  # set by core: no other function's code need be bound
+        self.is_partial = False  # some code was passed over for that reason
+
+
 def certainty(trust: str, condition: str | None) -> tuple[int, bool]:
     """Of several reports of one edge, the lowest speaks for all."""
     return _RANK.get(trust, -1), condition is not None
@@ -91,6 +103,7 @@ class Fragment:
         "_details",
         "_edges",
         "_facts",
+        "_hosting",
         "_nodes",
         "_path",
         "_problems",
@@ -111,6 +124,7 @@ class Fragment:
         self._details: list[tuple[str, str, object]] = []  # the key, the field of `Node.extra`, an item of that
         self._references: list[ReferenceSite] = []
         self._wrappers: set[tuple[str, str]] = set()  # the key that callers know, and the wrapper's address
+        self._hosting = Hosting()
 
     def node(self, node: Node, key: str | None = None) -> None:
         """Declare a node. Without a key, its id must be unique (but any number of files may declare a Namespace).

@@ -96,9 +96,11 @@ class Draft(Fragment):
         marks = {"condition": condition, "open": is_open and caller, "through": list(through)}
         marks = {name: mark for name, mark in marks.items() if mark}
         out._facts += [replace(fact, details=marks | fact.details) for fact in self._facts]
-        for ends, write in self._sites:
-            if _outline(ends, caller) not in said:
-                write(out, condition)
+        writes = [write for ends, write in self._sites if _outline(ends, caller) not in said]
+        for write in writes:
+            write(out, condition)
+        if through and (writes or self._unbound or self._nodes or self._routes or self._details or self._problems):
+            out._hosting.has_wrapped_rows = True
         for row, (source_doc, lines) in self._unbound.items():
             out._unbound.setdefault(row, (source_doc, []))[1].extend(lines)
         out._nodes += self._nodes

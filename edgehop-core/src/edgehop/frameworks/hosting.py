@@ -67,6 +67,17 @@ class Frameworks:
         """Whether a call of the function with this key is wanted, whatever its name. Ask it of each that is called."""
         return bool(self._index._wrappers_of(key))
 
+    def may_pass_over(self, key: str) -> bool:
+        """Whether a function's code can be left unbound: only facts are wanted this time, and it can have none.
+
+        Asking is optional. It pays in large files, which are bound again whenever they call a newly found wrapper.
+        """
+        hosting = self._out._hosting
+        if hosting.only is None or key in hosting.only:
+            return False
+        hosting.is_partial = True
+        return True
+
     def wants_call(self, caller: BoundDeclaration, site: terms.Invoke) -> bool:
         """Whether a pattern matches a call. Its arguments may be left out, so this can spare the making of terms."""
         return bool(self._roster.for_call(site, caller))
@@ -97,6 +108,8 @@ class Frameworks:
         """Give the calls in a member: at least those that have one of `names`, take one of `taken` or are wrappers'."""
         needs: set[Need] = set()
         open_calls = 0
+        if caller.key:
+            self._out._hosting.callers.add(caller.key)
         for site in sites:
             for path in self._paths(caller, site, MOST_WRAPPERS):
                 if run := self._run(caller, site, path):

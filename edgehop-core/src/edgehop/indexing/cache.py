@@ -127,6 +127,9 @@ class Cache:
         else:
             self.db.execute(f"REPLACE INTO {table} VALUES (?, ?)", (owner, blob))
 
+    def packed(self, owner: int) -> Packed:
+        return Packed._make(self.blob(table, owner) for table in Packed._fields)
+
     def set_packed(self, owner: int, packed: Packed) -> None:
         for table, blob in zip(packed._fields, packed, strict=True):
             self.set_blob(table, owner, blob)

@@ -195,19 +195,18 @@ class Extraction:
 
     def _bind(self) -> None:
         """Binding finds wrappers, whose callers are then bound again."""
-        bound: set[int] = set()
+        bound: dict[int, frozenset[str] | None] = {}  # each unit's `Bound.callers`
         for number in range(_MOST_ROUNDS):
-            tasks = [_task(owner)._replace(round=number) for owner in self._cache.owners("unbound")]
+            owners = self._cache.owners("unbound")
+            tasks = [_task(owner)._replace(round=number, callers=bound.get(owner.id)) for owner in owners]
             self._bind_round(sorted(tasks, key=_place), bound)
             if not self._wrappers.save():
                 break
             self._cache.db.commit()
 
-    def _bind_round(self, tasks: list[Task], bound: set[int]) -> None:
-        extractor_of, total = (
-            {task.owner: task.extractor for task in tasks},
-            len(bound | {task.owner for task in tasks}),
-        )
+    def _bind_round(self, tasks: list[Task], bound: dict[int, frozenset[str] | None]) -> None:
+        extractor_of = {task.owner: task.extractor for task in tasks}
+        total = len(bound.keys() | extractor_of.keys())
         result: Bound
         for result in self._pool.run("bind", tasks, lambda task: task):
             self._replace(result.owner, result.packed)
@@ -219,7 +218,7 @@ class Extraction:
                 self._ledger.restored.note(probe, answer)
                 self._probes[probe] = self._ledger.restored.seen[probe]
             self._wrappers.replace(result.owner, extractor_of[result.owner], result.wrappers)
-            bound.add(result.owner)
+            bound[result.owner] = result.callers
             self.bound = len(bound)
             self._progress("binding", self.bound, total)
         self._cache.set_note("probes", msgspec.to_builtins(self._probes))

@@ -4,7 +4,7 @@ import gc
 import itertools
 import sqlite3
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -20,7 +20,7 @@ from edgehop.index import Index
 from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, from_blob
 from edgehop.indexing.cache import Cache
 from edgehop.indexing.frameworks import IN_USE, load_wrappers, signs_in
-from edgehop.indexing.packing import BadRowError, Packed, pack
+from edgehop.indexing.packing import BadRowError, Contributions, EdgeRow, Packed, pack
 from edgehop.indexing.records import encode_entries, encode_record, load_entries, restore
 from edgehop.indexing.text_index import UnitText, unit_text
 from edgehop.indexing.versions import version_of
@@ -41,6 +41,7 @@ class Task(NamedTuple):
     unit: Unit
     data: bytes = b""
     round: int = 0  # of binding; the wrappers that are known differ from one to the next
+    callers: frozenset[str] | None = None  # `Bound.callers`, if it is bound again only because of wrappers
 
 
 class Summarized(NamedTuple):
@@ -59,6 +60,7 @@ class Bound(NamedTuple):
     restored: dict[str, Answer]  # the probes that this process first made for it
     wrappers: set[tuple[str, str]]
     bundles: dict[str, bytes]  # of lookups; those that this process first made for it
+    callers: frozenset[str] | None  # `Hosting.callers`; None if a wrapper can change more than the unit's facts
 
 
 @contextmanager
@@ -99,6 +101,10 @@ def blame(role: str, name: str, path: str = "") -> Iterator[None]:
         raise PluginError(f"{role} '{name}' failed{place}: {cause}; the stored graph is unchanged") from error
 
 
+def _callers_of(callees: Container[str], contributions: Contributions) -> set[str]:
+    return {key for key, said in contributions.items() for row in said.edges if EdgeRow._make(row).target in callees}
+
+
 class Steps:
     """Holds the indexes while a process binds."""
 
@@ -137,8 +143,12 @@ class Steps:
         if task.round != self._round:
             self._begin_round(task.round)
         self._host_frameworks(task.extractor, index)
-        body = from_blob(self._open().blob("bodies", task.owner))
+        cache = self._open()
+        body = from_blob(cache.blob("bodies", task.owner))
         out, known = Fragment(task.unit.path), len(self._restored.seen)
+        hosting = out._hosting
+        if task.callers is not None:
+            hosting.only = task.callers | _callers_of(index._wrappers, cache.contributions(task.owner))
         with blame("extractor", task.extractor, task.unit.path):
             try:
                 extractor.bind(task.unit, restore(body, extractor.body_type()), index, out)
@@ -147,11 +157,18 @@ class Steps:
                 del self._indexes[task.extractor]  # what the binder shares may be half made
             packed = pack(out, self._edge_types[task.extractor], self._hashes)
         problem = "; ".join(dict.fromkeys(out._problems)) or None
+        lookups = self._hashes.pack(index._take_lookups())
         probes = self._restored.seen.items()
         restored = dict(islice(reversed(probes), len(probes) - known))
-        lookups = self._hashes.pack(index._take_lookups())
         bundles = {name: self._hashes.pack(keys) for name, keys in index._take_bundles().items()}
-        return Bound(task.owner, packed, lookups, problem, restored, out._wrappers, bundles)
+        if hosting.is_partial:
+            if problem or hosting.has_wrapped_rows:
+                whole = self.bind(task._replace(callers=None))
+                return whole._replace(restored=restored | whole.restored, bundles=bundles | whole.bundles)
+            packed = cache.packed(task.owner)._replace(facts=packed.facts)
+            lookups += cache.blob("lookups", task.owner) or b""
+        callers = None if problem or hosting.has_wrapped_rows else frozenset(hosting.callers)
+        return Bound(task.owner, packed, lookups, problem, restored, out._wrappers, bundles, callers)
 
     def index(self, extractor: str) -> Index:
         if extractor not in self._indexes:

@@ -4,6 +4,7 @@ These are plain child processes on pipes. Unlike multiprocessing's, they never r
 never inherit an MCP server's input, and end as soon as their parent does, however it ends.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -148,4 +149,5 @@ def serve() -> None:
                 reply = error
             replies.write(pickle.dumps(reply))
             replies.flush()
+            gc.collect(0)  # between batches, when all but what is shared is garbage
     os._exit(0)

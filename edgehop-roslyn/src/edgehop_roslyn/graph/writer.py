@@ -260,6 +260,8 @@ class _Writer:
             self._out.edge(kind, source.node, target.node, line, condition=source.condition or target.condition)
 
     def _code(self, part: Part, member: Member, body: MemberBody) -> None:
+        if self._frameworks.may_pass_over(member):
+            return
         try:
             findings = bind_member(part.binder, member, body)
             self._frameworks.code(part, member, body, findings)

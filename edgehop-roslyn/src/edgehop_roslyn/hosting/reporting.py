@@ -35,6 +35,9 @@ class Reporter:
             view.line = self._file.positions.line(at)
             self._frameworks.declaration(view, part.condition(at) or member.condition)
 
+    def may_pass_over(self, member: Member) -> bool:
+        return member.node is not None and self._frameworks.may_pass_over(member.node)
+
     def code(self, part: Part, member: Member, body: MemberBody, findings: list[Finding]) -> None:
         if not (self._frameworks and self._may_matter(member, findings)):
             return
