@@ -112,3 +112,26 @@ def test_a_new_launch_profile_or_handler_changes_edges_as_a_fresh_build_would(re
     updated = rows(repo)
     repo.index(repo.path, jobs=1, full=True)
     assert rows(repo) == updated
+
+
+def test_a_newly_found_wrapper_has_only_its_callers_bound_again(tmp_path, monkeypatch):
+    from edgehop_roslyn.graph import writer
+
+    bound, bind_member = [], writer.bind_member
+
+    def counting(binder, member, body):
+        bound.append(member.name)
+        return bind_member(binder, member, body)
+
+    monkeypatch.setattr(writer, "bind_member", counting)
+    page = """class Page(Api api, HttpClient http) {
+        Task Show() => api.Read("books");
+        Task Direct() => http.GetAsync("api/pens");
+        void Idle() => Show(); }"""
+    write(tmp_path / "app", FILES | {"Page.cs": page})
+    with closing(Repository.locate(tmp_path / "app")) as located:
+        located.index(located.path, jobs=1)
+        assert sorted(reached(located)) == ["Method:void Shop.Books()", "Method:void Shop.Pens()"]
+        with located.view() as view:
+            assert any("Page.Idle" in edge.source for edge in view.graph.all_edges(["CALLS"]))
+    assert (bound.count("Show"), bound.count("Idle")) == (2, 1)

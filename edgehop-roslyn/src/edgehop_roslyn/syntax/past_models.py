@@ -5,8 +5,8 @@ These copies are most of the lines of some applications, and say the same few th
     b.Property<string>("Name").HasColumnType("text");
     b.Property<string>("Email").HasColumnType("text");
 
-The second statement binds as the first does, so it is left out. One that may name a symbol of the repository is always
-kept. The strings go too: they name the entities of a past model, and are no sign that today's code is used.
+The second statement binds as the first does, so it is left out. One whose arguments may name a symbol is
+always kept. The strings go too: they name the entities of a past model, and are no sign that today's code is used.
 """
 
 import re
