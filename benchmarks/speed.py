@@ -1,8 +1,9 @@
-"""Time EdgeHop and CodeGraph in turn, as whole processes, on scratch copies of two git checkouts.
+"""Time EdgeHop and CodeGraph in turn, as whole processes, on scratch copies of git checkouts.
 
-    python benchmarks/speed.py CSHARP_CHECKOUT TYPESCRIPT_CHECKOUT [--peer PATH/TO/codegraph] [--only PART ...]
+    python benchmarks/speed.py CSHARP_CHECKOUT TYPESCRIPT_CHECKOUT [--efcore CHECKOUT] [--peer CODEGRAPH] [--only PART]
 
-Each figure is the median of three runs. It needs psutil, and a machine that is doing nothing else.
+Each figure is the median of three runs, but those of efcore and of the tenfold copy are of one. The targets are set for
+jellyfin as the C# checkout. It needs psutil, and a machine that is doing nothing else.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import shapes
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 EDGEHOP = shutil.which("edgehop", path=Path(sys.executable).parent) or "edgehop"
@@ -32,7 +34,16 @@ PEER_SETTINGS = {
     "CODEGRAPH_NO_DAEMON": "1",
 }
 RUNS = 3
-PARTS = ("cold", "edits", "mcp", "scale")
+PARTS = ("cold", "edits", "mcp", "scale", "efcore", "shapes")
+OUR_JOBS = {
+    "cold": ["index"],
+    "update": ["index"],
+    "callers": ["get-callers"],
+    "query": ["query"],
+    "context": ["context"],
+}
+PEER_JOBS = {"cold": ["init", "-y", "."], "update": ["sync"], "callers": ["callers"], "query": ["query"]}
+PEER_JOBS["context"] = PEER_JOBS["query"]  # the target for `context` is the peer's search
 
 
 def measure(command, folder, env, *, memory=False):
@@ -59,26 +70,28 @@ def measure(command, folder, env, *, memory=False):
 class Bench:
     """One checkout, and each tool's commands for it."""
 
-    def __init__(self, folder, peer):
+    def __init__(self, folder, peer, runs):
         self.folder, self.home = folder, folder.with_name(f"{folder.name}-home")
         self.env = os.environ | PEER_SETTINGS | {"HOME": str(self.home), "EDGEHOP_HOME": str(self.home / "edgehop")}
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # as after a pip install, modules are compiled once
-        self.tools = [{"cold": [EDGEHOP, "index"], "update": [EDGEHOP, "index"], "callers": [EDGEHOP, "get-callers"]}]
-        if peer:
-            self.tools.append(
-                {"cold": [peer, "init", "-y", "."], "update": [peer, "sync"], "callers": [peer, "callers"]}
-            )
-        self.numbers = itertools.count()
+        self.tools = [(EDGEHOP, OUR_JOBS), (peer, PEER_JOBS)] if peer else [(EDGEHOP, OUR_JOBS)]
+        self.runs, self.numbers = runs, itertools.count()
 
     def in_turn(self, job, *arguments, before=lambda: None, memory=False):
         """The median seconds and megabytes of each tool."""
         runs = []
-        for _ in range(RUNS):
+        commands = [[program, *jobs[job], *arguments] for program, jobs in self.tools]
+        for _ in range(self.runs):
             before()
-            runs.append(
-                [measure([*tool[job], *arguments], self.folder, self.env, memory=memory) for tool in self.tools]
-            )
+            runs.append([measure(command, self.folder, self.env, memory=memory) for command in commands])
         return [tuple(map(statistics.median, zip(*tool, strict=True))) for tool in zip(*runs, strict=True)]
+
+    def seconds(self, job, *arguments, before=lambda: None):
+        return [seconds for seconds, _ in self.in_turn(job, *arguments, before=before)]
+
+    def query_costs(self, slack):
+        script = Path(__file__).with_name("query_costs.py")
+        subprocess.run([sys.executable, script, self.folder, f"--slack={slack}"], env=self.env, check=True)
 
     def cold(self):
         def forget():
@@ -174,53 +187,99 @@ def multiply(checkout, destination, times):
     return destination
 
 
-def show(label, figures, unit="s"):
+def show(label, figures, unit="s", most=None):
+    """`most` is the ratio that EdgeHop is to stay within."""
     cells = [f"{figure:,.{0 if unit == 'MB' else 3}f} {unit}" for figure in figures]
-    ratio = [f"{figures[0] / figures[1]:.2f}"] if figures[1:] else []
-    print(f"{label:46}", *(f"{cell:>12}" for cell in cells + ratio), flush=True)
+    if figures[1:]:
+        ratio = round(figures[0] / figures[1], 2)
+        cells.append(f"{ratio:.2f}")
+        if most:
+            cells += [f"{most:.2f}", "met" if ratio <= most else "MISSED"]
+    print(f"{label:46}", *(f"{cell:>12}" for cell in cells), flush=True)
+
+
+def cold(bench, most_time=None, most_memory=None):
+    """EdgeHop's seconds and megabytes."""
+    seconds, megabytes = zip(*bench.cold(), strict=True)
+    show(f"cold index, {bench.folder.name}", seconds, most=most_time)
+    show(f"peak memory, {bench.folder.name}", megabytes, "MB", most_memory)
+    return seconds[0], megabytes[0]
+
+
+def edits(bench, symbol):
+    show("update after a body edit", bench.seconds("update", before=bench.edit_body), most=0.15)
+    show("update after adding a method", bench.seconds("update", before=bench.add_method))
+    show("CLI callers", bench.seconds("callers", symbol), most=0.39)
+
+
+def over_mcp(bench, symbol):
+    labels = ("MCP query, p95", "MCP body edit to answer", "MCP new method to answer")
+    for label, figure in zip(labels, asyncio.run(bench.over_mcp(symbol)), strict=True):
+        show(label, [figure])
+    bench.query_costs(slack=1)
+
+
+def tenfold(bench, checkout, seconds, megabytes):
+    large = Bench(multiply(checkout, bench.folder.with_name("tenfold"), 10), None, runs=1)
+    ((large_seconds, large_megabytes),) = large.cold()
+    show("ten times, and once: cold index", [large_seconds, seconds])
+    show("ten times, and once: peak memory", [large_megabytes, megabytes], "MB")
+    large.use_class(f"copy0/{bench.path}", bench.class_name)
+    large.in_turn("update")
+    show("ten times: body edit", large.seconds("update", before=large.edit_body))
+
+
+def efcore(bench):
+    """`DbContext` is the class that most of its code depends on."""
+
+    def first_answers(when):
+        show(f"first query, {when}", bench.seconds("query", "change tracking"), most=1)
+        show(f"first context, {when}", bench.seconds("context", "ChangeTracker"), most=1)
+
+    cold(bench, 0.35, 0.4)
+    first_answers("after indexing")
+    bench.use_class("src/EFCore/DbContext.cs", "DbContext")
+    bench.in_turn("update")
+    show("update after adding a method to DbContext", bench.seconds("update", before=bench.add_method), most=0.1)
+    first_answers("after that edit")
+    bench.query_costs(slack=2)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("csharp", type=Path)
     parser.add_argument("typescript", type=Path)
+    parser.add_argument("--efcore", type=Path, help="a checkout of dotnet/efcore, for the part of that name")
     parser.add_argument("--peer", help="the codegraph command")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
-    print(f"{'':46} {'EdgeHop':>12} {'CodeGraph':>12} {'ratio':>12}")
+    parts = set(args.only)
+    print(" " * 46, *(f"{heading:>12}" for heading in ("EdgeHop", "CodeGraph", "ratio", "target")))
     with tempfile.TemporaryDirectory() as scratch:
 
-        def cold(checkout):
-            bench = Bench(Path(shutil.copytree(checkout, Path(scratch, checkout.name), symlinks=True)), args.peer)
-            seconds, megabytes = zip(*bench.cold(), strict=True)
-            show(f"cold index, {checkout.name}", seconds)
-            show(f"peak memory, {checkout.name}", megabytes, "MB")
-            return bench, seconds[0], megabytes[0]
+        def copy_of(checkout, runs=RUNS):
+            folder = Path(scratch, checkout.resolve().name)
+            return Bench(shutil.copytree(checkout, folder, symlinks=True), args.peer, runs)
 
-        if "cold" in args.only:
-            cold(args.typescript.resolve())
-        bench, seconds, megabytes = cold(args.csharp.resolve())
-        if set(args.only) == {"cold"}:
-            return
-        symbol = bench.choose_class()
-        print(f"edits in {bench.path}; callers of {symbol}")
-        bench.in_turn("update")
-        if "edits" in args.only:
-            show("update after a body edit", [run[0] for run in bench.in_turn("update", before=bench.edit_body)])
-            show("update after adding a method", [run[0] for run in bench.in_turn("update", before=bench.add_method)])
-            show("CLI callers", [run[0] for run in bench.in_turn("callers", symbol)])
-        if "mcp" in args.only:
-            labels = ("MCP query, p95", "MCP body edit to answer", "MCP new method to answer")
-            for label, figure in zip(labels, asyncio.run(bench.over_mcp(symbol)), strict=True):
-                show(label, [figure])
-        if "scale" in args.only:
-            large = Bench(multiply(args.csharp, Path(scratch, "tenfold"), 10), None)
-            ((large_seconds, large_megabytes),) = large.cold()
-            show("ten times, and once: cold index", [large_seconds, seconds])
-            show("ten times, and once: peak memory", [large_megabytes, megabytes], "MB")
-            large.use_class(f"copy0/{bench.path}", bench.class_name)
-            large.in_turn("update")
-            show("ten times: body edit", [large.in_turn("update", before=large.edit_body)[0][0]])
+        if "cold" in parts:
+            cold(copy_of(args.typescript))
+        if parts & {"cold", "edits", "mcp", "scale"}:
+            bench = copy_of(args.csharp)
+            seconds, megabytes = cold(bench, 0.4, 0.4)
+        if parts & {"edits", "mcp", "scale"}:
+            symbol = bench.choose_class()
+            print(f"edits in {bench.path}; callers of {symbol}")
+            bench.in_turn("update")
+        if "edits" in parts:
+            edits(bench, symbol)
+        if "mcp" in parts:
+            over_mcp(bench, symbol)
+        if "scale" in parts:
+            tenfold(bench, args.csharp, seconds, megabytes)
+        if "efcore" in parts and args.efcore:
+            efcore(copy_of(args.efcore, runs=1))
+    if "shapes" in parts:
+        shapes.report()
 
 
 if __name__ == "__main__":
