@@ -5,10 +5,12 @@ from edgehop_cli.main import main
 from web.browsing import BUY_TO_DATABASE, card, choose, left_to_right, visit
 
 
-def test_it_opens_on_a_map_of_the_projects_and_loads_nothing_from_elsewhere(page, address, expect):
+def test_the_map_of_the_projects_loads_nothing_from_elsewhere(page, address, expect):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     visit(page, address)
+    page.get_by_role("button", name="Projects").click()
+    expect(card(page, "Shop.Core")).to_be_visible()
     order = left_to_right(page)
     assert order.index("Shop.Web") < order.index("Shop.Api") < order.index("Shop.Core")
     card(page, "Shop.Api").dblclick()

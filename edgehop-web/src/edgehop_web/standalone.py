@@ -15,15 +15,16 @@ from edgehop.queries import QueryContext
 from edgehop_tools import terminal
 from edgehop_tools.output import write_output
 from edgehop_web import scenes
-from edgehop_web.scenes.maps import groups
-from edgehop_web.scenes.shapes import cards_of
+from edgehop_web.scenes.maps import GROUPINGS, groups
+from edgehop_web.scenes.shapes import access_of, cards_of
+from edgehop_web.scenes.sites import stored_sites
 from edgehop_web.scenes.symbols import details_of
 from edgehop_web.workspace import Workspace
 
 VIEWER = Path(__file__).with_name("viewer")
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:"
-_RELATIVE_IMPORT = re.compile(r'^(import .* from ")\.\.?/(?:\w+/)?(\w+\.js";)$', re.MULTILINE)
+_RELATIVE_IMPORT = re.compile(r'^(import .* from ")\.\.?/(?:\w+/)?([\w-]+\.js";)$', re.MULTILINE)
 
 
 @click.command()
@@ -65,11 +66,12 @@ def _snapshot(context: QueryContext) -> dict[str, Any]:
             [position[id_] for id_ in dispatched.get((e.type, e.source, e.target), ())],
             None if e.source_doc == cards[position[e.source]].source_doc else e.source_doc,
             [each.route for each in e.requests],
+            access_of(e),
         ]
         for e in edges
     ]
     questions: list[tuple[str, dict[str, str]]] = [("routes", {}), ("map", {})]
-    for grouping in ("projects", "communities"):
+    for grouping in GROUPINGS:
         questions += [("map", {"by": grouping}), *(("group", {"group": id_}) for id_ in groups(context, grouping))]
     workspace = Workspace(name, [{"key": name, "name": name}], branch, branch, [branch], stale=context.view.stale)
     workspace.edge_types = list(context.edge_types.values())
@@ -81,6 +83,7 @@ def _snapshot(context: QueryContext) -> dict[str, Any]:
         "spellings": [astuple(context.spelling(node))[:4] for node in nodes],
         "served": [[position[node.id], route] for node in nodes for route in context.own_routes(node)],
         "links": links,
+        "sites": stored_sites(context, position),
         "runningTypes": sorted(context.running_types),
         "implementations": [
             [position[contract], position[body]]

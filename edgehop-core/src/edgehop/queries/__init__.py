@@ -3,7 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from edgehop.queries.answers import Answer, Data, Hit, Lead, Page, Reached, Site, TracedFrame, UnboundSite, Unresolved
+from edgehop.queries.answers import (
+    Answer,
+    Assessed,
+    Data,
+    Hit,
+    Lead,
+    Page,
+    Reached,
+    Site,
+    TracedFrame,
+    UnboundSite,
+    Unresolved,
+)
 from edgehop.queries.arguments import About, Argument, Cursor, Depth, Limit, symbol_argument
 from edgehop.queries.arguments import Symbol as SymbolName
 from edgehop.spelling import TOP_LEVEL_MAIN
@@ -79,6 +91,7 @@ __all__ = [
     "Answer",
     "Argument",
     "Arrival",
+    "Assessed",
     "Broken",
     "Callers",
     "Changes",

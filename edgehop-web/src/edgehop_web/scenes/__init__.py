@@ -6,12 +6,13 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from edgehop.queries import Answer, QueryContext
-from edgehop_web.scenes import changes, comparison, impact, maps, routes, search, source, symbols
+from edgehop_web.scenes import changes, comparison, impact, maps, routes, search, sites, source, symbols
 from edgehop_web.scenes.shapes import Scene, cards_of
 
 QUESTIONS: Final[dict[str, Callable[..., object]]] = {
     "map": maps.whole_map,
     "group": maps.inside_group,
+    "sites": sites.sites,
     "suggest": search.suggest,
     "results": search.results,
     "card": search.card,
@@ -38,7 +39,8 @@ def _stamped(context: QueryContext, scene: Scene) -> Scene:
     notes = (
         note.replace("'ambiguous'", "the filter `ambiguous`") for note in [*scene.notes, *stamp.incomplete, *scope]
     )
-    scene = replace(scene, notes=list(dict.fromkeys(notes)))
+    reasons = {lead.reason for lead in scene.leads}
+    scene = replace(scene, notes=[note for note in dict.fromkeys(notes) if note not in reasons])
     for name in stamp.unresolved[:1]:
         cards = cards_of(context, (hit.id for hit in name.candidates or name.suggestions))
         scene.unresolved = {"query": name.query, "total": name.total, "cards": cards}

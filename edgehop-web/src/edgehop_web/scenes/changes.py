@@ -1,7 +1,7 @@
 """The uncommitted change, and what it reaches."""
 
 from edgehop.queries import Changes, Depth, QueryContext
-from edgehop_web.scenes.reached import surfaces
+from edgehop_web.scenes.reached import aside, surfaces
 from edgehop_web.scenes.shapes import MAX_ENTRIES, Entry, Link, Listing, Scene, cards_of, empty_scene, listing, scene_of
 
 _MOST_LISTED = 1000
@@ -98,6 +98,8 @@ def _describe(context: QueryContext, scene: Scene, found: Changes) -> None:
         *surfaces(context, scene, found, "Tests to run"),
         *listing(context, "Affected", affected, total("affected"), figure="affected"),
     ]
+    scene.lists += aside(context, found)
+    scene.state_leads(found)
     if found.risk:
         scene.state_risk(found.risk)
     if found.run:

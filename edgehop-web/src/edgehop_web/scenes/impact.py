@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from edgehop.queries import About, Depth, Impact, QueryContext
 from edgehop_web.scenes.places import label_routes, narrow
-from edgehop_web.scenes.reached import surfaces
+from edgehop_web.scenes.reached import aside, surfaces
 from edgehop_web.scenes.shapes import MAX_CARDS, Scene, listing, scene_of, title_of, unresolved_scene
 
 Direction = Annotated[str, About(choices=("upstream", "downstream"))]
@@ -45,8 +45,10 @@ def _describe(context: QueryContext, scene: Scene, found: Impact) -> None:
     if found.risk:
         scene.figures |= total
         scene.state_risk(found.risk)
+    scene.state_leads(found)
     reached = [(hit.id, f"depth {hit.depth}") for hit in found.affected]
     scene.lists = [
         *surfaces(context, scene, found, "Tests"),
         *listing(context, noun.capitalize(), reached, found.total, figure=noun),
+        *aside(context, found),
     ]

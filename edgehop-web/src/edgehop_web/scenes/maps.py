@@ -1,4 +1,4 @@
-"""The map of the projects or communities, and the inside of one."""
+"""The map of the system, the projects or the communities, and the inside of one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,8 +9,11 @@ from msgspec import Struct
 
 from edgehop import Node
 from edgehop.queries import About, QueryContext
-from edgehop_web.scenes.shapes import MAX_CARDS, Card, Link, Scene, cards_of, empty_scene, listing
+from edgehop_web.scenes.shapes import MAX_CARDS, Card, Link, MapScene, Scene, cards_of, empty_scene, listing
+from edgehop_web.scenes.system import system_map
 from edgehop_web.scenes.tiers import tier_of
+
+GROUPINGS: Final = ("system", "projects", "communities")
 
 _FEWEST_PROJECTS: Final = 3  # that make a map
 _MINOR_SHARE: Final = {"projects": 0.003, "communities": 0.008}  # of the symbols
@@ -21,25 +24,23 @@ _HUBS: Final = 30
 _making = Lock()  # a request for a map that is being made waits for it
 
 
-class MapScene(Scene, kw_only=True):
-    grouping: str
-    leading: int  # how many of the cards are large enough to show at first
-
-
 class Group(Struct):
     id: str
     label: str
     members: list[Node]
 
 
-def whole_map(
-    context: QueryContext, by: Annotated[str | None, About(choices=("projects", "communities"))] = None
-) -> Scene:
+def whole_map(context: QueryContext, by: Annotated[str | None, About(choices=GROUPINGS)] = None) -> Scene:
     with _making:
         return _chosen_map(context, by)
 
 
 def _chosen_map(context: QueryContext, by: str | None) -> Scene:
+    if by == "system" or (by is None and context.system().is_distributed):
+        if scene := context.cached("web system map", lambda: system_map(context)):
+            return scene
+        by = None
+        context.note("No application was found: nothing here starts a program or serves a route.")
     grouping = by or ("projects" if len(groups(context, "projects")) >= _FEWEST_PROJECTS else "communities")
     if not groups(context, grouping):
         grouping = "projects"
@@ -50,11 +51,11 @@ def _chosen_map(context: QueryContext, by: str | None) -> Scene:
 
 def inside_group(context: QueryContext, group: str) -> Scene:
     """Its types and modules, each standing for its members too."""
-    found = groups(context, "projects" if group.startswith("project:") else "communities").get(group)
+    found = _group(context, group)
     if found is None:
         return empty_scene("This branch has no such group", "It may have gone with an edit. Go back to the whole map.")
     unit_of = _units(context, found.members)
-    edges = context.graph.edges(unit_of, "out", _dependency_types(context))
+    edges = context.graph.edges(unit_of, "out", dependency_types(context))
     links = _links(((edge.source, edge.target, edge.type, edge.trust) for edge in edges), unit_of)
     weights = Counter(dict.fromkeys(sorted(set(unit_of.values())), 0))
     for link in links:
@@ -91,8 +92,35 @@ def groups(context: QueryContext, grouping: str) -> dict[str, Group]:
         found = context.communities()
         return (Group(f"community:{c.id}", c.label, list(context.nodes(c.members).values())) for c in found)
 
-    make = projects if grouping == "projects" else communities
+    def system() -> Iterable[Group]:
+        found = context.system().components
+        return (Group(each.id, each.name, list(context.nodes(each.members).values())) for each in found)
+
+    make = {"projects": projects, "communities": communities, "system": system}[grouping]
     return context.cached(("web groups", grouping), lambda: {group.id: group for group in make()})
+
+
+def stand_ins(context: QueryContext, cards: Iterable[str], inside: str | None) -> dict[str, str]:
+    """For each symbol behind these cards of a map, the id of its card. `inside` is the group that the map is of."""
+    if inside:
+        found = _group(context, inside)
+        return _units(context, found.members) if found else {}
+    return _cards_of_members(filter(None, (_group(context, id_) for id_ in cards)))
+
+
+def _group(context: QueryContext, id_: str) -> Group | None:
+    grouping = {"project": "projects", "community": "communities"}.get(id_.partition(":")[0], "system")
+    return groups(context, grouping).get(id_)
+
+
+def _cards_of_members(found: Iterable[Group]) -> dict[str, str]:
+    """Each project that links a file has its own copy, so that file's edges join no two of them."""
+    return {
+        node.id: group.id
+        for group in found
+        for node in group.members
+        if not (node.shared_by and group.id.startswith("project:"))
+    }
 
 
 def _map(context: QueryContext, grouping: str) -> MapScene:
@@ -107,13 +135,9 @@ def _map(context: QueryContext, grouping: str) -> MapScene:
         if card.name and titles[card.title] > 1:  # communities of one folder are told apart by their names
             card.title, card.name = card.name, card.title
     kept = {card.id for card in cards[:MAX_CARDS]}
-    group_of = {node.id: group.id for group in found if group.id in kept for node in group.members}
-    if grouping == "projects":  # each project that links a file has its own copy, so its edges join no two of them
-        for node in context.all_nodes():
-            if node.shared_by:
-                group_of.pop(node.id, None)
+    group_of = _cards_of_members(group for group in found if group.id in kept)
     node_counts, edge_counts = context.graph.counts()
-    edges = context.graph.all_edges(_dependency_types(context))
+    edges = context.graph.all_edges(dependency_types(context))
     crossings = sum(edge_counts.get(name, 0) for name, each in context.edge_types.items() if each.crosses)
     return MapScene(
         title=context.repo.name,
@@ -125,13 +149,15 @@ def _map(context: QueryContext, grouping: str) -> MapScene:
         noun=grouping,
         grouping=grouping,
         leading=max(len(cards) - len(minor), _FEWEST_SHOWN),
-        remarks=["An arrow points at what is depended on. Click a card for its links; double-click to look inside."],
+        remarks=[
+            "An arrow points at what is depended on. Click a line for its code; double-click a card to look inside."
+        ],
         figures={"symbols": sum(node_counts.values()), "edges": sum(edge_counts.values()), "across tiers": crossings},
         lists=listing(context, "Most connected", [(id_, f"{degree:,}") for id_, degree in context.graph.hubs(_HUBS)]),
     )
 
 
-def _dependency_types(context: QueryContext) -> set[str]:
+def dependency_types(context: QueryContext) -> set[str]:
     """The types in the graph that make one group depend on another."""
     notes = {name for name, each in context.edge_types.items() if each.role == "note"}
     present = context.cached("web edge types", lambda: set(context.graph.counts()[1]))

@@ -22,6 +22,17 @@ def surfaces(context: QueryContext, scene: Scene, found: Impact | Changes, tests
     ]
 
 
+def aside(context: QueryContext, found: Impact | Changes) -> list[Listing]:
+    """What is joined to it by a note, and so is no dependent."""
+    noted = found.see_also if isinstance(found, Impact) else []
+    documents = context.nodes(hit.id for hit in found.documents)  # a deleted one is not in this graph
+    topics = {name: each.topic or name for name, each in context.edge_types.items()}
+    return [
+        *listing(context, "Documents to update", [(id_, None) for id_ in documents]),
+        *listing(context, "See also", [(hit.id, topics.get(hit.edge_type)) for hit in noted]),
+    ]
+
+
 def _shown_by(context: QueryContext, page: str, drawn: set[str], holders: Mapping[str, str]) -> list[str]:
     """The drawn symbols for which a page is listed: its own, and those of the components that it renders."""
     rendering = [name for name, each in context.edge_types.items() if each.topic == "renders"]

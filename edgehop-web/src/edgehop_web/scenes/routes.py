@@ -10,6 +10,7 @@ class Route(Shape):
     template: str
     handler: str
     requests: list[Link]
+    authorization: str | None = None  # None: it is not known
 
 
 class RouteScene(Scene, kw_only=True):
@@ -18,7 +19,7 @@ class RouteScene(Scene, kw_only=True):
 
 def routes(context: QueryContext) -> Scene:
     found: Routes = context.ask("routes")
-    if not found.routes and not found.unmatched:
+    if not found.routes and not (found.unmatched or found.unknown_client):
         return empty_scene("No routes", "No HTTP endpoint or page was found in this graph.")
     rows = []
     for each in found.routes:
@@ -26,7 +27,9 @@ def routes(context: QueryContext) -> Scene:
         if each.route.startswith("/") or not template:
             verb, template = "PAGE", each.route
         requests = [Link(caller.id, each.symbol.id, caller.edge_type, caller.site.trust) for caller in each.callers]
-        rows.append(Route(each.route, "ANY" if verb == "*" else verb, template, each.symbol.id, requests))
+        rows.append(
+            Route(each.route, "ANY" if verb == "*" else verb, template, each.symbol.id, requests, each.authorization)
+        )
     links = [link for row in rows for link in row.requests]
     pages = sum(row.verb == "PAGE" for row in rows)
     return RouteScene(
@@ -36,13 +39,19 @@ def routes(context: QueryContext) -> Scene:
         roots=[],
         flow=[],
         routes=rows,
-        remarks=["Click a route for its call chain, or a symbol for its source."],
+        remarks=["Click a route for its call chain, or a symbol for its source.", *_coverage(found)],
         figures={"endpoints": len(rows) - pages, "pages": pages, "requests": len(links)},
         lists=[
             *_requests(context, "Requests that match no route", found.unmatched),
             *_requests(context, "Requests whose route is ambiguous", found.ambiguous),
+            *_requests(context, "Requests by a client that is not known", found.unknown_client),
         ],
     )
+
+
+def _coverage(found: Routes) -> list[str]:
+    counts = found.coverage
+    return [f"Places that make a request: {counts.seen}, of which linked: {counts.linked}."] if counts else []
 
 
 def _requests(context: QueryContext, title: str, sites: list[UnboundSite]) -> list[Listing]:

@@ -6,7 +6,7 @@ from typing import Any, Final
 from msgspec import Struct
 
 from edgehop import Edge, Node
-from edgehop.queries import TOP_LEVEL_MAIN, QueryContext, Risk
+from edgehop.queries import TOP_LEVEL_MAIN, Assessed, Lead, QueryContext, Risk
 from edgehop_web.scenes.tiers import tier_of
 
 MAX_CARDS: Final = 1500
@@ -37,6 +37,7 @@ class Card(Shape):
     mark: str | None = None  # "added", "removed" or "changed"
     branch: str | None = None  # whose graph holds it, when that may not be the one asked about
     route: str | None = None  # the one lambda or request inside it that it stands for here
+    unfollowed: int = 0  # an application's sends whose receiver is not known
 
 
 class Link(Shape):
@@ -53,6 +54,7 @@ class Link(Shape):
     count: int | None = None
     mark: str | None = None
     routes: tuple[str, ...] = ()  # those of its target that it requests
+    access: str | None = None  # "writes" or "reads and writes", where it does not only read
 
 
 class Entry(Shape):
@@ -91,11 +93,22 @@ class Scene(Shape, kw_only=True):
     route: str | None = None  # the lambda or request that it starts from, if not the whole of its root
     files: list[str] = []  # changed outside any symbol
     total_files: int = 0
+    certain: bool | None = None  # None: it does not say who uses something
+    leads: list[Lead] = []
+    total_leads: int = 0
+
+    def state_leads(self, answer: Assessed) -> None:
+        self.certain, self.leads, self.total_leads = answer.certain, answer.leads, answer.total_leads
 
     def state_risk(self, risk: Risk) -> None:
         reasons = "; ".join(risk.reasons)
         self.risk = "unknown" if risk.certain is False else risk.level
         self.remarks = [f"{reasons[:1].upper()}{reasons[1:]}."]
+
+
+class MapScene(Scene, kw_only=True):
+    grouping: str
+    leading: int  # how many of the cards are large enough to show at first
 
 
 def empty_scene(title: str, reason: str) -> Scene:
@@ -131,7 +144,14 @@ def cards_of(context: QueryContext, ids: Iterable[str]) -> list[Card]:
 
 def link_of(edge: Edge) -> Link:
     evidence = edge.trust, edge.source_doc, edge.lines, edge.rule, edge.condition
-    return Link(edge.source, edge.target, edge.type, *evidence, routes=tuple(each.route for each in edge.requests))
+    routes = tuple(each.route for each in edge.requests)
+    return Link(edge.source, edge.target, edge.type, *evidence, routes=routes, access=access_of(edge))
+
+
+def access_of(edge: Edge) -> str | None:
+    if not edge.write_lines:
+        return None
+    return "reads and writes" if edge.read_lines else "writes"
 
 
 def listing(

@@ -41,6 +41,7 @@ def neighbours(context: QueryContext, symbol: str, route: str | None = None) -> 
     for entry, each in zip(scene.lists[0].entries if indirect else (), indirect, strict=False):
         entry.link = Link(each.id, node.id, each.edge_type, each.trust)
         entry.through = [node.id]
+    scene.state_leads(calls)
     return Neighbourhood(**asdict(scene), details=details_of(context, [node])[0])
 
 
@@ -61,6 +62,9 @@ def details_of(context: QueryContext, nodes: Sequence[Node]) -> list[dict[str, A
             "condition": node.condition,
             "parts": parts_of(context, node),
             "routeLines": inside.get(node.id),
+            "authorization": {each.route: each.authorization for each in node.endpoints if each.authorization},
+            "entryPoints": node.entry_points,
+            "registrations": node.registrations,
         }
         return {name: value for name, value in details.items() if value}
 
@@ -93,6 +97,7 @@ def chain(
             scene.figures[noun] = len(reached)
             scene.lists += listing(context, noun.capitalize(), reached, figure=noun)
     scene.figures["tiers"] = len({card.tier for card in scene.cards})
+    scene.state_leads(found)
     if not found.exhausted:
         context.note(f"The chain goes on beyond depth {depth}.")
     return scene

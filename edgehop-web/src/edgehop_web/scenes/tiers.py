@@ -12,6 +12,10 @@ def tier_of(node: Node) -> str:
     """A folder's name comes with the tag in its symbols' ids, so that a site's scripts are apart from its C#."""
     if node.assembly:
         return node.assembly
+    if node.flavor == "document":
+        return "documents"
+    if node.flavor == "setting":  # it joins its project, where that is named as its folder is
+        return _top_folder(node.source_doc) if node.source_doc else "environment"
     tag = tag_of(node.id)
     return _top_folder(node.source_doc or "") + (f" ({tag})" if tag else "")
 

@@ -5,7 +5,9 @@ import { graphCard } from "./cards.js";
 import { element, fill } from "./dom.js";
 import { beyond, fullestWindow } from "./framing.js";
 import { arrange, boundsOf } from "./layout.js";
+import { focusNextLine, lineButtons } from "./line-buttons.js";
 import { edgeData, stylesheet } from "./lines.js";
+import { arrangeMap } from "./map-layout.js";
 import { hueOf } from "./vocabulary.js";
 
 const MARGIN = 28;
@@ -19,6 +21,7 @@ export class Canvas {
   #actions;
   #tierLayer = element("div.layer");
   #cardLayer = element("div.layer.cards");
+  #lineLayer = element("div.layer.lines");
   #boxes = new Map();
   #signposts = element("div.signposts");
   #new = new Set(); // the cards that the last drawing added
@@ -32,12 +35,16 @@ export class Canvas {
       container, style: stylesheet(), minZoom: 0.08, maxZoom: 2.5, boxSelectionEnabled: false, autounselectify: true,
     });
     container.prepend(this.#tierLayer);
-    container.append(this.#cardLayer, this.#signposts);
+    container.append(this.#cardLayer, this.#lineLayer, this.#signposts);
     new ResizeObserver(() => this.#reframe()).observe(container);
     this.#graph.on("viewport", () => this.#moveLayers());
     this.#graph.on("tap", ({ target }) => {
       if (target === this.#graph) actions.select(undefined);
       else actions.showSite(target.data("line"));
+    });
+    this.#graph.on("mouseover mouseout", "edge", ({ type, target }) => {
+      target.toggleClass("pointed", type === "mouseover");
+      container.classList.toggle("over-line", type === "mouseover");
     });
     // Cytoscape would take a press on a card for one on the background.
     for (const press of ["mousedown", "touchstart", "pointerdown"]) {
@@ -70,11 +77,14 @@ export class Canvas {
     this.#boxes = new Map(boxes.map((box) => [box.id, box]));
 
     const viewport = { width: this.#graph.width(), height: this.#graph.height() };
-    const { courses, tiers } = arrange(boxes, lines, { tiers: Boolean(options.tiers), mayTurn: options.weighted, viewport });
+    const layOut = options.weighted ? arrangeMap : arrange;
+    const { courses, tiers } = layOut(boxes, lines, { tiers: Boolean(options.tiers), mayTurn: options.weighted, isSystem: options.isSystem, viewport });
     for (const { view, x, y, width, height } of boxes) {
       Object.assign(view.style, { left: `${x - width / 2}px`, top: `${y - height / 2}px`, width: `${width}px`, minHeight: `${height}px` });
     }
     fill(this.#tierLayer, tiers.map(tierView));
+    const pointAt = (line, middle) => this.#pointAt(line, middle);
+    fill(this.#lineLayer, options.weighted && lineButtons(lines, courses, this.#boxes, this.#actions, pointAt));
     this.#graph.elements().remove();
     this.#graph.add([
       ...boxes.map(({ key, x, y, width, height }) => ({ data: { id: key, width, height }, position: { x, y } })),
@@ -130,8 +140,27 @@ export class Canvas {
     this.#graph.zoom({ level: this.#graph.zoom() * factor, renderedPosition });
   }
 
-  markSelected(id) {
+  /** With `target`, the line to that card is marked too. */
+  markSelected(id, target) {
+    this.#markLine("chosen", { source: id, target });
     for (const box of this.#boxes.values()) box.view.classList.toggle("selected", box.id === id);
+  }
+
+  focusNextLine() {
+    focusNextLine(this.#lineLayer, this.focusedCard());
+  }
+
+  #markLine(mark, { source, target } = {}) {
+    this.#graph.edges().forEach((edge) => {
+      edge.toggleClass(mark, edge.data("line").source === source && edge.data("line").target === target);
+    });
+  }
+
+  #pointAt(line, middle) {
+    this.#markLine("pointed", line);
+    const { x1, x2, y1, y2 } = this.#graph.extent();
+    if (!line || (x1 < middle.x && middle.x < x2 && y1 < middle.y && middle.y < y2)) return;
+    this.#graph.panBy({ x: ((x1 + x2) / 2 - middle.x) * this.#graph.zoom(), y: ((y1 + y2) / 2 - middle.y) * this.#graph.zoom() });
   }
 
   restyle() {
@@ -163,7 +192,7 @@ export class Canvas {
   #moveLayers() {
     const { x, y } = this.#graph.pan();
     const transform = `translate(${x}px, ${y}px) scale(${this.#graph.zoom()})`;
-    this.#tierLayer.style.transform = this.#cardLayer.style.transform = transform;
+    for (const layer of [this.#tierLayer, this.#cardLayer, this.#lineLayer]) layer.style.transform = transform;
     this.#showSignposts();
   }
 

@@ -21,7 +21,31 @@ export function readable(name = "") {
   return id ? id[1].replace(/ @.*|\(.*/, "").split(/[\s#]/).at(-1).split(".").slice(-2).join(".") : name;
 }
 
+/** What an endpoint demands of its callers. */
+export function accessTag(authorization) {
+  if (!authorization) return element("span.tag.access", { title: "What it demands is not known" }, "access unknown");
+  return element(`span.tag.access.${authorization === "anonymous" ? "changed" : "added"}`, { title: `Authorisation: ${authorization}` }, authorization);
+}
+
+/** An application or a database. */
+function componentCard(card, actions) {
+  const isDatabase = card.flavor === "database";
+  const caption = isDatabase ? [card.name !== card.title ? card.name : "database"] : [card.flavor, languageName(card.language)];
+  const words = element("span.words", {},
+    element("span.title.clipped", {}, card.title),
+    element("span.caption.clipped", {}, caption.filter(Boolean).join(" · ")),
+    card.unfollowed && element("span.unfollowed.clipped", {}, `${number(card.unfollowed)} not followed`));
+  const face = element("button.face", {
+    title: card.title,
+    "aria-label": [card.title, card.mark].filter(Boolean).join(", "),
+    onclick: () => actions.select(card.id),
+    ondblclick: () => card.size && actions.open(card),
+  }, words);
+  return element(`div.card.component.tinted.${isDatabase ? "database" : ""}.${card.mark ?? ""}`, { "data-id": card.id, style: tintOf(card) }, face);
+}
+
 export function graphCard(card, { largest, isRoot, isOpen, canExpand }, actions) {
+  if (card.kind === "Group" && card.flavor) return componentCard(card, actions);
   const isGroup = card.kind === "Group";
   const routes = card.route ? [card.route] : (card.routes ?? []);
   const caption = isGroup

@@ -22,13 +22,14 @@ export function showLegend(lines, { weighted } = {}) {
   const nameOf = (line) => {
     const { colour, legend } = edgeType(line.type);
     if (line.mark) return line.mark;
+    if (line.look) return line.look.legend;
     return weighted && colour === "--edge" ? "depends on" : legend;
   };
   const entry = (name, colour, dash) =>
     element("span", {}, element("i", { style: { "border-top-color": `var(${colour})`, "border-top-style": dash } }), name);
   const kinds = [...groupBy([...lines].sort((a, b) => byInterest(a.type, b.type)), nameOf)].map(([name, [line]]) =>
     entry(name, colourOf(line), dashOf({ ...line, trust: "extracted" }, weighted)));
-  const doubts = [...groupBy(lines.filter((line) => line.trust !== "extracted"), (line) => line.trust).keys()];
+  const doubts = [...groupBy(lines.filter((line) => (line.look ? line.trust === "ambiguous" : line.trust !== "extracted")), (line) => line.trust).keys()];
   fill(byId("legend"), kinds, doubts.map((trust) => entry(trust, "--muted", dashOf({ trust }))));
 }
 

@@ -1,8 +1,10 @@
 // The side panel for the selected card: what it is, its source, and its relations.
 
-import { glyph, row, rows } from "./cards.js";
-import { counted, element, fill, groupBy, number } from "./dom.js";
+import { accessTag, glyph, row, rows } from "./cards.js";
+import { counted, element, fill, groupBy } from "./dom.js";
+import { leadSection } from "./leads.js";
 import { sieveOf } from "./sieve.js";
+import { siteSection } from "./sites.js";
 import { excerpt, scrollToMark } from "./source.js";
 import { currentState, openView } from "./state.js";
 import { lists, notes, section } from "./summary.js";
@@ -12,10 +14,11 @@ import { byInterest, edgeType, languageName } from "./vocabulary.js";
 const ROUTES_SHOWN = 6;
 
 /** `scene` is the symbol's neighbourhood. `site` is one of its links, whose lines to show in place of its own. */
-export async function symbolInspector(scene, site, { data, actions, filters, where, subject }) {
+export async function symbolInspector(scene, site, context) {
+  const { data, actions, filters, where, subject } = context;
   const card = scene.cards[0];
   const cards = new Map(scene.cards.map((each) => [each.id, each]));
-  const { signature, doc, condition, parts = [], routeLines = {} } = scene.details;
+  const { signature, doc, condition, parts = [], routeLines = {}, authorization = {}, entryPoints = [], registrations = [] } = scene.details;
   const { route } = scene;
   const routes = route ? [route] : (card.routes ?? []);
   const go = (text, view, settings) => element("button", { onclick: () => openView(view, { ...settings, route, asOf: subject.asOf }) }, text);
@@ -24,8 +27,9 @@ export async function symbolInspector(scene, site, { data, actions, filters, whe
     tags(card.flavor ?? card.kind, languageName(card.language), card.tier, card.isTest && "test", condition && `if ${condition}`),
     element("code.signature", {}, signature ?? card.name),
     doc && element("p", {}, doc),
+    !data.isLive && entryPoints.map((reason) => element("p.muted", {}, `It ${reason}.`)), // the server gives these as leads
     routes.length && element("div.tags", {},
-      routes.slice(0, ROUTES_SHOWN).map((route) => element("span.tag.hop", {}, route)),
+      routes.slice(0, ROUTES_SHOWN).map((route) => [element("span.tag.hop", {}, route), !route.startsWith("/") && accessTag(authorization[route])]),
       routes.length > ROUTES_SHOWN && element("span.tag", {}, `Showing ${ROUTES_SHOWN} of ${routes.length} routes`)),
     element("div.actions", {},
       go("Neighbours", "symbol", { id: card.id }), go("Call chain", "chain", { id: card.id }),
@@ -42,6 +46,7 @@ export async function symbolInspector(scene, site, { data, actions, filters, whe
   };
 
   const relationRow = (link, far) => row(cards.get(link[far]), () => actions.select(link[far]),
+    accessOf(link, cards.get(link.target)) && element("span.tag", {}, accessOf(link, cards.get(link.target))),
     link.trust !== "extracted" && element("span.tag", { title: link.rule }, link.trust),
     link.condition && element("span.tag", {}, `if ${link.condition}`),
     link.lines?.length && link.sourceDoc && element("button.link", {
@@ -57,7 +62,26 @@ export async function symbolInspector(scene, site, { data, actions, filters, whe
     }));
   const caveats = [...(scene.notes ?? [])];
   if (links.length < scene.links.length) caveats.push(`Filters hide ${scene.links.length - links.length} of its edges.`);
-  return [head, sources, lists(scene, actions, sieveOf(scene, filters)), relations, caveats.length && element("section", {}, notes(caveats))];
+  return [
+    head,
+    sources,
+    leadSection(scene, context),
+    lists(scene, actions, sieveOf(scene, filters)),
+    relations,
+    siteSection("Registered", registrations.map(registrationSite), context),
+    caveats.length && element("section", {}, notes(caveats)),
+  ];
+}
+
+/** What a use does with a value or a table. */
+function accessOf(link, target) {
+  const holdsData = ["Field", "Property"].includes(target.kind) || target.language === "sql";
+  return link.access ?? (holdsData && edgeType(link.type).isUse && "reads");
+}
+
+function registrationSite({ service, implementation, lifetime, key, sourceDoc, line }) {
+  const served = implementation && implementation !== service ? `${implementation} as ${service}` : service;
+  return { label: [served, lifetime, key && `key ${key}`].filter(Boolean).join(", "), sourceDoc, line };
 }
 
 export function groupInspector(card, scene, { actions, filters }) {
@@ -68,7 +92,7 @@ export function groupInspector(card, scene, { actions, filters }) {
     return listed.length && section(title, listed.length, rows(listed, (line) =>
       row(cards.get(line[far]), () => actions.select(line[far]),
         edgeType(line.type).hop && element("span.tag.hop", {}, edgeType(line.type).label),
-        element("span.muted", { title: "Edges" }, number(line.count)))));
+        element("button.link", { title: "List the sites", onclick: () => actions.showSite(line) }, counted(line.count, "edges")))));
   };
   const head = element("section", {},
     heading(card, actions),

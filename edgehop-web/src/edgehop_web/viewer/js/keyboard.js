@@ -11,6 +11,7 @@ export function listenToKeyboard(canvas, actions) {
     const card = canvas.focusedCard();
     if (key === "/") return () => byId("search").querySelector("input").focus();
     if (key === "g") return () => canvas.focus(currentState().sel ?? currentState().id);
+    if (key === "l") return () => canvas.focusNextLine();
     if (key === "Escape") return () => (byId("filters").open ? (byId("filters").open = false) : actions.select(undefined));
     if (key in BUTTONS) return () => byId(BUTTONS[key]).click();
     if (/^[1-9]$/.test(key)) return () => byId("views").children[key - 1]?.click();

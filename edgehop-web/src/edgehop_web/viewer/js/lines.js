@@ -2,10 +2,11 @@
 
 import { edgeType } from "./vocabulary.js";
 
-export const colourOf = (line) => (line.mark ? `--${line.mark}` : edgeType(line.type).colour);
+export const colourOf = (line) => (line.mark ? `--${line.mark}` : (line.look ?? edgeType(line.type)).colour);
 
 /** On a map, where a line stands for edges of many types, only trust shows. */
 export function dashOf(line, weighted) {
+  if (line.look && line.trust !== "ambiguous") return line.look.dash;
   if (line.trust === "ambiguous" || (edgeType(line.type).faint && !weighted)) return "dotted";
   return line.trust === "extracted" ? "solid" : "dashed";
 }
@@ -51,6 +52,7 @@ export function stylesheet() {
         "z-index": "data(width)",
       },
     },
+    { selector: ".chosen, .pointed", style: { "underlay-color": colour, "underlay-opacity": 0.25, "underlay-padding": 5, "z-index": 10 } },
     { selector: ".faded", style: { opacity: 0.12 } },
   ];
 }
@@ -66,7 +68,7 @@ export function edgeData(line, source, target, course, { weighted }) {
     colour: colourOf(line),
     dash: dashOf(line, weighted),
     width: (type.hop ? 2 : 1.3) + (weighted ? Math.min(Math.log10(line.count) * 0.6, 2) : 0),
-    label: type.label ?? "",
+    label: (line.look ?? type).label ?? "",
     // Lines that converge have their middles close together, so a label stays near its source.
     labelOffset: Math.min(length * 0.45, weighted ? 26 : 38),
     from: `${start.x - source.x}px ${start.y - source.y}px`,

@@ -123,7 +123,7 @@ function showMain({ scene, expansions, subjects, view, state, workspace, error }
     document.title = [scene?.title, view.name, "EdgeHop"].filter(Boolean).join(" · ");
     drawn = { key, graph, scene, view, workspace };
   }
-  canvas.markSelected(sel);
+  canvas.markSelected(sel, site);
 }
 
 function showGraphAge({ stale, follows }) {

@@ -2,9 +2,12 @@
 
 import { byId, fill } from "./dom.js";
 import { groupInspector, symbolInspector } from "./inspector.js";
+import { leadSection } from "./leads.js";
 import { keepingPlace } from "./place.js";
 import { sieveOf } from "./sieve.js";
+import { lineInspector } from "./sites.js";
 import { summary } from "./summary.js";
+import { componentInspector, looseEnds } from "./system.js";
 import { filtersOf } from "./visible.js";
 
 /** What a card stands for, as settings of a view: a symbol, one route or request inside it, and whose graph holds it. */
@@ -19,13 +22,19 @@ export function subjectOf(scene, state) {
 export async function sidePanel({ scene, state, view, ask, data, actions }) {
   if (!scene || scene.unresolved) return [];
   const filters = filtersOf(state);
-  const overview = () => summary(scene, actions, sieveOf(scene, filters, view));
+  const isSystem = scene.grouping === "system";
+  const overview = () => {
+    const whole = { data, actions, where: {} };
+    return summary(scene, actions, sieveOf(scene, filters, view), isSystem ? looseEnds(scene, whole) : leadSection(scene, whole));
+  };
   const symbol = state.sel ?? (scene.details && scene.roots[0]); // a neighbourhood has nothing else to say
   if (!symbol) return overview();
   const card = scene.cards.find((each) => each.id === symbol);
   const where = card?.branch ? { branch: card.branch } : {};
-  const context = { data, actions, filters, where, subject: subjectOf(scene, state) };
-  if (card?.kind === "Group") return groupInspector(card, scene, context);
+  const context = { ask, data, actions, filters, where, subject: subjectOf(scene, state) };
+  const target = view.weighted && scene.cards.find((each) => each.id === state.site);
+  if (card && target) return lineInspector(card, target, state.group, context);
+  if (card?.kind === "Group") return (isSystem ? componentInspector : groupInspector)(card, scene, context);
   const neighbourhood = await ask("neighbours", { symbol, route: context.subject.route, ...where });
   if (neighbourhood.unresolved) return overview(); // an edit took it away
   const site = neighbourhood.links.find((link) => link.source === symbol && link.target === state.site && link.lines?.length);

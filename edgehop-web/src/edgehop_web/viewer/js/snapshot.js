@@ -4,13 +4,14 @@
 import { groupBy } from "./dom.js";
 import { finderOf } from "./finder.js";
 import { namesOf } from "./names.js";
+import { storedSites } from "./stored-sites.js";
 import { filtersOf } from "./visible.js";
 import { edgeType } from "./vocabulary.js";
 import { graphOf, touches } from "./walks.js";
 
 const SUGGESTIONS = 10;
 const CANDIDATES = 20;
-const NOTE = "This file does not record unbound calls; `edgehop serve` lists those that may be missing here.";
+const NOTE = "This file does not record unbound calls or other leads, so there may be more uses than it shows. `edgehop serve` lists them.";
 
 export function snapshot(stored) {
   const { workspace, scenes, cards, details, start } = stored;
@@ -50,6 +51,7 @@ export function snapshot(stored) {
     routes: () => scenes.routes,
     map: ({ by }) => scenes[by ? `map ${by}` : "map"],
     group: ({ group }) => scenes[`group ${group}`],
+    sites: storedSites(stored.sites, cards, graph.linksOf),
     card: ({ symbol }) => ({ card: cardOf(symbol.id) }),
 
     suggest({ text, places }) {

@@ -5,9 +5,11 @@ import { byId, element, fill, prose } from "./dom.js";
 import { showLegend, showTally } from "./footer.js";
 import { keepingPlace } from "./place.js";
 import { adjust, currentState } from "./state.js";
+import { trafficLines } from "./traffic.js";
 import { bundled, filtersOf, strongest, visiblePart } from "./visible.js";
 
 const CARDS_PER_EXPANSION = 9;
+const COMPONENTS_AT_FIRST = 80;
 
 export function showMessage(title, text, ...more) {
   showSheet(element("div.message", {}, element("h2", {}, title), element("p", {}, prose(text)), more));
@@ -34,7 +36,8 @@ export function showScene({ scene, expansions, view, state }, canvas, actions) {
     return tally.shown ? showSheet(content, tally) : showNothingLeft(state);
   }
 
-  const usual = Math.min(scene.leading ?? Infinity, view.limit);
+  const isSystem = scene.grouping === "system";
+  const usual = Math.min(scene.leading ?? Infinity, isSystem ? COMPONENTS_AT_FIRST : view.limit);
   const limit = asked ?? usual;
   const parts = [visiblePart(scene, filters, limit)];
   const cards = new Map(parts[0].cards.map((card) => [card.id, card]));
@@ -46,13 +49,14 @@ export function showScene({ scene, expansions, view, state }, canvas, actions) {
     parts.at(-1).cards.filter((card) => !cards.has(card.id)).forEach((card) => cards.set(card.id, card));
   }
   if (!cards.size) return showNothingLeft(state);
-  const allLines = bundled(parts.flatMap((part) => part.links));
-  const lines = view.weighted && !state.links ? strongest(allLines, cards.size) : allLines;
+  const links = parts.flatMap((part) => part.links);
+  const allLines = isSystem ? trafficLines(links, cards) : bundled(links);
+  const lines = view.weighted && !isSystem && !state.links ? strongest(allLines, cards.size) : allLines;
 
   keepingPlace(byId("sheet"), "no sheet", () => (fill(byId("sheet")).hidden = true));
   byId("canvas").inert = byId("zoom").inert = false;
   const expands = (card) => !view.weighted && !card.branch && !(view.invites && scene.roots.includes(card.id));
-  canvas.draw({ cards: [...cards.values()], lines, roots: scene.roots, open: state.open }, { ...view, expands });
+  canvas.draw({ cards: [...cards.values()], lines, roots: scene.roots, open: state.open }, { ...view, isSystem, expands });
   showLegend(lines, view);
   const scenes = [scene, ...opened];
   const known = new Set(scenes.flatMap((each) => each.cards.map((card) => card.id)));

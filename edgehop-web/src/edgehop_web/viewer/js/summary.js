@@ -12,20 +12,20 @@ export function section(title, total, ...content) {
 
 export const notes = (texts = []) => texts.map((text) => element("p.note", {}, prose(text)));
 
-/** `sieve` has the scene's lists and figures under the filters. */
-export function summary(scene, actions, sieve) {
+/** `sieve` has the scene's lists and figures under the filters. `doubts` come before the lists. */
+export function summary(scene, actions, sieve, doubts) {
   const figures = Object.entries(sieve.figures).map(([name, value]) =>
     element("div", {}, element("b", {}, number(value)), nounFor(value, name), sieve.unfiltered.includes(name) && ", filters aside"));
   const head = element("section", {},
     element("div.heading", {},
       element("h2", {}, scene.title),
-      scene.risk && element(`span.tag.${RISK_TINTS[scene.risk] ?? ""}`, {}, `${scene.risk} risk`)),
+      scene.risk && element(`span.tag.${RISK_TINTS[scene.risk] ?? ""}`, {}, `Risk ${scene.risk}`)),
     scene.remarks?.map((text) => element("p.muted", {}, text)),
     figures.length && element("div.figures", {}, figures),
     sieve.isFiltered && element("p.muted", {}, `The figures and lists follow the filters${scene.risk ? "; the risk does not" : ""}.`),
     scene.commands?.map((text) => command(text)),
     notes(scene.notes));
-  return [head, files(scene), lists(scene, actions, sieve)];
+  return [head, doubts, files(scene), lists(scene, actions, sieve)];
 }
 
 function command(text) {

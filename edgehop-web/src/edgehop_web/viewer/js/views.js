@@ -45,8 +45,8 @@ export const VIEWS = {
     controls: ({ state, scene }) => [
       state.group
         ? element("a", { href: viewAddress("map", { by: state.by }) }, "← Whole map")
-        : segments("Group by", "by", scene?.grouping, { projects: "Projects", communities: "Communities" }),
-      checkbox("Every link", "links", state.links),
+        : segments("Group by", "by", scene?.grouping, { system: "System", projects: "Projects", communities: "Communities" }),
+      scene?.grouping !== "system" && checkbox("Every link", "links", state.links),
     ],
   },
   symbol: {

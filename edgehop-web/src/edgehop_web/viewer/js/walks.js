@@ -16,8 +16,8 @@ export function touches(link, way, ranges = []) {
 
 export function graphOf({ workspace: { edgeTypes }, cards, links: rows, implementations, runningTypes }) {
   const byId = new Map(cards.map((card) => [card.id, card]));
-  const links = rows.map(([source, target, type, trust, lines, targetLines, bodies, sourceDoc, routes]) => ({
-    source: cards[source].id, target: cards[target].id, type, trust, lines, targetLines, routes,
+  const links = rows.map(([source, target, type, trust, lines, targetLines, bodies, sourceDoc, routes, access]) => ({
+    source: cards[source].id, target: cards[target].id, type, trust, lines, targetLines, routes, access,
     sourceDoc: sourceDoc ?? cards[source].sourceDoc,
     bodies: bodies.map((position) => cards[position].id),
   }));
