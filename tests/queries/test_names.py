@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgehop import EdgeHopError, Node
+from edgehop import EdgeHopError, Node, Queries, Repository
 from edgehop.spelling import parse
+from toy import write
 
 
 def node(id_, simple, doc=None, line=None, end=None, **fields):
@@ -133,3 +134,14 @@ def test_odd_text_means_nothing(reading, text):
 @given(st.text("aB.:|#@ <>()[],", max_size=20))
 def test_any_text_parses(text):
     assert parse(text).segments
+
+
+def test_a_package_tells_java_and_kotlin_namesakes_apart(tmp_path):
+    cart = "package com.acme.{}; class Cart {{ Cart() {{ }} void add(int n) {{ }} class Line {{ }} }}"
+    files = {f"src/com/acme/{each}/Cart.java": cart.format(each) for each in ("shop", "old")}
+    write(tmp_path, files | {"src/com/acme/tax/Rates.kt": "package com.acme.tax\nfun rate() = 1\n"})
+    with Repository(tmp_path) as repo, Queries(repo, build=True).open() as graph:
+        for name in ("Cart", "Cart.add", "Cart.add(int)", "Cart.Line"):
+            assert graph.require(f"com.acme.shop.{name}").id.partition("shop/Cart.java#")[2].startswith(name)
+        assert graph.require("com.acme.tax.rate").simple_name == "rate"
+        assert graph.find("org.other.shop.Cart") is graph.find("com.acme.shop.add") is None

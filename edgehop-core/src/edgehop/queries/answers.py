@@ -58,7 +58,8 @@ class UnboundSite(Data):
 class Lead(Data):
     """A sign of a use that no edge accounts for."""
 
-    kind: str  # unbound, ambiguous, framework, literal, unread, unparsed, unfollowed, circumstantial or unchecked
+    # unbound, ambiguous, framework, payload, literal, unread, unparsed, unfollowed, circumstantial or unchecked
+    kind: str
     reason: str
     source_doc: str | None = None
     line: int | None = None

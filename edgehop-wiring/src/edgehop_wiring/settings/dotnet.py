@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Final
 
-from edgehop import BoundCall, BoundDeclaration, BoundType, CallPattern, Fragment, Framework, Value
+from edgehop import BoundCall, BoundDeclaration, BoundType, CallPattern, Fragment, Framework, Parameter, Value
 from edgehop_wiring.settings.facts import Read
 
 _CONFIGURATION: Final = "Microsoft.Extensions.Configuration.IConfiguration"
@@ -30,7 +30,7 @@ class DotnetConfiguration(Framework):
         else:
             keys = _keys(call, _DEEPEST)
         for key in keys:
-            if key and "{}" not in key:
+            if key:  # even one with a hole, which tells a wrapper that it is not given the root
                 is_section = call.name in (*_SECTIONS, "BindConfiguration")
                 out.report(call.source, call.line, Read(key, folders, is_section=is_section))
 
@@ -56,6 +56,10 @@ def _sections(configuration: Value, depth: int) -> list[str]:
     if any(each.type and each.type.is_a("IConfigurationSection") for each in configuration.options()):
         made_by = [call for call in configuration.calls() if call.name in _SECTIONS]  # the callers may know
         return [key for call in made_by if depth for key in _keys(call, depth - 1)] or ["{}"]
+    # A section is an `IConfiguration` too. The root is only what holds where no caller is seen.
+    for each in configuration.options():
+        if isinstance(each, Parameter) and each.declared_by and not each.is_stored:
+            each.note()
     return [""]
 
 
@@ -73,7 +77,7 @@ def _bindings(call: BoundCall) -> Iterator[tuple[str, BoundType]]:
         sections = [key for each in given for key in _sections(each, _DEEPEST)]
         if call.name == "BindConfiguration":
             sections = call.argument(0).texts()
-    return ((section, type_) for section in sections for type_ in types if "{}" not in section)
+    return ((section, type_) for section in sections for type_ in types)
 
 
 def _members(options: BoundType, section: str, depth: int) -> Iterator[tuple[str, str]]:

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from edgehop import Fact, Fragment, Node, Surface
+from edgehop import facts as shared
 from edgehop_wiring.settings.facts import Declared, Read
 
 
 class SettingsSurface(Surface):
     name = "settings"
     fact_kinds = ("setting.declared", "setting.read")
+    completes_facts = True
 
     def link(self, facts: Sequence[Fact], settings: Mapping[str, str], out: Fragment) -> None:
         declared: dict[str, dict[str, Declared]] = defaultdict(dict)  # by key in lower case, then by node
@@ -18,10 +20,10 @@ class SettingsSurface(Surface):
                 setting = fact.read(Declared)
                 declared[setting.key.lower()][fact.node] = setting
         undeclared: dict[str, str] = {}
-        for fact in facts:
-            if fact.kind != "setting.read":
-                continue
+        for fact in shared.completed([each for each in facts if each.kind == "setting.read"], _destination):
             read = fact.read(Read)
+            if "{}" in read.key:
+                continue
             key = read.key.replace("__", ":")
             candidates = declared[key.lower()].items()
             nodes, trust = _nearest(fact.path, read, {n: s for n, s in candidates if s.key == key or not read.is_exact})
@@ -32,6 +34,11 @@ class SettingsSurface(Surface):
             for node in nodes:
                 edge_type = "MAPS_TO" if read.is_mapping else "USES"
                 out.edge(edge_type, fact.node, node, fact.line, trust, "setting-key", source_doc=fact.path)
+
+
+def _destination(fact: Fact) -> shared.Destination:
+    """So a method that its callers give the root stays the reader, and they are readers only of what they add."""
+    return shared.Destination(fact.read(Read).key.lower())
 
 
 def _nearest(path: str, read: Read, candidates: Mapping[str, Declared]) -> tuple[list[str], str]:

@@ -1,9 +1,12 @@
 """From a written name to the symbols that it means, and from a symbol to a short name that means it alone."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Final
+
+from msgspec.structs import replace
 
 from edgehop.model import KINDS, Node
 from edgehop.queries.engine.hierarchy import Hierarchy
@@ -15,6 +18,7 @@ _LONGEST_REF: Final = 72  # above this, the line tells overloads apart
 _MAX_RIVALS: Final = 200  # above this, looking for a short name for each would take quadratic time
 _WORD: Final = re.compile(r"\w+")
 _MAX_SUGGESTIONS: Final = 5
+_PACKAGED: Final = ("java", "kotlin")
 _NAMED_AFTER_CODE: Final = ("sql", "config")
 
 
@@ -121,8 +125,22 @@ def _by_name(graph: Snapshot, text: str) -> list[Node]:
     return (
         _chosen(written, namesakes)
         or _chosen(written, namesakes, any_case=True)
+        or _in_package(graph, written)
         or graph.named(split_suffix(text)[0])  # a name with marks of its own, such as `cart.ts`
     )
+
+
+def _in_package(graph: Snapshot, written: Spelling) -> list[Node]:
+    """What `com.acme.Cart.add` means. Ids hold a file's path and not its package, which its folders spell."""
+    found = []
+    for node in graph.named(written.segments[-1]):
+        if node.language not in _PACKAGED or node.kind == "Namespace":
+            continue
+        inner = len(spelling_of(node).segments)
+        package, folder = "/".join(written.segments[:-inner]), posixpath.dirname(node.source_doc or "")
+        if package and is_tail(package, folder) and matches(replace(written, segments=written.segments[-inner:]), node):
+            found.append(node)
+    return found
 
 
 def _namesakes(graph: Snapshot, written: Spelling) -> list[Node]:
