@@ -224,3 +224,10 @@ def test_an_answer_that_rests_on_a_package_s_shape_alone_is_not_certain(tmp_path
     with Repository(tmp_path) as repo:
         repo.index()
         assert [Queries(repo).impact(f"Row.{name}").certain for name in ("Guessed", "Seen")] == [False, True]
+
+
+def test_what_is_put_on_the_global_object_is_not_unused_for_certain(tmp_path):
+    stub = "globalThis.window = { localStorage: { getItem(key) { return key; } } };\nfunction idle() {}\nexport {};"
+    write(tmp_path, {"stub.mjs": stub, "use.mjs": 'window.localStorage.getItem("a");'})
+    with Repository(tmp_path) as repo:
+        assert [hit.name for hit in Queries(repo, build=True).unused().certain] == ["idle"]

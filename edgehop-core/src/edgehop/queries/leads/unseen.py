@@ -15,6 +15,7 @@ from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.traversal import Step, walk
 from edgehop.queries.leads.reach import Reach, family_of, modifiers_of
 from edgehop.queries.leads.ways_in import marking, telling_attributes, way_in
+from edgehop.spelling import spelling_of
 
 _CONTAINS: Final = frozenset(["CONTAINS"])
 _MAX_HANDLERS: Final = 60  # a type that more code handles is taken to reach a framework
@@ -32,6 +33,7 @@ _LOADED_BY_PLACE: Final = re.compile(
     r"|wwwroot)/|(?:^|[/.])(?:config|conf|conftest|settings|urls|[aw]sgi|apps|middleware|stories|d)\.\w+$"
 )
 _SHAPE_IS_ENOUGH: Final = ("go", "python", "javascript", "ruby")  # a package can call a method that it never declared
+_GLOBAL_OBJECTS: Final = ("window", "globalThis", "self", "global")
 
 _Sign = tuple[str, Node]  # a reason, and the symbol at which to look
 
@@ -71,6 +73,8 @@ class _Circumstances:
                 yield from self._as_data()
             return
         yield from self._as_type() if node.kind == "NamedType" else self._as_member()
+        if family_of(node) == "javascript" and (holder := spelling_of(node).segments[0]) in _GLOBAL_OBJECTS:
+            yield f"It is put on `{holder}`, where any script or the page may use it.", node
         yield from self._through_module()
         yield from self._from_elsewhere()
 
