@@ -41,14 +41,24 @@ class Axios(Framework):
 def _bases(call: BoundCall) -> list[tuple[str, str | None]]:
     """Each base that the making of the client gives; or else the client's name, for its `defaults` to give one."""
     found: list[tuple[str, str | None]] = []
-    for client in call.receiver.options():
+    options = call.receiver.options()
+    for client in [each for each in options if not _is_decorated(each)] or options:
         makers = _makers(client)
         for maker in makers:
             base = maker.argument(0).field("baseURL")
             found += [(url, None) for url in base.urls()] if base else [("", maker.identity)]
-        if not makers and client.type and client.type.is_a(_INSTANCE):
+        if not makers and _is_client(client):
             found.append((http.UNKNOWN, None))
     return found or [("", http.shared_client("axios", call))]
+
+
+def _is_client(value: Value) -> bool:
+    return value.type is not None and value.type.is_a(_INSTANCE)
+
+
+def _is_decorated(client: Value) -> bool:
+    """`http = rateLimit(http)` gives back the client that it was given, with its base."""
+    return any(_is_client(given) for call in client.known_calls() for given in call.argument(0).options())
 
 
 def _configured(store: BoundCall) -> list[str]:

@@ -136,7 +136,9 @@ class DeclarationReader:
     def _type(self, node: Syntax, imports: int, outer: _Owner | None) -> None:
         declaration = Declaration(node, self._placed.text)
         parts, flavor, flags = declaration.parts, _TYPES[node.type], declaration.flags
-        if flavor == "record" and "struct" in parts:
+        if "class" in parts and self._text.data.startswith(b"record", parts["class"].start_byte):
+            flavor = "record"  # see `grammar.parse`
+        elif flavor == "record" and "struct" in parts:
             flavor = "record struct"
         signature = lower_signature(self._unplaced, declaration)
         base_nodes = _base_nodes(parts.get("base_list"))

@@ -1,6 +1,7 @@
 """The parser, and what is needed to read its nodes."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, Final, TypeAlias
 
 import tree_sitter_c_sharp
@@ -21,20 +22,33 @@ _MISREAD: Final = re.compile(
     """,
     re.VERBOSE,
 )
+_POSITIONAL_RECORD: Final = re.compile(rb"record(?=\s++\w++\s*+[(<])")
 
 
 def parse(data: bytes) -> Tree:
     tree = Parser(_LANGUAGE).parse(data)
-    if not (tree.root_node.has_error and _MISREAD.search(data)):
+    disguises = dict(_disguises(data, tree.root_node))
+    if not disguises:
         return tree
-    # Parse with those parts disguised as names, and then put them back in the buffer from which nodes take their text.
+    # Parse with those parts disguised, and then put them back in the buffer from which nodes take their text.
     buffer = bytearray(data)
-    for found in _MISREAD.finditer(data):
-        start, end = found.span(found.lastgroup or 0)
-        buffer[start:end] = b"x" * (end - start)
+    for start, disguise in disguises.items():
+        buffer[start : start + len(disguise)] = disguise
     tree = Parser(_LANGUAGE).parse(buffer)
     buffer[:] = data
     return tree
+
+
+def _disguises(data: bytes, root: Syntax) -> Iterator[tuple[int, bytes]]:
+    """Where the grammar went wrong, and what it would read rightly there."""
+    for found in _MISREAD.finditer(data) if root.has_error else ():
+        start, end = found.span(found.lastgroup or 0)
+        yield start, b"x" * (end - start)
+    # A nested record whose members could be statements may be taken for a method that returns a `record`.
+    for found in _POSITIONAL_RECORD.finditer(data):
+        word = root.named_descendant_for_byte_range(*found.span())
+        if word.text == b"record" and word.parent.type == "method_declaration":
+            yield found.start(), b"class "
 
 
 def parse_disguised_type(node: Syntax) -> Syntax:

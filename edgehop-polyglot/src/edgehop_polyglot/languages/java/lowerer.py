@@ -218,6 +218,7 @@ class JavaLowerer(Lowerer):
             flags=flags,
             type=self.type_of(field(node, "type")),
             type_parameters=self._type_parameters(node),
+            distinct=True,  # overloads may differ in a type parameter's bound alone
         )
         is_implicit = node.type == "constructor_declaration" and not child(body, "explicit_constructor_invocation")
         constructed = ir.BaseConstructors(self.here.heading.line, ()) if is_implicit else None

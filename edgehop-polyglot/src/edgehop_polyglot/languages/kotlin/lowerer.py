@@ -251,6 +251,7 @@ class KotlinLowerer(KotlinExpressionLowerer):
             type=self.type_of(result),
             receiver=self.type_of(receiver),
             type_parameters=self._type_parameters(node),
+            distinct=True,  # overloads may differ in type arguments or bounds alone
         )
         lowered = self.lower(body)
         if child(body, "="):
