@@ -2,7 +2,7 @@
 
 import { boundsOf } from "./layout.js";
 
-const PADDING = { side: 24, top: 40, bottom: 24 }; // room for a tier's box and name
+const PADDING = { side: 24, top: 40, bottom: 60 }; // room for a tier's box and name, and for the buttons below
 
 const isInside = (box, { left, top, width, height }) => box.x - box.width / 2 >= left && box.x + box.width / 2 <= left + width
   && box.y - box.height / 2 >= top && box.y + box.height / 2 <= top + height;
@@ -18,13 +18,13 @@ export function fullestWindow(boxes, weightOf, { width, height }) {
   for (const left of lefts) {
     const column = boxes.filter((box) => isInside(box, { left, width, top: all.top, height: Infinity }));
     for (const top of tops) {
-      const held = column.filter((box) => isInside(box, { left, top, width, height }));
+      const held = column.filter((box) => isInside(box, { left, top, width, height: height - PADDING.bottom }));
       const weight = held.reduce((sum, box) => sum + weightOf(box), 0);
       if (weight > best.weight) best = { weight, held };
     }
   }
   const { left, right, top, bottom } = boundsOf(best.held.length ? best.held : boxes.slice(0, 1));
-  return { left: across((left + right - width) / 2), top: down((top + bottom - height) / 2 - 8) };
+  return { left: across((left + right - width) / 2), top: down((top + bottom - height + PADDING.bottom - PADDING.top) / 2) };
 }
 
 function clamped(start, size, low, high) {

@@ -18,7 +18,7 @@ const VARIANTS = [{}, { align: "UL" }, { align: "DR" }, { ranker: "tight-tree" }
 export function arrange(boxes, lines, { tiers, mayTurn, viewport }) {
   const chain = tiers && asChain(boxes, lines);
   if (chain && chain.reduce((sum, box) => sum + box.width + 50, 0) * 0.8 > viewport.width) {
-    const { courses, tierRuns } = staircase(chain, lines);
+    const { courses, tierRuns } = staircase(chain, lines, viewport.width / 0.9);
     return { courses, tiers: tierRuns.map(tierBox) };
   }
   const linked = new Set(lines.flatMap((line) => [line.source, line.target]));

@@ -4,6 +4,7 @@ import { edgeType } from "./vocabulary.js";
 
 const DROP = 26;
 const STRIDE = 104;
+const TIER_GAP = 76; // between the cards of a tier and those of the next one below
 
 /** The boxes in order, if the lines join them all into a single chain. */
 export function asChain(boxes, lines) {
@@ -14,18 +15,22 @@ export function asChain(boxes, lines) {
   return new Set(chain).size === boxes.length ? chain : undefined;
 }
 
-/** Places the boxes. Returns the lines' courses, and the runs of boxes that share a tier. */
-export function staircase(chain, lines) {
+/** Places the boxes; once `room` is used up, the next tier goes below. Returns the lines' courses, and the runs of boxes that share a tier. */
+export function staircase(chain, lines, room) {
   const hopsTo = new Set(lines.filter((line) => edgeType(line.type).hop).map((line) => line.target));
   const flights = runsOfTier(chain);
-  let [left, y] = [0, 0];
+  let [right, x, y] = [-STRIDE, 0, 0];
+  let last;
   for (const flight of flights) {
     const width = Math.max(...flight.map((box) => box.width));
+    if (last && right + STRIDE + width > room) y += (last.height + flight[0].height) / 2 + TIER_GAP;
+    else x = right + STRIDE + width / 2;
     flight.forEach((box, step) => {
       if (step) y += (flight[step - 1].height + box.height) / 2 + (hopsTo.has(box.id) ? 2.4 * DROP : DROP);
-      Object.assign(box, { width, x: left + width / 2, y });
+      Object.assign(box, { width, x, y });
     });
-    left += width + STRIDE;
+    right = Math.max(right, x + width / 2);
+    last = flight.at(-1);
   }
   const boxOf = new Map(chain.map((box) => [box.id, box]));
   return {
