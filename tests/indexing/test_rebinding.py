@@ -18,6 +18,7 @@ CSHARP = {
             public void Get(string path) => http.GetAsync(path); /*…*/ }""",
     "Adder.cs": "using Shop; class Adder { void Run(Cart c) => c.Add(1); }",
     "Clearer.cs": "using Shop; partial class Clearer { void Run(Cart c, Coupon d) { c.Clear(); Missing(); } }",
+    "Qualifier.cs": "class Qualifier { Shop.Cart cart; }",
     "Fetcher.cs": 'using Shop; class Fetcher { void Run(Api api) => api.Get("/orders"); }',
 }
 SCRIPTS = {
@@ -92,6 +93,16 @@ def test_a_csharp_member_rebinds_those_who_asked_for_it(work_after, path, added,
 @pytest.mark.parametrize(("name", "rebound"), [("Voucher", set()), ("Coupon", {"Clearer.cs"})])
 def test_a_new_type_in_a_namespace_that_all_import_rebinds_those_who_name_it(work_after, name, rebound):
     assert work_after(CSHARP, {"New.cs": f"namespace Shop; public class {name} {{ }}"}) == ({"New.cs"}, rebound)
+
+
+def test_a_new_namespace_rebinds_those_who_name_it(work_after):
+    files = CSHARP | {"Boxer.cs": "namespace Shop; class Boxer { Extra.Box box; }"}
+    assert work_after(files, {"New.cs": "namespace Shop.Extra; class Tin { }"}) == ({"New.cs"}, {"Boxer.cs"})
+
+
+def test_a_new_file_rebinds_nothing_for_repeating_its_package(work_after):
+    files = {"a/A.java": "package a; public class A { }", "b/B.java": "package b; import a.Gone; class B { Gone g; }"}
+    assert work_after(files, {"a/New.java": "package a; class New { }"}) == ({"a/New.java"}, set())
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,10 @@ def item_key(key: str, name: str) -> str:
     return f"{key}\0{name}"
 
 
+def distinct_key(key: str) -> str:
+    return "\0distinct " + key
+
+
 def wrappers_key(key: str) -> str:
     return "\0wrappers " + key
 
@@ -85,6 +89,17 @@ class Index:
         A change to any other item then does not bind this unit again.
         """
         self._asked.add(item_key(key, name))
+        found = self._entries.get(key)
+        if found is None:
+            found = self._entries[key] = self._load(key)
+        return found
+
+    def get_distinct(self, key: str) -> tuple[Entry, ...]:
+        """As `get`, where no path is going to be read, and it does not matter how often a value comes in a context.
+
+        One more file that says the same, such as that a namespace exists, then does not bind this unit again.
+        """
+        self._asked.add(distinct_key(key))
         found = self._entries.get(key)
         if found is None:
             found = self._entries[key] = self._load(key)

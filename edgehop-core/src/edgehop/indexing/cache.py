@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from msgspec import DecodeError, Raw, msgpack
 
-from edgehop.index import Entry, item_key
+from edgehop.index import Entry, distinct_key, item_key
 from edgehop.indexing.blobs import from_blob, holders, key_hash, to_blob
 from edgehop.indexing.packing import Contribution, Contributions, Packed, ReferenceRow
+from edgehop.model import Node
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
@@ -41,6 +42,8 @@ CREATE TABLE IF NOT EXISTS passages (owner INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS unread (path TEXT PRIMARY KEY, digest TEXT, is_planned_from INTEGER, keys BLOB);
 -- Which owners have a contribution for a key.
 CREATE TABLE IF NOT EXISTS contributors (hash INTEGER, owner INTEGER, PRIMARY KEY (hash, owner)) WITHOUT ROWID;
+-- Thousands of owners may declare one namespace. A copy of just that contribution spares loading their fragments.
+CREATE TABLE IF NOT EXISTS shares (key BLOB, owner INTEGER, data BLOB, PRIMARY KEY (key, owner)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS names (
     hash INTEGER, base_hash INTEGER, key TEXT, base TEXT, assembly TEXT, path TEXT, line INTEGER, suffix TEXT);
 CREATE INDEX IF NOT EXISTS names_by_hash ON names (hash);
@@ -155,7 +158,7 @@ class Cache:
         return row[0] if row else None
 
     def replace_entries(self, owner: int, entries: dict[str, bytes]) -> set[str]:
-        """Returns the keys whose values changed, and the `item_key`s of what changed within them."""
+        """Returns the keys whose values changed, with the `item_key`s and `distinct_key`s that did."""
         old = {_restored(key): value for key, value in self.db.execute(_ENTRIES_OF, (owner,))}
         changed = old.keys() ^ entries.keys()
         # Equal values need not marshal alike.
@@ -167,7 +170,18 @@ class Cache:
         if changed and self.db.execute("SELECT 1 FROM lookups").fetchone():  # in a first build, nobody has asked
             for key in list(changed):
                 changed.update(item_key(key, name) for name, _ in _items(old.get(key)) ^ _items(entries.get(key)))
+                if not all(self._is_said_by_another(owner, key, each[key]) for each in (old, entries) if key in each):
+                    changed.add(distinct_key(key))
         return changed
+
+    def _is_said_by_another(self, owner: int, key: str, value: bytes) -> bool:
+        """In the owner's context."""
+        rows = (
+            "SELECT 1 FROM owners AS own CROSS JOIN entries CROSS JOIN owners AS other ON other.id = owner"
+            " WHERE own.id = ? AND hash = ? AND key = ? AND value = ?"
+            " AND other.id != own.id AND other.plugin = own.plugin AND other.context = own.context"
+        )
+        return self.db.execute(rows, (owner, key_hash(key), _storable(key), value)).fetchone() is not None
 
     def add_bundles(self, plugin: str, bundles: Mapping[str, bytes]) -> None:
         rows = [(plugin, _storable(name), keys) for name, keys in bundles.items()]
@@ -227,6 +241,22 @@ class Cache:
     def add_contributors(self, rows: Iterable[tuple[int, int]]) -> None:
         self.db.executemany("INSERT OR IGNORE INTO contributors VALUES (?, ?)", sorted(rows))
 
+    def shares(self, key: str) -> dict[Owner, Contribution]:
+        """What the owners that declare a namespace say of it. Linking keeps this up to date."""
+        rows = self.db.execute(
+            "SELECT data, owners.* FROM shares CROSS JOIN owners ON id = owner WHERE key = ?", (_storable(key),)
+        )
+        return {Owner._make(owner): Contribution._make(from_blob(data)) for data, *owner in rows}
+
+    def sharers(self, key: str) -> set[int]:
+        return {owner for (owner,) in self.db.execute("SELECT owner FROM shares WHERE key = ?", (_storable(key),))}
+
+    def replace_shares(self, owner: int, old: Contributions, new: Contributions) -> None:
+        gone = [(_storable(key), owner) for key in _shared(old)]
+        self.db.executemany("DELETE FROM shares WHERE key = ? AND owner = ?", gone)
+        rows = [(_storable(key), owner, to_blob(tuple(new[key]))) for key in _shared(new)]
+        self.db.executemany("INSERT INTO shares VALUES (?, ?, ?)", rows)
+
     def copy_to(self, path: Path) -> None:
         copy = sqlite3.connect(path)
         try:
@@ -236,6 +266,16 @@ class Cache:
 
 
 _ENTRIES_OF = "SELECT key, value FROM entries WHERE owner = ?"
+
+
+def _shared(contributions: Contributions) -> list[str]:
+    """The keys of the namespaces that an owner declares, and that belong to no one file."""
+    namespaces = [key for key in contributions if key.startswith("Namespace:")]
+    return [
+        key
+        for key in namespaces
+        if any(Node(*fields).source_doc is None for _, fields in contributions[key].declarations)
+    ]
 
 
 def _same(old: bytes, new: bytes) -> bool:

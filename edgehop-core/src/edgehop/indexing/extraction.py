@@ -258,9 +258,7 @@ class Extraction:
         known: references.Meanings = {}
         if self.replaced is not None:
             known = cache.note("meanings") or {}
-            changed: set[str] = set()
-            for owner, old in self.replaced.items() if known else ():
-                changed |= references.changed_names(old, cache.contributions(owner))
+            changed = references.changed_names(cache, self.replaced) if known else set()
             outdated = [end for end in known if references.wanted_name(end) in changed] if changed else []
             if not (outdated or self._references_changed):
                 return

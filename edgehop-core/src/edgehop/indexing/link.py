@@ -28,8 +28,11 @@ class Rows(NamedTuple):
 def link_all(cache: Cache) -> Rows:
     parts: dict[str, Parts] = {}
     contributors = []
+    cache.db.execute("DELETE FROM shares")
     for owner in sorted(cache.owners(), key=_order):
-        for key, contribution in cache.contributions(owner.id).items():
+        contributions = cache.contributions(owner.id)
+        cache.replace_shares(owner.id, {}, contributions)
+        for key, contribution in contributions.items():
             parts.setdefault(key, []).append((owner, contribution))
             contributors.append((key_hash(key), owner.id))
     cache.db.execute("DELETE FROM contributors")
@@ -47,6 +50,7 @@ def link_changes(cache: Cache, replaced: Mapping[int, Contributions]) -> tuple[R
     for owner, old in replaced.items():
         new = reader.contributions(owner)
         dirty.update(key for key in old.keys() | new.keys() if old.get(key) != new.get(key))
+        cache.replace_shares(owner, old, new)
         if old.keys() != new.keys():
             cache.forget_contributors((key_hash(key), owner) for key in old)
             cache.add_contributors((key_hash(key), owner) for key in new)
@@ -69,6 +73,7 @@ class _Reader:
         self._cache = cache
         self._contributions: dict[int, Contributions] = {}
         self._owners: dict[int, Owner] = {}
+        self._parts: dict[str, Parts] = {}
 
     def contributions(self, owner: int) -> Contributions:
         if owner not in self._contributions:
@@ -77,11 +82,14 @@ class _Reader:
         return self._contributions[owner]
 
     def parts(self, key: str) -> Parts:
-        contributors = [owner for owner in self._cache.contributors(key) if key in self.contributions(owner)]
-        return [
-            (owner, self._contributions[owner.id][key])
-            for owner in sorted(map(self._owners.__getitem__, contributors), key=_order)
-        ]
+        if key not in self._parts:
+            contributors = self._cache.contributors(key)
+            said = self._cache.shares(key) if len(contributors) > 1 else {}
+            for owner in set(contributors).difference(each.id for each in said):
+                if (contribution := self.contributions(owner).get(key)) is not None:
+                    said[self._owners[owner]] = contribution
+            self._parts[key] = [(owner, said[owner]) for owner in sorted(said, key=_order)]
+        return self._parts[key]
 
 
 def _order(owner: Owner) -> tuple[bool, str, int, str, str]:

@@ -4,7 +4,7 @@ They all belong to one owner, which is rewritten when a reference changes or a s
 reference meant is remembered, so only those that bear a changed name are looked up again.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from edgehop.fragment import Fragment, Reference
@@ -21,14 +21,19 @@ def declarations(contributions: Contributions) -> dict[str, Node]:
     return {key: Node(*fields) for key, each in contributions.items() for _, fields in each.declarations}
 
 
-def changed_names(old: Contributions, new: Contributions) -> set[str]:
+def changed_names(cache: Cache, replaced: Mapping[int, Contributions]) -> set[str]:
     """The `lookup_names` of the declarations that differ in what a reference can ask for."""
 
-    def identities(contributions: Contributions) -> set[tuple[str, ...]]:
+    def identities(contributions: Contributions) -> set[tuple[str, tuple[str, str], object]]:
         nodes = declarations(contributions).items()
-        return {(*lookup_names(n), key, n.id, n.kind, n.language or "", n.assembly or "") for key, n in nodes}
+        return {(key, lookup_names(n), (n.id, n.kind, n.language, n.assembly)) for key, n in nodes}
 
-    return {name for identity in identities(old) ^ identities(new) for name in identity[:2]}
+    changed: set[str] = set()
+    for owner, old in replaced.items():
+        for key, names, _ in identities(old) ^ identities(cache.contributions(owner)):
+            if cache.sharers(key) <= replaced.keys():  # a namespace that other files declare too stays as it is
+                changed.update(names)
+    return changed
 
 
 def wanted_name(end: End) -> str:

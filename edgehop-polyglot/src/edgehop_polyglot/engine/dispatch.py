@@ -88,7 +88,7 @@ def implemented(program: Program, interface: Type | None) -> Receiver | None:
 
 def _is_listed(program: Engine, type: Type) -> bool:
     interfaces = [a for a in program.members.ancestors(type) if a.symbol and a.symbol.flags & ir.IS_INTERFACE]
-    if any(entries.UNLISTED.get(program.index, interface.name) for interface in interfaces):
+    if any(entries.UNLISTED.has(program.index, interface.name) for interface in interfaces):
         return False
     return program.language.lists_subtypes(program, type)
 

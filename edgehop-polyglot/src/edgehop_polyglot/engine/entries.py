@@ -28,6 +28,10 @@ class Family(Generic[T]):
         """The value of each file that publishes one."""
         return [entry.value for entry in index.get(self._prefix + name)]
 
+    def has(self, index: Index, name: str) -> bool:
+        """Whether any file publishes one."""
+        return bool(index.get_distinct(self._prefix + name))
+
 
 class ListFamily(Family[list[T]]):
     def add(self, entries: Entries, name: str, item: T) -> None:

@@ -176,7 +176,7 @@ class Language:
     def is_own_import(self, program: Program, importer: Symbol, found: Found) -> bool:
         """Whether an import that leads to nothing of the repository's should have."""
         if self.packages:
-            return bool(importer.target[1:] and entries.PACKAGES.get(program.index, ir.ROOT + importer.target[0]))
+            return bool(importer.target[1:] and entries.PACKAGES.has(program.index, ir.ROOT + importer.target[0]))
         return found is None
 
     def spell_import(self, importer: Symbol) -> str:

@@ -61,8 +61,8 @@ class Namesakes:
         merged: dict[tuple[str, str], Parts] = {}
         for entry in index.get(records.names_key(name)):
             path, context = entry.path, entry.context
-            named: records.Named = entry.value
-            for header in named.types:
+            headers: list[TypeHeader] = entry.value
+            for header in headers:
                 if not path and catalog.replaces(header.container):
                     continue  # a framework's shape of a package that is restored
                 parts = merged.get((context, header.key))
@@ -71,8 +71,9 @@ class Namesakes:
                     self.source.setdefault(header.container, []).append(parts)
                 else:
                     parts.add(header, path)
-            for parent in named.namespaces:
-                self.namespaces.setdefault(parent, set()).add(context)
+        for entry in index.get_distinct(records.namespaces_key(name)):
+            for parent in entry.value:
+                self.namespaces.setdefault(parent, set()).add(entry.context)
         for namespace, arity in catalog.containers(name):
             self.framework.setdefault(namespace, []).append(arity)
         self.has_nested = any(parts.header.outer_name for parts in merged.values())

@@ -34,9 +34,10 @@ class Publication:
     def entries(self) -> dict[str, object]:
         """Each is of the type that `records.entry_type` gives for its key."""
         entries: dict[str, object] = {**self.members, **self.digests, **self._assigners}
-        for name in sorted({*self.types, *self.namespaces}):
-            named = records.Named(tuple(self.types[name]), tuple(sorted(self.namespaces[name])))
-            entries[records.names_key(name)] = named
+        for name, headers in self.types.items():
+            entries[records.names_key(name)] = headers
+        for name, parents in self.namespaces.items():
+            entries[records.namespaces_key(name)] = sorted(parents)
         for name, owners in self.extensions.items():
             entries[records.extensions_key(name)] = tuple(sorted(owners))
         entries[records.imports_key(self.path)] = tuple(self.imports)

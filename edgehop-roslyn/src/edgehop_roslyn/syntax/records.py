@@ -94,13 +94,6 @@ class MemberHeader(Record, frozen=True):
     condition: str | None = None
 
 
-class Named(Record, frozen=True):
-    """What a file declares under one simple name."""
-
-    types: tuple[TypeHeader, ...]
-    namespaces: tuple[str, ...] = ()  # the parents of those with the name
-
-
 class Globals(Record, frozen=True):
     """What a file says for its whole project."""
 
@@ -234,8 +227,13 @@ def data_contexts_key(context: str) -> str:
 
 
 def names_key(name: str) -> str:
-    """The entry of the types and namespaces with a simple name."""
+    """The entry of the headers of the types with a simple name."""
     return "n:" + name
+
+
+def namespaces_key(name: str) -> str:
+    """The entry of the parents of the namespaces with a simple name."""
+    return "p:" + name
 
 
 def members_key(type_key: str, shard: int) -> str:
@@ -269,7 +267,8 @@ def globals_key(context: str) -> str:
 
 
 _ENTRY_TYPES: Final[dict[str, object]] = {
-    "n": Named,
+    "n": list[TypeHeader],
+    "p": list[str],
     "x": tuple[tuple[str, str], ...],
     "i": tuple[Imports, ...],
     "g": Globals,

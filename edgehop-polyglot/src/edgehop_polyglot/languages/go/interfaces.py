@@ -48,7 +48,7 @@ def _reached_by(program: Program, names: list[str], start: str) -> Iterator[Symb
     """The interfaces whose paths go on from a start by these names alone."""
     for place, name in enumerate(names):
         yield from INTERFACES.items(program.index, start + name)
-        if program.index.get(METHOD_PATHS.key(start + name)):
+        if METHOD_PATHS.has(program.index, start + name):
             yield from _reached_by(program, names[place + 1 :], f"{start}{name} ")
 
 
