@@ -44,6 +44,8 @@ def test_figures_and_lists_follow_the_filters(page, either, expect):
     expect(page.locator("#side")).not_to_contain_text("borrow")
     open_tab(page, "Routes")
     expect(figure(page, "request")).to_have_text("0")
+    open_tab(page, "Map")
+    expect(figure(page, "across tiers")).to_have_text("0")
 
 
 def test_a_page_goes_with_the_symbols_for_which_it_is_listed(page, address, expect):

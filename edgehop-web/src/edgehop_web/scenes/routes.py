@@ -1,6 +1,8 @@
 """The routes, each with its handler and the requests that reach it."""
 
-from edgehop.queries import QueryContext, Routes, UnboundSite
+from msgspec.structs import replace
+
+from edgehop.queries import QueryContext, Reached, Routes, UnboundSite
 from edgehop_web.scenes.shapes import Link, Listing, Scene, Shape, cards_of, empty_scene, listing
 
 
@@ -11,6 +13,7 @@ class Route(Shape):
     handler: str
     requests: list[Link]
     authorization: str | None = None  # None: it is not known
+    line: int | None = None  # of its lambda
 
 
 class RouteScene(Scene, kw_only=True):
@@ -26,9 +29,17 @@ def routes(context: QueryContext) -> Scene:
         verb, _, template = each.route.partition(" ")
         if each.route.startswith("/") or not template:
             verb, template = "PAGE", each.route
-        requests = [Link(caller.id, each.symbol.id, caller.edge_type, caller.site.trust) for caller in each.callers]
+        requests = [_request(caller, each.symbol.id) for caller in each.callers]
         rows.append(
-            Route(each.route, "ANY" if verb == "*" else verb, template, each.symbol.id, requests, each.authorization)
+            Route(
+                each.route,
+                "ANY" if verb == "*" else verb,
+                template,
+                each.symbol.id,
+                requests,
+                each.authorization,
+                each.line,
+            )
         )
     links = [link for row in rows for link in row.requests]
     pages = sum(row.verb == "PAGE" for row in rows)
@@ -49,6 +60,10 @@ def routes(context: QueryContext) -> Scene:
     )
 
 
+def _request(caller: Reached, handler: str) -> Link:
+    return Link(caller.id, handler, caller.edge_type, caller.site.trust, caller.site.source_doc, caller.site.lines)
+
+
 def _coverage(found: Routes) -> list[str]:
     counts = found.coverage
     return [f"Places that make a request: {counts.seen}, of which linked: {counts.linked}."] if counts else []
@@ -56,6 +71,7 @@ def _coverage(found: Routes) -> list[str]:
 
 def _requests(context: QueryContext, title: str, sites: list[UnboundSite]) -> list[Listing]:
     listed = listing(context, title, [(site.source.id, site.name) for site in sites])
-    for entry in (entry for each in listed for entry in each.entries):
-        entry.route = entry.detail
+    for entry, site in zip(listed[0].entries if listed else (), sites, strict=False):
+        entry.route = site.name
+        entry.card = replace(entry.card, source_doc=site.source_doc, line=next(iter(site.lines), None))
     return listed

@@ -23,6 +23,7 @@ export class Canvas {
   #cardLayer = element("div.layer.cards");
   #lineLayer = element("div.layer.lines");
   #boxes = new Map();
+  #tiers = [];
   #signposts = element("div.signposts");
   #new = new Set(); // the cards that the last drawing added
   #lit;
@@ -76,13 +77,15 @@ export class Canvas {
     this.#new = new Set(boxes.filter((box) => !this.#boxes.has(box.id)));
     this.#boxes = new Map(boxes.map((box) => [box.id, box]));
 
+    this.#graph.resize();
     const viewport = { width: this.#graph.width(), height: this.#graph.height() };
     const layOut = options.weighted ? arrangeMap : arrange;
     const { courses, tiers } = layOut(boxes, lines, { tiers: Boolean(options.tiers), mayTurn: options.weighted, isSystem: options.isSystem, viewport });
     for (const { view, x, y, width, height } of boxes) {
       Object.assign(view.style, { left: `${x - width / 2}px`, top: `${y - height / 2}px`, width: `${width}px`, minHeight: `${height}px` });
     }
-    fill(this.#tierLayer, tiers.map(tierView));
+    this.#tiers = tiers.map((tier) => ({ ...tier, view: tierView(tier) }));
+    fill(this.#tierLayer, this.#tiers.map((tier) => tier.view));
     const pointAt = (line, middle) => this.#pointAt(line, middle);
     fill(this.#lineLayer, options.weighted && lineButtons(lines, courses, this.#boxes, this.#actions, pointAt));
     this.#graph.elements().remove();
@@ -103,7 +106,7 @@ export class Canvas {
     if (!this.#boxes.size) return;
     const { zoom, x, y } = this.#whole();
     this.#graph.viewport({ zoom, pan: { x: this.#graph.width() / 2 - x * zoom, y: this.#graph.height() / 2 - y * zoom } });
-    this.#showSignposts();
+    this.#moveLayers();
   }
 
   /** Shows all of it if that can be read, and else the fullest part: around `anchor`, or with `showsNew`, the cards just added. */
@@ -111,7 +114,8 @@ export class Canvas {
     const wanted = showsNew ? this.#new : new Set();
     const weightOf = (box) => {
       if (box.id === anchor) return wanted.size ? 150 : 1000;
-      return wanted.has(box) ? 100 : 1;
+      if (wanted.has(box) || (box.card.mark && !wanted.size)) return 100;
+      return box.card.isTest ? 0.2 : 1;
     };
     if (this.#boxes.size && this.#whole().zoom < SMALLEST_READABLE) this.#showMostOf(weightOf, SMALLEST_READABLE);
     else this.fit();
@@ -132,7 +136,7 @@ export class Canvas {
     const size = { width: this.#graph.width() / zoom, height: this.#graph.height() / zoom };
     const { left, top } = fullestWindow([...this.#boxes.values()], weightOf, size);
     this.#graph.viewport({ zoom, pan: { x: -left * zoom, y: -top * zoom } });
-    this.#showSignposts();
+    this.#moveLayers();
   }
 
   zoomBy(factor) {
@@ -194,6 +198,12 @@ export class Canvas {
     const transform = `translate(${x}px, ${y}px) scale(${this.#graph.zoom()})`;
     for (const layer of [this.#tierLayer, this.#cardLayer, this.#lineLayer]) layer.style.transform = transform;
     this.#showSignposts();
+    this.#keepTierNamesInView();
+  }
+
+  #keepTierNamesInView() {
+    const { x1 } = this.#graph.extent();
+    for (const { view, left, right } of this.#tiers) view.style.textIndent = `${Math.max(0, Math.min(x1 - left, right - left - 90))}px`;
   }
 
   /** Says how many cards lie beyond each side, and leads there. */

@@ -82,8 +82,9 @@ export function row(card, onclick, ...trailing) {
 }
 
 /** What tells namesakes apart: their projects, and for overloads, their lines. */
-function whereabouts({ kind, tier, sourceDoc, line }) {
-  if (kind === "Group" || !sourceDoc) return kind !== "Group" && element("span.where.clipped", {}, tier);
+function whereabouts({ id, kind, tier, sourceDoc, line }) {
+  if (kind === "Group") return undefined;
+  if (!sourceDoc) return element("span.where.clipped", {}, kind === "Namespace" ? id.replace(/^Namespace:(\w+\|)?/, "") : tier);
   const place = kind === "File" ? sourceDoc : sourceDoc.split("/").at(-1) + (line ? `:${line}` : "");
   return element("span.where", { title: `${tier}\n${sourceDoc}` }, element("span.clipped", {}, tier), element("span.clipped", {}, place));
 }

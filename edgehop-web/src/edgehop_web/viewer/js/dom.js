@@ -31,6 +31,9 @@ export function refill(parent, ...children) {
 /** A message of ours, with its `quoted` parts as code. */
 export const prose = (text = "") => text.split("`").map((part, position) => (position % 2 ? element("code", {}, part) : part));
 
+/** A name or a route that may be broken between its words. */
+export const breakable = (text) => text.replace(/([a-z])(?=[A-Z])|(.)(?=[/.])/g, "$&\0").split("\0").map((word) => [word, element("wbr")]);
+
 export const byId = (id) => document.getElementById(id);
 
 export const number = (value) => value.toLocaleString("en");

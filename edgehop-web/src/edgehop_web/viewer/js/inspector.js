@@ -1,7 +1,7 @@
 // The side panel for the selected card: what it is, its source, and its relations.
 
 import { accessTag, glyph, row, rows } from "./cards.js";
-import { counted, element, fill, groupBy } from "./dom.js";
+import { breakable, counted, element, fill, groupBy } from "./dom.js";
 import { leadSection } from "./leads.js";
 import { sieveOf } from "./sieve.js";
 import { siteSection } from "./sites.js";
@@ -104,7 +104,7 @@ export function groupInspector(card, scene, { actions, filters }) {
 
 function heading(card, actions) {
   const close = element("button.quiet", { "aria-label": "Close the inspector", onclick: () => actions.select(undefined) }, "×");
-  return element("div.heading", {}, glyph(card), element("h2", {}, card.title), currentState().sel && close);
+  return element("div.heading", {}, glyph(card), element("h2", { "aria-label": card.title }, breakable(card.title)), currentState().sel && close);
 }
 
 function tags(...texts) {

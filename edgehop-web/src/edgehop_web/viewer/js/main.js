@@ -113,6 +113,7 @@ function showMain({ scene, expansions, subjects, view, state, workspace, error }
     const isTyping = document.activeElement.matches("#controls input:not([type=checkbox])");
     if (!isTyping || view !== drawn.view) refill(byId("controls"), workspace && view.controls({ state, scene, subjects, data, workspace }));
     showFilters(scene, state);
+    document.body.classList.toggle("wide", !scene || Boolean(scene.unresolved));
     if (error) showMessage("This view cannot be shown", error.message);
     else if (scene) showScene({ scene, expansions, view, state }, canvas, actions);
     else showMessage(...view.prompt);

@@ -11,7 +11,7 @@ export const resultLimit = (state) => (Number(state.limit) > 0 ? Number(state.li
 /** A route or a file is shown as itself, with the symbol that it leads to. */
 export function resultRow(card, onclick) {
   if (!card.route) return row(card, onclick);
-  return row({ ...card, title: card.route, owner: card.title, kind: "Route" }, onclick);
+  return row({ ...card, title: card.route, owner: card.title, kind: "Route", line: undefined }, onclick);
 }
 
 /** A symbol opens in the present view, if that takes one. */

@@ -1,7 +1,7 @@
 // The routes as a table for each tier: the address, its handler, and who requests it.
 
 import { accessTag, fullName, row, rows } from "./cards.js";
-import { element, groupBy } from "./dom.js";
+import { breakable, element, groupBy } from "./dom.js";
 import { viewAddress } from "./state.js";
 import { hueOf } from "./vocabulary.js";
 
@@ -23,21 +23,22 @@ export function routeTable(scene, state, filters, actions, limit = 300) {
     const text = `${verb} ${template} ${fullName(cards.get(handler))} ${cards.get(handler).tier} ${authorization}`.toLowerCase();
     return filters.allowsCard(cards.get(handler)) && words.every((word) => text.includes(word));
   });
-  const callerRow = ({ source, target, trust }) => row(cards.get(source), () => actions.showSite({ source, target }),
+  const callerRow = ({ source, target, trust, sourceDoc, lines }) => row({ ...cards.get(source), sourceDoc, line: lines?.[0] },
+    () => actions.showSite({ source, target }),
     trust === "ambiguous" && element("span.tag.changed", {}, trust));
 
-  function routeRow({ route, verb, template, handler, requests, authorization }) {
+  function routeRow({ route, verb, template, handler, requests, authorization, line }) {
     const callers = requests.filter((link) => filters.allowsLink(link) && filters.allowsCard(cards.get(link.source)));
     callers.sort((a, b) => Boolean(cards.get(a.source).isTest) - Boolean(cards.get(b.source).isTest));
     const href = viewAddress("chain", { id: handler, route, sel: handler, selRoute: route });
     const address = element("a.address", { href, title: "Show the call chain" },
       element("span.tag.tinted", { style: { "--hue": VERB_HUES[verb] ?? 310 } }, verb),
-      element("code", {}, template),
+      element("code", {}, breakable(template)),
       (authorization || verb !== "PAGE") && accessTag(authorization));
     const callerRows = callers.length
       ? rows(callers, callerRow, { atFirst: 3 })
       : element("span.muted", { title: "No request to it was found in this repository" }, "–");
-    const handlerRow = row(cards.get(handler), () => actions.select(handler, route));
+    const handlerRow = row({ ...cards.get(handler), ...(line && { line }) }, () => actions.select(handler, route));
     return element("tr", {}, [address, handlerRow, callerRows].map((cell) => element("td", {}, cell)));
   }
 

@@ -1,6 +1,7 @@
 // Applies the filters to what a scene says in words, so that the lists and figures agree with the picture.
 
-import { filtersOf, reachable } from "./visible.js";
+import { filtersOf, reachable, visiblePart } from "./visible.js";
+import { edgeType } from "./vocabulary.js";
 
 /** `lists` and `figures` are the scene's, less what is hidden. `unfiltered` names the figures that cannot be recounted. */
 export function sieveOf(scene, filters, view = {}) {
@@ -26,7 +27,8 @@ export function sieveOf(scene, filters, view = {}) {
     return { ...list, entries, total, hidden };
   });
   const isFiltered = filters.isNarrowed && (left.size < offered.size || !scene.links.every(passes(filters, ambiguous)));
-  const own = view.figures?.(scene, filters, isFiltered) ?? {};
+  if (isFiltered && view.weighted) return { lists, figures: mapFigures(scene, filters), unfiltered: [], isFiltered };
+  const own = view.figures?.(scene, filters) ?? {};
   if (isFiltered && "tiers" in figures) own.tiers = new Set(scene.cards.filter(({ id }) => left.has(id)).map(({ tier }) => tier)).size;
   const isLeftAsItWas = (name) => isFiltered && figures[name] > 0 && !recounted.has(name) && !(name in own);
   return {
@@ -34,6 +36,17 @@ export function sieveOf(scene, filters, view = {}) {
     figures: { ...figures, ...own },
     unfiltered: Object.keys(figures).filter(isLeftAsItWas),
     isFiltered: isFiltered || lists.some((list) => list.hidden && filters.isNarrowed),
+  };
+}
+
+/** A map's own figures also count what lies within each card, so under filters they give way to those of what is drawn. */
+function mapFigures(scene, filters) {
+  const { cards, links } = visiblePart(scene, filters, Infinity);
+  const total = (some) => some.reduce((sum, link) => sum + (link.count ?? 1), 0);
+  return {
+    [scene.noun ?? "symbols"]: cards.length,
+    "edges between them": total(links),
+    "across tiers": total(links.filter((link) => edgeType(link.type).hop)),
   };
 }
 

@@ -1,9 +1,10 @@
 // The side panel when nothing is selected: what the scene says in words.
 
 import { row, rows } from "./cards.js";
-import { element, nounFor, number, prose } from "./dom.js";
+import { breakable, element, nounFor, number, prose } from "./dom.js";
 import { pathLabel } from "./source.js";
 
+const SHORT_DETAIL = 10; // letters, that fit beside a name
 const RISK_TINTS = { unknown: "changed", low: "added", medium: "changed", high: "removed", critical: "removed" };
 
 export function section(title, total, ...content) {
@@ -18,7 +19,7 @@ export function summary(scene, actions, sieve, doubts) {
     element("div", {}, element("b", {}, number(value)), nounFor(value, name), sieve.unfiltered.includes(name) && ", filters aside"));
   const head = element("section", {},
     element("div.heading", {},
-      element("h2", {}, scene.title),
+      element("h2", { "aria-label": scene.title }, breakable(scene.title)),
       scene.risk && element(`span.tag.${RISK_TINTS[scene.risk] ?? ""}`, {}, `Risk ${scene.risk}`)),
     scene.remarks?.map((text) => element("p.muted", {}, text)),
     figures.length && element("div.figures", {}, figures),
@@ -45,7 +46,7 @@ export function lists(scene, actions, sieve) {
   const entryRow = ({ card, detail, route, doubtful }) =>
     row(card, () => actions.select(card.id, route ?? card.routes?.find((each) => each === detail)),
       doubtful && element("span.tag.changed", { title: "Reached only through an ambiguous edge" }, "ambiguous"),
-      detail && element("span.detail.muted", { title: detail }, detail));
+      detail && element(detail.length > SHORT_DETAIL ? "span.detail.long" : "span.detail.muted", {}, detail));
   return sieve.lists.filter(({ total }) => total > 0).map(({ title, entries, total }) =>
     section(title, total, rows(entries, entryRow, { total, atFirst })));
 }
