@@ -95,14 +95,19 @@ class Frameworks:
             draft.run(framework, framework.on_file, file)
             draft.write(self._out, None)
 
-    def declaration(self, declaration: BoundDeclaration, condition: str | None = None) -> None:
-        """Give every type, and each member that has attributes or takes one of `taken`. Set its `line` first."""
-        for framework in self._roster.for_declaration(declaration):
+    def declaration(self, declaration: BoundDeclaration, condition: str | None = None) -> bool:
+        """Give every type, and each member that has attributes or takes one of `taken`. Set its `line` first.
+
+        Says whether any framework wanted it.
+        """
+        wanting = self._roster.for_declaration(declaration)
+        for framework in wanting:
             draft = self._draft()
             draft.run(framework, framework.on_declaration, declaration)
             draft.write(self._out, condition)
         if declaration.kind in TYPE_KINDS and "abstract" not in declaration.modifiers:
             self._complete_inherited(declaration, condition)
+        return bool(wanting)
 
     def calls(self, caller: BoundDeclaration, sites: Iterable[terms.Invoke]) -> None:
         """Give the calls in a member: at least those that have one of `names`, take one of `taken` or are wrappers'."""

@@ -52,7 +52,7 @@ class Roster:
 
     def for_call(self, site: terms.Invoke, caller: BoundDeclaration) -> list[Framework]:
         candidates = self._by_name[site.name]
-        if site.callee and site.callee.key:
+        if self._by_callee and site.callee and site.callee.key:
             candidates = candidates + [
                 (framework, pattern)
                 for framework, pattern in self._by_callee
@@ -104,6 +104,8 @@ def _goes_by_callee(pattern: CallPattern) -> bool:
 
 
 def _fits(name: str, patterns: Names) -> bool:
+    if patterns == "*":
+        return True
     return any(name == pattern or ("*" in pattern and fnmatchcase(name, pattern)) for pattern in each(patterns))
 
 

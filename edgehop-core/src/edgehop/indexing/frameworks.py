@@ -12,6 +12,7 @@ from edgehop.indexing.cache import Cache
 IN_USE: Final = "\0frameworks"  # the entry of each framework that runs: its name
 CONTEXT: Final = "framework "  # with its name, the context of the owner that publishes this and its shapes
 _NOTE: Final = "wrappers"
+_SEPARATORS: Final = bytes(byte if chr(byte).isalpha() else 32 for byte in range(256))
 
 Published: TypeAlias = dict[int, tuple[str, list[tuple[str, str]]]]  # by owner: its extractor, and (key, address)es
 
@@ -19,7 +20,7 @@ Published: TypeAlias = dict[int, tuple[str, list[tuple[str, str]]]]  # by owner:
 def signs_in(frameworks: Iterable[Offered], path: str, text: str) -> dict[str, bytes]:
     """Entries that no binder asks for, so that one more file with a sign rebinds nothing."""
     # There are a hundred signs, and a file's distinct words are a fraction of its text.
-    words = " ".join({*text.split(), *path.split()})
+    words = b" ".join(set(_words(f"{path} {text}"))).decode()
     return {
         _sign_key(framework): to_blob(None)
         for framework in frameworks
@@ -30,7 +31,11 @@ def signs_in(frameworks: Iterable[Offered], path: str, text: str) -> dict[str, b
 
 @functools.cache
 def _longest_word(sign: str) -> str:
-    return max(sign.split(), key=len, default="")
+    return max(_words(sign), key=len, default=b"").decode()
+
+
+def _words(text: str) -> list[bytes]:
+    return text.encode("ascii", "replace").translate(_SEPARATORS).split()
 
 
 def in_use(cache: Cache, extractor: str, frameworks: Iterable[Offered]) -> list[Offered]:

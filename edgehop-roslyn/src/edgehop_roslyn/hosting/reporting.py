@@ -18,7 +18,8 @@ class Reporter:
         self._file, self._views = file, Views.of(file.universe)
         self._frameworks = Frameworks(file.universe.index, out, self._views.find)
         self.names = self._frameworks.names  # of the calls that the binder must keep
-        self._leads_on: dict[Member, bool] = {}
+        self._callees: dict[Member, bool] = {}  # see `_leads_on`
+        self._idle_attributes: set[Hashable] = set()  # lists of them that no framework wants on a member
         self._wanted: dict[Hashable, bool] = {}
         self._types: list[TypeView] = []
 
@@ -30,10 +31,15 @@ class Reporter:
             self._frameworks.declaration(view, part.condition(at) or part.definition.condition)
 
     def declaration(self, part: Part, member: Member, at: int) -> None:
-        if self._frameworks and (member.header.attributes or self._takes_wanted_type(member)):
+        if not self._frameworks:
+            return
+        attributes = member.header.attributes
+        listed = (member.owner, *[each.type for each in attributes]) if attributes else None
+        if (listed and listed not in self._idle_attributes) or self._takes_wanted_type(member):
             view = MemberView(self._views, member)
             view.line = self._file.positions.line(at)
-            self._frameworks.declaration(view, part.condition(at) or member.condition)
+            if not self._frameworks.declaration(view, part.condition(at) or member.condition):
+                self._idle_attributes.add(listed)
 
     def may_pass_over(self, member: Member) -> bool:
         return member.node is not None and self._frameworks.may_pass_over(member.node)
@@ -43,7 +49,7 @@ class Reporter:
             return
         placing = Placing(self._file.positions.line, part.condition)
         sites = tracing.trace(self._views, part.binder, member, tracing.code_of(body), placing).code.calls
-        sites = [site for site in sites if site.condition or not part.variant.regions]
+        sites = [site for site in sites if self._may_interest(site) and (site.condition or not part.variant.regions)]
         for site in sites:
             site.condition = site.condition or member.condition
         self._frameworks.calls(self._views.member(member), sites)
@@ -60,13 +66,20 @@ class Reporter:
             if type(subject) is Invocation:
                 if self._may_be_wanted(member, subject):
                     return True
-            elif type(subject) is Member and subject.is_method and subject.node:
-                if subject not in self._leads_on:
-                    is_wanted = self._views.index.cached((Reporter, subject), self._is_wanted_callee, subject)
-                    self._leads_on[subject] = is_wanted or self._frameworks.is_wrapper(subject.node)
-                if self._leads_on[subject]:
-                    return True
+            elif type(subject) is Member and subject.is_method and self._leads_on(subject):
+                return True
         return False
+
+    def _may_interest(self, site: terms.Invoke) -> bool:
+        return site.name in self.names or (isinstance(site.callee, MemberView) and self._leads_on(site.callee.member))
+
+    def _leads_on(self, callee: Member) -> bool:
+        """Whether its calls are wanted whatever its name."""
+        found = self._callees.get(callee)
+        if found is None and callee.node:
+            is_wanted = self._views.index.cached((Reporter, callee), self._is_wanted_callee, callee)
+            found = self._callees[callee] = is_wanted or self._frameworks.is_wrapper(callee.node)
+        return bool(found)
 
     def _is_wanted_callee(self, callee: Member) -> bool:
         return self._takes_wanted_type(callee) or self._frameworks.wants_callee(self._views.member(callee))

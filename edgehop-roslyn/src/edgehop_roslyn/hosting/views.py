@@ -194,6 +194,10 @@ class MemberView(Symbol):
         self.kind = _MEMBER_KINDS.get(member.flavor) or ("method" if member.is_method else "field")
 
     @property
+    def member(self) -> Member:
+        return self._member
+
+    @property
     def qualified_name(self) -> str:
         return f"{self.owner.qualified_name}.{self.name}"
 
