@@ -202,6 +202,19 @@ def count():
     }
 
 
+def test_projects_of_one_name_are_two_applications_and_samples_make_no_system(system):
+    found = system(
+        {
+            "samples/one/Site/Site.csproj": project(),
+            "samples/one/Site/Program.cs": program('app.MapGet("/one", () => 1);'),
+            "samples/two/Site/Site.csproj": project(),
+            "samples/two/Site/Program.cs": program('new HttpClient().GetAsync("/one");'),
+        }
+    )
+    assert lines(found) == {"samples/two/Site > samples/one/Site"}
+    assert not found.is_distributed
+
+
 def test_one_application_with_its_libraries_is_no_system(system):
     found = system(
         {

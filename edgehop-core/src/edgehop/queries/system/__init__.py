@@ -91,16 +91,21 @@ class _Survey:
     def _databases(self) -> Iterator[Component]:
         found = Databases(self._reading, self._parts, self._usage, self._edges).found
         names = Counter(database.name for database in found)
+        taken: Counter[str] = Counter()
         for database in found:
             name = database.name
             if names[name] > 1:
                 name += f" ({min(user.name for user in database.users)})"
+            taken[name] += 1
+            if taken[name] > 1:
+                name += f" {taken[name]}"
             for user, sites in database.users.items():
                 self._lines[_id(user), f"database:{name}", _DATA, "inferred"] += sites
             yield Component(f"database:{name}", name, "database", database.engine, members=sorted(database.tables))
 
     def _application(self, part: Part) -> Component:
-        language = Counter(node.language for node in part.nodes).most_common(1)[0][0]
+        written = [node for node in part.nodes if not self._reading.origins.of(node.source_doc)]
+        language = Counter(node.language for node in written or part.nodes).most_common(1)[0][0]
         # A site with several possible URLs has a row for each.
         unfollowed = {(site.source_doc, site.line): site for site in in_source_order(self._unfollowed[part])}
         members = [node.id for node in part.nodes]

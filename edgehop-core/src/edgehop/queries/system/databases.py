@@ -123,7 +123,8 @@ class Databases:
 
     def _uses_of(self, context: Node, application: Part) -> list[TrafficSite]:
         uses = [e for e in self._to_contexts if e.target == context.id and application in self._usage.runners(e.source)]
-        sites = [site for edge in uses for site in _sites(edge, context.simple_name)]
+        written = [edge for edge in uses if not self._reading.origins.of(edge.source_doc)]
+        sites = [site for edge in written for site in _sites(edge, context.simple_name)]
         return sites or [TrafficSite(context.id, context.source_doc, context.line, context.simple_name)]
 
     def _add_connection(self, connection: _Connection) -> None:

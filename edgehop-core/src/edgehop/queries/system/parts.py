@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
+from edgehop.extractor import Project
 from edgehop.model import CALLS_OUTSIDE, Edge, Node
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import closeness
 from edgehop.queries.leads.reach import family_of
 
 _ANY_LANGUAGE: Final = ""
@@ -28,7 +30,7 @@ NOT_CODE: Final = ("sql", "config", "markdown")
 _HOLDERS: Final = ("src", "source", "apps", "services", "packages", "libs", "modules", "crates")  # of the real parts
 _PLAIN_FOLDERS: Final = ("src", "source")
 _AMONG_TESTS: Final = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|__mocks__|e2e|cypress|testdata|[\w.-]+[._-](?:tests?|e2e))/", re.IGNORECASE
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|e2e|cypress|testdata|testing|[\w.-]+[._-](?:tests?|e2e))/", re.IGNORECASE
 )
 _NAMED_AS_TESTS: Final = re.compile(r"(?:Tests?|Benchmarks?)(?:\.|$)")
 _AMONG_LIBRARIES: Final = re.compile(r"(?:^|/)(?:libs?|libraries|packages|pkg|shared|common)(?:/|$)")
@@ -42,6 +44,7 @@ _DOTNET_PROGRAM: Final = re.compile(
 _DOTNET_LIBRARY: Final = re.compile(r"<OutputType>\s*Library", re.IGNORECASE)
 _DOTNET_WEB: Final = re.compile(r"Sdk\.(?:Web|BlazorWebAssembly)\b|AspNetCore|349c5851", re.IGNORECASE)
 _LINKED: Final = "(linked files)"
+_NOWHERE: Final = "/"  # no path of a repository lies in it
 
 
 @dataclass(eq=False)
@@ -52,6 +55,7 @@ class Part:
     folder: str
     nodes: list[Node] = field(default_factory=list)  # tests aside
     sees: set["Part"] = field(default_factory=set)  # whose code it could run, itself included
+    project: Project | None = None  # of .NET
     is_application: bool = False
     is_test: bool = False
     is_orchestrator: bool = False  # it only starts the others, as an Aspire host does
@@ -63,7 +67,7 @@ class Parts:
         self._reading = reading
         index = reading.text_index
         projects = index.projects() if index else {}
-        self._assemblies = {each.name: each for each in projects.get("roslyn", ())}
+        self._assemblies = projects.get("roslyn", [])
         self._manifests: dict[str, dict[str, str]] = defaultdict(dict)  # by folder, then by language
         for path in sorted(index.paths()) if index else ():
             folder, name = posixpath.split(path)
@@ -102,25 +106,28 @@ class Parts:
 
     def _part_of(self, node: Node) -> Part:
         if node.shared_by:
-            return self._parts.setdefault(_LINKED, Part(_LINKED, "\0"))
-        if node.assembly and family_of(node) == "csharp":
-            return self._assembly(node.assembly, posixpath.dirname(node.source_doc or ""))
-        place = posixpath.dirname(node.source_doc or ""), family_of(node)
+            return self._parts.setdefault(_LINKED, Part(_LINKED, _NOWHERE))
+        folder, language = posixpath.dirname(node.source_doc or ""), family_of(node)
+        assembly = node.assembly if language == "csharp" else None
+        place = folder, assembly or language
         if place not in self._homes:
-            self._homes[place] = self._home(*place)
+            self._homes[place] = self._assembly(assembly, folder) if assembly else self._home(folder, language)
         return self._homes[place]
 
     def _assembly(self, name: str, folder: str) -> Part:
-        if name not in self._parts:
-            self._parts[name] = Part(name, self._assemblies[name].folder if name in self._assemblies else folder)
-        return self._parts[name]
+        """Of several projects of one name, that nearest to the folder."""
+        namesakes = [each for each in self._assemblies if each.name == name]
+        project = max(namesakes, key=lambda each: closeness(f"{each.folder}/", f"{folder}/"), default=None)
+        if project is None:
+            return self._parts.setdefault(name, Part(name, folder))
+        return self._parts.setdefault(f"{project.folder}/{name}", Part(name, project.folder, project=project))
 
     def _home(self, folder: str, language: str) -> Part:
         """The nearest folder with a manifest of the language. Scripts belong to whatever application holds them."""
         for above in _upwards(folder):
             manifests = self._manifests.get(above, {})
             if language in manifests or _ANY_LANGUAGE in manifests or (manifests and language == "javascript"):
-                project = next((each for each in self._assemblies.values() if each.folder == above), None)
+                project = next((each for each in self._assemblies if each.folder == above), None)
                 return self._assembly(project.name, above) if project else self._in_folder(above)
         steps = folder.split("/")
         return self._in_folder("/".join(steps[: 2 if steps[0].lower() in _HOLDERS else 1]))
@@ -137,12 +144,11 @@ class Parts:
             user, used = self.of.get(edge.source), self.of.get(edge.target)
             if user and used and user is not used and edge.type not in ignored and edge.trust != "ambiguous":
                 direct[user].add(used)
-        for name, part in self._parts.items():
-            if project := self._assemblies.get(name):
-                direct[part] = {
-                    self._parts[each] for each in (*(project.references or ()), _LINKED) if each in self._parts
-                }
-        direct.pop(self._parts.get(_LINKED), None)  # type: ignore[arg-type]
+        linked = self._parts.setdefault(_LINKED, Part(_LINKED, _NOWHERE))
+        direct[linked] = set()
+        for part in list(self._parts.values()):
+            if part.project:
+                direct[part] = {linked, *(self._assembly(name, part.folder) for name in part.project.references or ())}
         for part in self._parts.values():
             waiting = [part]
             while waiting:
@@ -168,7 +174,7 @@ class Parts:
         manifests = self._manifests.get(part.folder, {})
         starts = any(map(_starts_a_program, part.nodes))
         serves = any(node.routes for node in part.nodes)
-        if part.name in self._assemblies:
+        if part.project:
             project = self._reading.source_text(manifests.get("csharp"))
             part.may_serve = serves or not project or bool(_DOTNET_WEB.search(project))
             return starts or bool(_DOTNET_PROGRAM.search(project) and not (is_used and _DOTNET_LIBRARY.search(project)))
@@ -182,9 +188,12 @@ class Parts:
             return True
         if is_run and (serves or talks or (part.folder and _ANY_LANGUAGE in manifests)):
             return True  # the root of a workspace has a script that starts the others, and no more
-        if is_used or _OFFERS_MODULES.search(package):
+        if _OFFERS_MODULES.search(package):
             return False
-        return serves or (talks and not _AMONG_LIBRARIES.search(part.folder))
+        is_among_libraries = bool(_AMONG_LIBRARIES.search(part.folder))
+        if is_used:  # a front end may import a server's types
+            return serves and bool(package) and not is_among_libraries
+        return serves or (talks and not is_among_libraries)
 
     def _name_apart(self) -> None:
         by_name = defaultdict(list)
@@ -193,8 +202,7 @@ class Parts:
                 by_name[part.name].append(part)
         for namesakes in by_name.values():
             for part in namesakes if len(namesakes) > 1 else ():
-                if part.folder and self._parts.get(part.name) is not part:
-                    part.name = f"{part.folder}/"
+                part.name = part.folder or part.name
 
 
 def _starts_a_program(node: Node) -> bool:

@@ -1,8 +1,13 @@
 """The shapes of the system's description."""
 
+import re
+from typing import Final
+
 from msgspec import Struct
 
 from edgehop.queries.answers import Data
+
+_ASIDE: Final = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?)(?:/|$)", re.IGNORECASE)
 
 
 class TrafficSite(Struct, frozen=True, omit_defaults=True, rename="camel"):
@@ -49,8 +54,8 @@ class System(Data):
     @property
     def is_distributed(self) -> bool:
         """Whether there are several applications, and more to them than the tools and samples beside a library."""
-        serving = any(each.kind != "program" for each in self.applications)
-        return len(self.applications) > 1 and serving
+        main = [each for each in self.applications if not _ASIDE.search(each.folder or "")]
+        return len(main) > 1 and any(each.kind != "program" for each in main)
 
 
 def in_source_order(sites: list[TrafficSite]) -> list[TrafficSite]:

@@ -38,10 +38,10 @@ _ASPIRE: Final = _by_name(
 )
 _PROVIDERS: Final = _by_name(
     {
-        "PostgreSQL": "UseNpgsql NpgsqlConnection NpgsqlDataSourceBuilder",
-        "SQLServer": "UseSqlServer UseAzureSql SqlConnection",
+        "PostgreSQL": "UseNpgsql AddNpgsql NpgsqlConnection NpgsqlDataSourceBuilder",
+        "SQLServer": "UseSqlServer AddSqlServer UseAzureSql SqlConnection",
         "MySQL": "UseMySql UseMySQL MySqlConnection",
-        "SQLite": "UseSqlite SqliteConnection SQLiteConnection",
+        "SQLite": "UseSqlite AddSqlite SqliteConnection SQLiteConnection",
         "Oracle": "UseOracle OracleConnection",
         "Spanner": "SpannerConnection",
         "MongoDB": "MongoClient UseMongoDB",
@@ -111,7 +111,7 @@ class DotnetConnections(Framework):
         names = [f"/setting/{name}" for name in _settings(first)]
         if call.name in _ASPIRE:
             names = names or [f"/resource/{name}" for name in _plain_names(first)]
-        registrations = [each for each in (call, call.enclosing) if each and "DbContext" in each.name]
+        registrations = [each for each in (call, call.enclosing) if each and each.name.startswith("Add")]
         context = next((f"@{each.type_arguments[-1].name}" for each in registrations if each.type_arguments), "")
         engine = _ASPIRE.get(call.name) or _PROVIDERS[call.name]
         for name in names or [""]:
