@@ -41,7 +41,7 @@ def system_map(context: QueryContext) -> MapScene | None:
         links=[Link(each.source, each.target, each.type, each.trust, count=len(each.sites)) for each in system.traffic],
         roots=[],
         flow=[],
-        noun="applications and databases",
+        noun="parts",
         grouping="system",
         leading=len(system.components),
         remarks=["An arrow runs from sender to receiver. Click a line for the code behind it."],

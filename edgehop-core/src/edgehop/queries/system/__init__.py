@@ -105,7 +105,8 @@ class _Survey:
 
     def _application(self, part: Part) -> Component:
         written = [node for node in part.nodes if not self._reading.origins.of(node.source_doc)]
-        language = Counter(node.language for node in written or part.nodes).most_common(1)[0][0]
+        telling = [node for node in written if node.endpoints] or written or part.nodes  # not its static scripts
+        language = Counter(node.language for node in telling).most_common(1)[0][0]
         # A site with several possible URLs has a row for each.
         unfollowed = {(site.source_doc, site.line): site for site in in_source_order(self._unfollowed[part])}
         members = [node.id for node in part.nodes]

@@ -4,7 +4,6 @@
 // simulated annealing, until few lines cross and none runs through a card. The same system always comes out the same.
 
 const GAP = { x: 26, y: 62 };
-const SMALLEST_ZOOM = 0.86;
 const SPARE_CELLS = 1.45; // to a card
 const SWAPS = 9000;
 const TRIES = 3;
@@ -13,73 +12,107 @@ const COST = { throughCard: 14, crossing: 2, cellOfLength: 0.8, upwards: 1.5, mi
 
 export const MOST_ON_A_GRID = { cards: 26, lines: 48 };
 
+const chosen = new Map(); // so that cards stay put, and at no cost, while the system's outline does
+
 /** As `arrange`. */
 export function arrangeOnGrid(boxes, lines, { viewport }) {
   const cell = { x: Math.max(...boxes.map((box) => box.width)) + GAP.x, y: Math.max(...boxes.map((box) => box.height)) + GAP.y };
-  const fitting = Math.floor((viewport.width / SMALLEST_ZOOM - GAP.x) / cell.x);
-  const columns = Math.max(Math.min(fitting, Math.ceil(Math.sqrt(2 * boxes.length))), Math.ceil(Math.sqrt(boxes.length)));
-  const rows = Math.max(3, Math.ceil((boxes.length * SPARE_CELLS) / columns));
+  const { columns, rows } = bestShape(boxes.length, cell, viewport);
   const cells = Array.from({ length: columns * rows }, (_, at) => ({ x: (at % columns) * cell.x, y: Math.floor(at / columns) * cell.y }));
   const byId = new Map(boxes.map((box) => [box.id, box]));
   const isDoubled = (line) => lines.some((other) => other.source === line.target && other.target === line.source);
   const joints = lines.filter((line) => !(line.runsBack && isDoubled(line)))
     .map((line) => (line.runsBack ? [line.target, line.source] : [line.source, line.target]).map((id) => byId.get(id)));
 
-  const random = seeded();
-  const tries = Array.from({ length: TRIES }, () => anneal(boxes, cells, () => costOf(boxes, joints, cell), random));
-  place(tries.reduce((best, each) => (each.cost < best.cost ? each : best)).order, cells);
+  const key = JSON.stringify([columns, rows, boxes.map((box) => box.id), joints.flat().map((box) => box.id)]);
+  if (!chosen.has(key)) chosen.set(key, bestCells(boxes, joints, cells, cell));
+  boxes.forEach((box, position) => Object.assign(box, cells[chosen.get(key)[position]]));
   return { courses: lines.map((line) => course(byId.get(line.source), byId.get(line.target), isDoubled(line) ? LANE : 0)), tiers: [] };
 }
 
-function place(order, cells) {
-  order.forEach((box, at) => box && Object.assign(box, cells[at]));
+/** The grid that can be shown largest. */
+function bestShape(count, cell, viewport) {
+  const shapes = [3, 4, 5, 6, 7, 8].map((columns) => ({ columns, rows: Math.max(3, Math.ceil((count * SPARE_CELLS) / columns)) }));
+  const zoomOf = ({ columns, rows }) => Math.min(viewport.width / (columns * cell.x), viewport.height / (rows * cell.y), 1);
+  return shapes.reduce((best, each) => (zoomOf(each) > zoomOf(best) ? each : best));
 }
 
-function anneal(boxes, cells, cost, random) {
-  const order = cells.map((_, at) => boxes[at]);
-  const swap = (a, b) => {
-    [order[a], order[b]] = [order[b], order[a]];
-    place(order, cells);
+/** For each box, the number of its cell. */
+function bestCells(boxes, joints, cells, cell) {
+  const random = seeded();
+  const tries = Array.from({ length: TRIES }, () => {
+    const pieces = boxes.map(({ width, height, card }, at) => ({ x: cells[at].x, y: cells[at].y, width, height, kind: card.flavor }));
+    const [from, to] = [0, 1].map((end) => joints.map((joint) => pieces[boxes.indexOf(joint[end])]));
+    return anneal({ pieces, from, to, cell }, cells, random);
+  });
+  return tries.reduce((best, each) => (each.cost < best.cost ? each : best)).places;
+}
+
+/** A cost counts from that of the first arrangement, which every try shares. */
+function anneal(board, cells, random) {
+  const order = cells.map((_, at) => board.pieces[at]);
+  const put = (piece, at) => {
+    order[at] = piece;
+    if (piece) [piece.x, piece.y] = [cells[at].x, cells[at].y];
   };
-  place(order, cells);
-  let present = cost();
-  let best = { cost: present, order: [...order] };
+  const places = () => board.pieces.map((piece) => order.indexOf(piece));
+  let cost = 0;
+  let best = { cost, places: places() };
   for (let step = 0; step < SWAPS; step++) {
-    const [a, b] = [random(), random()].map((share) => Math.floor(share * cells.length));
-    if (order[a] === order[b]) continue;
-    swap(a, b);
-    const next = cost();
+    const [here, there] = [Math.floor(random() * cells.length), Math.floor(random() * cells.length)];
+    const [one, other] = [order[here], order[there]];
+    if (one === other) continue;
+    const before = costOf(board, one, other);
+    put(one, there);
+    put(other, here);
+    const rise = costOf(board, one, other) - before;
     const temperature = 7 * (1 - step / SWAPS) ** 2 + 0.2;
-    if (random() < Math.exp((present - next) / temperature)) present = next;
-    else swap(a, b);
-    if (present < best.cost) best = { cost: present, order: [...order] };
+    if (random() < Math.exp(-rise / temperature)) {
+      cost += rise;
+      if (cost < best.cost) best = { cost, places: places() };
+    } else {
+      put(one, here);
+      put(other, there);
+    }
   }
   return best;
 }
 
-function costOf(boxes, joints, cell) {
-  let cost = 0;
-  for (const { x, y, card } of boxes) {
-    cost += (x / cell.x + y / cell.y) * 0.02; // what nothing holds goes to the top left
-    if (card.flavor === "front end") cost += (COST.misplaced * y) / cell.y;
+/** That part of the cost which depends on where two pieces are. One of them may be an empty cell. */
+function costOf({ pieces, from, to, cell }, one, other) {
+  const moves = (line) => from[line] === one || from[line] === other || to[line] === one || to[line] === other;
+  let cost = placeCost(one, cell) + placeCost(other, cell);
+  for (let line = 0; line < from.length; line++) {
+    const [start, end] = [from[line], to[line]];
+    if (!moves(line)) {
+      if (one && passesThrough(start, end, one)) cost += COST.throughCard;
+      if (other && passesThrough(start, end, other)) cost += COST.throughCard;
+      continue;
+    }
+    cost += COST.cellOfLength * Math.sqrt(((end.x - start.x) / cell.x) ** 2 + ((end.y - start.y) / cell.y) ** 2);
+    if (end.y < start.y) cost += COST.upwards;
+    if (end.y <= start.y && end.kind === "database") cost += COST.misplaced;
+    for (const piece of pieces) if (piece !== start && piece !== end && passesThrough(start, end, piece)) cost += COST.throughCard;
+    for (let next = 0; next < from.length; next++) {
+      if (cross(start, end, from[next], to[next]) && (next < line || !moves(next))) cost += COST.crossing;
+    }
   }
-  joints.forEach(([from, to], position) => {
-    cost += COST.cellOfLength * Math.hypot((to.x - from.x) / cell.x, (to.y - from.y) / cell.y);
-    if (to.y < from.y) cost += COST.upwards;
-    if (to.y <= from.y && to.card.flavor === "database") cost += COST.misplaced;
-    for (const box of boxes) if (box !== from && box !== to && passesThrough(from, to, box)) cost += COST.throughCard;
-    for (let other = 0; other < position; other++) if (cross(from, to, joints[other][0], joints[other][1])) cost += COST.crossing;
-  });
   return cost;
+}
+
+function placeCost(piece, cell) {
+  if (!piece) return 0;
+  const drift = (piece.x / cell.x + piece.y / cell.y) * 0.02; // what nothing holds goes to the top left
+  return drift + (piece.kind === "front end" ? (COST.misplaced * piece.y) / cell.y : 0);
 }
 
 const sideOf = (from, to, point) => (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
 const cross = (a, b, c, d) => sideOf(a, b, c) * sideOf(a, b, d) < 0 && sideOf(c, d, a) * sideOf(c, d, b) < 0;
 
 function passesThrough(from, to, box) {
-  const isBetween = (axis) => (box[axis] - from[axis]) * (box[axis] - to[axis]) <= 0;
+  if ((box.x - from.x) * (box.x - to.x) > 0 || (box.y - from.y) * (box.y - to.y) > 0) return false;
   const reach = Math.abs(to.x - from.x) * (box.height / 2 + 2 * LANE) + Math.abs(to.y - from.y) * (box.width / 2 + 2 * LANE);
-  return isBetween("x") && isBetween("y") && Math.abs(sideOf(from, to, box)) < reach;
+  return Math.abs(sideOf(from, to, box)) < reach;
 }
 
 /** From one card's edge to the other's, `lane` to the right of the way between their centres. */

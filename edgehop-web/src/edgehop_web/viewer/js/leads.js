@@ -6,8 +6,6 @@ import { siteRow } from "./sites.js";
 import { section } from "./summary.js";
 
 const KINDS = {
-  unbound: "unbound",
-  framework: "framework",
   literal: "in a string",
   unread: "unread file",
   unparsed: "not parsed",
