@@ -5,9 +5,11 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from edgehop import Branch, EdgeType, NotIndexedError, Queries
+from edgehop import Branch, EdgeHopError, EdgeType, NotIndexedError, Queries, Repository
 from edgehop.queries import QueryContext
 from edgehop_web.repositories import Repositories
+
+_MOST_OFFERED = 100  # any other can be typed
 
 
 class Workspace(Struct, rename="camel"):
@@ -15,7 +17,8 @@ class Workspace(Struct, rename="camel"):
     repos: list[dict[str, str]]
     branch: str
     current_branch: str
-    branches: list[str] = []
+    branches: list[str] = []  # git's, and the graphs that bear other names
+    revisions: dict[str, list[str]] = {}  # what else may be compared, by heading
     version: str = ""
     follows: bool = False  # whether the branch is kept in step with the files on disk
     stale: str | None = None
@@ -33,8 +36,30 @@ def workspace(repositories: Repositories, queries: Queries) -> Workspace:
         found.stale = context.view.stale
         found.follows = context.view.is_checked_out
         found.version = f"{branch.state} {branch.commit} {_files_stamp(context) if found.follows else ''}"
-    found.branches = [branch.name for branch in repo.store.branches() if not _was_made_in_passing(branch)]
+    stored = [branch.name for branch in repo.store.branches() if not _was_made_in_passing(branch)]
+    references = _references(repo)
+
+    def under(folder: str) -> list[str]:
+        return [name.removeprefix(folder) for name in references if name.startswith(folder)]
+
+    found.branches = sorted({*stored, *under("refs/heads/")})
+    if references:
+        remote = [name for name in under("refs/remotes/") if not name.endswith("/HEAD")]
+        tags = under("refs/tags/")
+        found.revisions = {"Commits": ["HEAD"], "Tags": tags[:_MOST_OFFERED], "Remote": remote[:_MOST_OFFERED]}
+        found.version += f" {hash(tuple(references.items()))}"  # a comparison is out of date once either side moves
     return found
+
+
+def _references(repo: Repository) -> dict[str, str]:
+    """What each of git's names points at, the newest first. None outside git."""
+    options = "--sort=-creatordate", "--format=%(refname) %(objectname)"
+    try:
+        listed = repo.git("for-each-ref", *options, "refs/heads", "refs/remotes", "refs/tags")
+    except EdgeHopError:
+        return {}
+    rows = (row.rpartition(" ") for row in listed.decode("utf-8", "replace").split("\n") if row)
+    return {name: target for name, _, target in rows}
 
 
 def _files_stamp(context: QueryContext) -> int:

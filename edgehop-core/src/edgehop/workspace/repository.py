@@ -380,7 +380,9 @@ class Repository:
         try:
             return background.run(name, self.name, lambda report: self._prepare(name, True, build, report), progress)
         except UnfinishedError as error:
-            if self._writer().stored(name) is None:
+            stored = self._writer().stored(name)
+            # The graph of a branch that was left may hold edits that git never had.
+            if stored is None or (stored.origin == "worktree" and name != self._worktree.own_branch()):
                 raise
             return _Prepared(name, f"an update is under way ({error.progress}); ask again shortly")
 

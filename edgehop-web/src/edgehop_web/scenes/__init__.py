@@ -6,7 +6,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from edgehop.queries import Answer, QueryContext
-from edgehop_web.scenes import changes, comparison, impact, maps, routes, search, sites, source, symbols
+from edgehop_web.scenes import changes, comparison, impact, maps, routes, search, sites, source, symbols, timeline
 from edgehop_web.scenes.shapes import Scene, cards_of
 
 QUESTIONS: Final[dict[str, Callable[..., object]]] = {
@@ -23,6 +23,9 @@ QUESTIONS: Final[dict[str, Callable[..., object]]] = {
     "impact": impact.impact,
     "changes": changes.changes,
     "compare": comparison.compare,
+    "timeline": timeline.steps,
+    "frame": timeline.frame,
+    "frame-sites": timeline.frame_sites,
     "source": source.source,
 }
 

@@ -46,7 +46,7 @@ def _chosen_map(context: QueryContext, by: str | None) -> Scene:
         grouping = "projects"
     if not groups(context, grouping):
         return empty_scene("The graph is empty", "No symbol was found. `edgehop status` says what was indexed.")
-    return context.cached(("web map", grouping), lambda: _map(context, grouping))
+    return context.cached(("web map", grouping), lambda: map_of(context, grouping, groups(context, grouping)))
 
 
 def inside_group(context: QueryContext, group: str) -> Scene:
@@ -123,8 +123,8 @@ def _cards_of_members(found: Iterable[Group]) -> dict[str, str]:
     }
 
 
-def _map(context: QueryContext, grouping: str) -> MapScene:
-    found = groups(context, grouping).values()
+def map_of(context: QueryContext, grouping: str, by_id: Mapping[str, Group]) -> MapScene:
+    found = by_id.values()
     total = sum(len(group.members) for group in found)
     minor = {group.id for group in found if len(group.members) < total * _MINOR_SHARE[grouping]}
     cards = sorted(

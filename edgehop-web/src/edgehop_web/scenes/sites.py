@@ -21,7 +21,7 @@ def sites(context: QueryContext, source: str, target: str, group: str | None = N
         found = [site for each in lines for site in sites_of(context, each.sites, each.type, each.trust)]
     else:
         card_of = stand_ins(context, (source, target), group)
-        found = _edge_sites(context, *({id_ for id_ in card_of if card_of[id_] == end} for end in (source, target)))
+        found = edge_sites(context, *({id_ for id_ in card_of if card_of[id_] == end} for end in (source, target)))
     found.sort(key=lambda site: (site.source_doc or "", site.line or 0, site.label))
     return Sites(found[:MAX_SITES], len(found))
 
@@ -46,7 +46,7 @@ def stored_sites(context: QueryContext, position: Mapping[str, int]) -> dict[str
     }
 
 
-def _edge_sites(context: QueryContext, sources: Collection[str], targets: Collection[str]) -> list[Site]:
+def edge_sites(context: QueryContext, sources: Collection[str], targets: Collection[str]) -> list[Site]:
     edges = [edge for edge in context.graph.edges(sources, "out", dependency_types(context)) if edge.target in targets]
     names = names_of(context, (end for edge in edges for end in (edge.source, edge.target)))
     holders = context.nodes(edge.source for edge in edges)

@@ -6,7 +6,7 @@ import { element, fill } from "./dom.js";
 import { beyond, fullestWindow } from "./framing.js";
 import { arrange, boundsOf } from "./layout.js";
 import { focusNextLine, lineButtons } from "./line-buttons.js";
-import { edgeData, stylesheet } from "./lines.js";
+import { colourOf, edgeData, stylesheet } from "./lines.js";
 import { arrangeMap } from "./map-layout.js";
 import { hueOf } from "./vocabulary.js";
 
@@ -67,7 +67,7 @@ export class Canvas {
     const boxes = cards.map((card, position) => {
       const traits = { largest, isRoot: roots.includes(card.id), isOpen: open.includes(card.id) };
       const view = graphCard(card, { ...traits, canExpand: options.expands(card) }, this.#actions);
-      return { id: card.id, key: `card${position}`, tier: card.tier, card, view };
+      return { id: card.id, key: `card${position}`, tier: card.tier, card, view, traits };
     });
     fill(this.#cardLayer, boxes.map((box) => box.view)).classList.toggle("invites", Boolean(options.invites));
     for (const box of boxes) {
@@ -97,6 +97,28 @@ export class Canvas {
         return { data: { ...data, source: source.key, target: target.key } };
       }),
     ]);
+    if (focused) this.focus(focused.id);
+  }
+
+  /** Changes what the drawn cards and lines say, and moves none. One that gets nothing is hidden. */
+  recast({ cardFor, badgeFor, lineFor }) {
+    const focused = this.#boxOf(document.activeElement);
+    for (const box of this.#boxes.values()) {
+      const card = cardFor(box.id);
+      box.card = card ?? box.card;
+      const made = graphCard(box.card, box.traits, this.#actions);
+      fill(box.view, [...made.children], card && badgeFor(card)).className = made.className;
+      box.view.classList.toggle("absent", !card);
+    }
+    this.#graph.edges().forEach((edge, position) => {
+      const line = lineFor(edge.data("line"));
+      if (line) edge.data({ line, colour: colourOf(line) });
+      edge.style({ visibility: line ? "visible" : "hidden" });
+      this.#lineLayer.children[position]?.toggleAttribute("hidden", !line);
+    });
+    this.#lit = undefined;
+    this.#graph.edges().removeClass("faded");
+    this.#showSignposts();
     if (focused) this.focus(focused.id);
   }
 
@@ -185,8 +207,12 @@ export class Canvas {
     const from = this.#boxOf(document.activeElement);
     const ahead = (box) => (box.x - from.x) * dx + (box.y - from.y) * dy;
     const cost = (box) => ahead(box) + 2 * Math.abs((box.x - from.x) * dy + (box.y - from.y) * dx);
-    const [nearest] = [...this.#boxes.values()].filter((box) => ahead(box) > 10).sort((a, b) => cost(a) - cost(b));
+    const [nearest] = this.#present().filter((box) => ahead(box) > 10).sort((a, b) => cost(a) - cost(b));
     if (nearest) this.focus(nearest.id);
+  }
+
+  #present() {
+    return [...this.#boxes.values()].filter((box) => !box.view.matches(".absent"));
   }
 
   #boxOf(target) {
@@ -208,11 +234,12 @@ export class Canvas {
 
   /** Says how many cards lie beyond each side, and leads there. */
   #showSignposts() {
-    const sides = Object.entries(beyond([...this.#boxes.values()], this.#graph.extent())).filter(([, boxes]) => boxes.length);
+    const sides = Object.entries(beyond(this.#present(), this.#graph.extent())).filter(([, boxes]) => boxes.length);
+    const marked = (boxes) => boxes.filter((box) => box.card.mark).length;
     fill(this.#signposts, sides.map(([side, boxes]) => element(`button.${side}`, {
       "aria-label": `${boxes.length} more ${side === "left" || side === "right" ? `to the ${side}` : side}`,
       onclick: () => this.#showMostOf((box) => (boxes.includes(box) ? 100 : 1), this.#graph.zoom()),
-    }, `${ARROWS[side]} ${boxes.length} more`)));
+    }, `${ARROWS[side]} ${boxes.length} more`, marked(boxes) && `, ${marked(boxes)} changed`)));
   }
 
   #spotlight(box) {

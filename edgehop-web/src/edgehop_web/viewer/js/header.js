@@ -4,7 +4,7 @@ import { byId, element, fill, refill } from "./dom.js";
 import { currentState, openView, viewAddress } from "./state.js";
 import { VIEWS } from "./views.js";
 
-const SYMBOL_VIEWS = ["symbol", "chain", "impact", "path"];
+const SYMBOL_VIEWS = ["symbol", "chain", "impact", "path", "history"];
 
 export function showWorkspace({ repo, repos, branch, branches, currentBranch }) {
   const option = (value, text, selected) => element("option", { value, selected, title: value }, text);
@@ -35,6 +35,6 @@ export function showTabs(state, subject, data) {
 /** Says so while a symbol is shown from another graph than the branch's, as a removed one is. */
 export function showDetour({ asOf }, workspace) {
   const back = workspace && element("a", { href: viewAddress("map") }, `Back to ${workspace.branch}`);
-  const name = asOf?.replace(/\b([0-9a-f]{12})[0-9a-f]+/g, "$1");
+  const name = asOf?.replace(/\b([0-9a-f]{12})[0-9a-f]+(:history)?/g, "$1");
   fill(byId("detour"), asOf && ["This is the code as of ", element("code", {}, name), ". ", back]).hidden = !asOf;
 }

@@ -6,6 +6,7 @@ import { closeFiltersOnOutsidePress, showFilters } from "./filters.js";
 import { followEdits } from "./follow.js";
 import { showFreshness } from "./footer.js";
 import { showDetour, showTabs, showWorkspace } from "./header.js";
+import { showCommit } from "./history.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { symbolPicker } from "./picker.js";
 import { setUpSplitter, setUpTheme } from "./preferences.js";
@@ -24,7 +25,7 @@ const actions = {
   showSite: (link) => adjust({ sel: link.source, selRoute: undefined, site: link.target }),
   expand: (id) => adjust({ open: toggled(currentState().open, id) }),
   open: (card) => card.kind === "Group"
-    ? openView("map", { by: currentState().by, group: card.id })
+    ? openView("map", { by: currentState().by, group: card.id, asOf: card.id.startsWith("community:") ? undefined : card.branch })
     : openView("symbol", { id: card.id, route: card.route, asOf: card.branch ?? currentState().asOf }),
 };
 const canvas = new Canvas(byId("canvas"), actions);
@@ -51,7 +52,8 @@ async function render() {
   const thisRender = ++latestRender;
   const isLatest = () => thisRender === latestRender;
   let state = currentState();
-  const view = Object.hasOwn(VIEWS, state.view) ? VIEWS[state.view] : VIEWS.map;
+  const chosen = Object.hasOwn(VIEWS, state.view) ? VIEWS[state.view] : VIEWS.map;
+  const view = chosen.looks?.(state) ?? chosen;
   document.querySelector("main").ariaBusy = "true";
   let workspace;
   let subjects = {};
@@ -60,14 +62,15 @@ async function render() {
     if (!isLatest()) return;
     state = pinned(workspace);
     declareEdgeTypes(workspace.edgeTypes);
-    const question = view.question(state, workspace);
+    const question = view.question?.(state, workspace);
+    const asked = question ? ask(...question) : view.scene?.({ state, ask, data, render });
     const neighbourhoods = state.open.map((symbol) => ask("neighbours", { symbol }));
-    const [answer, named, ...expansions] = await Promise.all([question && ask(...question), subjectsOf(state), ...neighbourhoods]);
+    const [answer, named, ...expansions] = await Promise.all([asked, subjectsOf(state), ...neighbourhoods]);
     if (!isLatest()) return;
     const scene = answer || undefined;
     subjects = named;
     showMain({ scene, expansions, subjects, view, state, workspace });
-    const side = await sidePanel({ scene, state, view, ask, data, actions });
+    const side = await sidePanel({ scene, state, view, ask, data, actions, ...showCommit({ scene, state, ask }, canvas) });
     if (!isLatest()) return;
     showSide(side, state);
   } catch (error) {
@@ -76,6 +79,7 @@ async function render() {
     if (error instanceof TypeError) reportError(error); // a fault of the viewer's own, not the server's answer
     if (!workspace && offered) showWorkspace(offered);
     showMain({ subjects, view, state, workspace, error });
+    showCommit({}, canvas);
     showSide([], {});
   }
   document.querySelector("main").ariaBusy = "false";
@@ -103,7 +107,7 @@ async function subjectsOf({ id, to }) {
 }
 
 function showMain({ scene, expansions, subjects, view, state, workspace, error }) {
-  const { sel, selRoute, site, ...picture } = state;
+  const { sel, selRoute, site, commit, ...picture } = state;
   showTabs(state, subjectOf(scene, state), data);
   const key = JSON.stringify(picture);
   if (error || key !== drawn.key || scene !== drawn.scene || workspace !== drawn.workspace) {
@@ -128,6 +132,7 @@ function showMain({ scene, expansions, subjects, view, state, workspace, error }
 }
 
 function showGraphAge({ stale, follows }) {
+  fill(byId("stale"), stale && `This graph may be behind the code: ${stale}.`).hidden = !stale;
   if (stale) showFreshness("Stale", "changed", stale);
   else if (follows) showFreshness("Live", "added", "The view follows your edits.");
   else showFreshness("Snapshot", "", "This graph does not follow the files.");

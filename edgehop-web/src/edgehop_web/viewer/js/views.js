@@ -1,17 +1,19 @@
 // The views. Each names the question that gives its scene, its controls, and how it is drawn.
 //
 // question(state, workspace): [name, parameters], or nothing while a choice is missing; then `prompt` is shown.
+// scene(context): makes the scene where no one question gives it. looks(state): the settings below that the state decides.
 // limit: cards drawn at first. tiers: a box for each tier. weighted: a map, whose lines stand for many edges.
 // figures(scene, filters): those of the side panel that the view counts itself. sheet: a table in place of a graph.
 
 import { checkbox, choice, segments, symbolChoice, textFilter } from "./controls.js";
 import { element } from "./dom.js";
+import { historyView } from "./history.js";
 import { resultLimit, resultSheet } from "./results.js";
+import { comparison, revisionChoice } from "./revisions.js";
 import { routeFigures, routeTable } from "./routes.js";
 import { adjust, viewAddress } from "./state.js";
 
 const DEPTHS = [1, 2, 3, 4, 5, 6, 8, 10];
-const TRUNKS = ["main", "master"];
 const CHAIN = { direction: "both", depth: 5 };
 const IMPACT = { direction: "upstream", depth: 3 };
 
@@ -27,14 +29,6 @@ function walkControls(context, defaults, directions) {
     choice("Depth", "depth", depth, DEPTHS),
   ];
 }
-
-function comparison(state, { branch, branches }) {
-  const base = state.base ?? [...TRUNKS, ...branches].find((name) => branches.includes(name) && name !== state.head);
-  const head = state.head ?? [branch, ...branches].find((name) => name !== base);
-  return { base, head };
-}
-
-const hasTwoBranches = (state, workspace) => Object.values(comparison(state, workspace)).every(Boolean);
 
 export const VIEWS = {
   map: {
@@ -114,11 +108,12 @@ export const VIEWS = {
     limit: 24,
     tiers: true,
     needsServer: true,
-    prompt: ["Only one branch has a graph", "Run `edgehop index --branch NAME` for another, then compare the two here."],
-    question: (state, workspace) => hasTwoBranches(state, workspace) && ["compare", comparison(state, workspace)],
+    prompt: ["There is nothing to compare with", "This folder has one graph and no commit. `edgehop index --branch NAME` keeps another."],
+    question: (state, workspace) => comparison(state, workspace).base && ["compare", comparison(state, workspace)],
     controls: ({ state, workspace }) => [
-      choice("From", "base", comparison(state, workspace).base, workspace.branches),
-      choice("To", "head", comparison(state, workspace).head, workspace.branches),
+      revisionChoice("From", "base", state, workspace),
+      revisionChoice("To", "head", state, workspace),
     ],
   },
+  history: historyView,
 };

@@ -107,7 +107,7 @@ export function strongest(lines, cardCount) {
   const heaviest = (end) => [...groupBy(heaviestFirst, (line) => line[end]).values()].map(([line]) => line);
   const isDense = lines.length > DENSE * cardCount;
   const hops = heaviestFirst.filter((line) => edgeType(line.type).hop).slice(0, isDense ? 0 : Math.ceil(cardCount / 2));
-  const leaving = [...hops, ...heaviest("source")];
+  const leaving = [...hops, ...lines.filter((line) => line.isEssential), ...heaviest("source")];
   const linked = new Set(leaving.flatMap((line) => [line.source, line.target]));
   return [...new Set([...leaving, ...heaviest("target").filter((line) => !isDense || !linked.has(line.target))])];
 }

@@ -1,0 +1,63 @@
+"""What the viewer is given to draw of a comparison and of a commit."""
+
+import time
+
+import pytest
+
+from edgehop import EdgeHopError
+from edgehop_web import scenes
+from toy import commit
+
+CART = "export function total() {\n  return tax();\n}\n\nexport function tax() {\n  return 1;\n}\n"
+PAGE = 'import { total } from "../shop/cart";\n\nexport function show() {\n  return total();\n}\n'
+
+
+def ask(queries, question, **arguments):
+    with queries.open() as context:
+        return scenes.ask(context, question, arguments)
+
+
+def marks(scene):
+    return {card.title: card.mark for card in scene.cards if card.mark}
+
+
+def test_a_symbol_whose_id_changed_with_its_file_is_one_card(start):
+    root, queries = start({"shop/cart.ts": CART, "pages/page.ts": PAGE})
+    files = {"shop/cart.ts": None, "shop/basket.ts": CART, "pages/page.ts": PAGE.replace("cart", "basket")}
+    moved = commit(root, files)
+    scene = ask(queries, "compare", base="HEAD~1", head="main")
+    assert marks(scene) == {"cart.ts": "removed", "basket.ts": "added", "total": "changed", "tax": "changed"}
+    assert {link.mark for link in scene.links if link.type == "CALLS"} == {None}
+
+    queries.repo.timeline().prepare()
+    frame = ask(queries, "frame", commit=moved, symbol=queries.context("total").symbol.id)
+    assert {card.title for card in frame.scene.cards if card.id in frame.formerly} == {"total", "tax"}
+    assert {link.mark for link in frame.scene.links if link.type == "CALLS"} == {None}
+
+
+def test_a_line_that_a_commit_removed_lists_its_former_sites(start):
+    root, queries = start({"shop/cart.ts": CART, "pages/page.ts": PAGE})
+    cut = commit(root, {"pages/page.ts": "export function show() {}\n"})
+    queries.repo.index()
+    queries.repo.timeline().prepare()
+    for by in ("projects", "communities"):
+        frame = ask(queries, "frame", commit=cut, by=by)
+        assert list(frame.tallies.values()) == [{"changed": 1}]
+        (line,) = [link for link in frame.scene.links if link.type == "CALLS"]
+        assert line.mark == "removed"
+        found = ask(queries, "frame-sites", commit=cut, source=line.source, target=line.target, before=True)
+        assert ("pages/page.ts", 4) in [(site.source_doc, site.line) for site in found.sites]
+    with pytest.raises(EdgeHopError, match="full id"):
+        ask(queries, "frame", commit="--all")
+
+
+def test_a_preparation_that_fails_says_why(start, monkeypatch):
+    _, queries = start({"shop/cart.ts": CART})
+    monkeypatch.setenv("EDGEHOP_HISTORY_MB", "lots")
+    deadline = time.monotonic() + 60
+    while not (steps := ask(queries, "timeline")).failure and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert (steps.prepared, steps.failure) == (
+        0,
+        "EDGEHOP_HISTORY_MB must be a number of megabytes above 0, not 'lots'",
+    )
