@@ -202,6 +202,52 @@ def count():
     }
 
 
+def test_shared_clients_in_python_and_java(system):
+    def java(name, body):
+        code = f"import clients.Rates; class Main {{ public static void main(String[] arguments) {{ {body} }} }}"
+        return {f"{name}/pom.xml": "<project />", f"{name}/src/main/java/{name}/Main.java": f"package {name}; {code}"}
+
+    def client(package):
+        return f"""package {package}; import org.springframework.web.client.RestTemplate;
+            public class Rates {{
+                RestTemplate http;
+                public void today() {{ http.getForObject("http://rates/rates/today", String.class); }}
+                public void reset() {{ }}
+            }}"""
+
+    found = system(
+        {
+            "rates/requirements.txt": "flask\n",
+            "rates/app.py": """from flask import Flask
+app = Flask(__name__)
+@app.get("/rates/today")
+def today():
+    return ""
+""",
+            "common/pyproject.toml": '[project]\nname = "common"\n',
+            "common/rates_client/__init__.py": """import requests
+class Rates:
+    def today(self):
+        return requests.get("http://rates/rates/today")
+    def reset(self):
+        pass
+""",
+            "billing/Dockerfile": "FROM python\n",
+            "billing/run.py": "from rates_client import Rates\nRates().today()\n",
+            "archive/Dockerfile": "FROM python\n",
+            "archive/run.py": "from rates_client import Rates\nRates().reset()\n",
+            "clients/pom.xml": "<project />",
+            "clients/src/main/java/clients/Rates.java": client("clients"),
+            "unused/pom.xml": "<project />",
+            "unused/src/main/java/unused/Rates.java": client("unused"),
+            **java("quotes", "new Rates().today();"),
+            **java("audit", "new Rates().reset();"),
+        }
+    )
+    assert set(kinds(found)) == {"rates", "billing", "archive", "quotes", "audit"}
+    assert lines(found) == {"billing > rates", "quotes > rates"}
+
+
 def test_projects_of_one_name_are_two_applications_and_samples_make_no_system(system):
     found = system(
         {

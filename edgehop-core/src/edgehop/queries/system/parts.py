@@ -193,7 +193,8 @@ class Parts:
         is_among_libraries = bool(_AMONG_LIBRARIES.search(part.folder))
         if is_used:  # a front end may import a server's types
             return serves and bool(package) and not is_among_libraries
-        return serves or (talks and not is_among_libraries)
+        needs_main = any(family_of(node) == "java" for node in part.nodes)
+        return serves or (talks and not (is_among_libraries or needs_main))
 
     def _name_apart(self) -> None:
         by_name = defaultdict(list)
