@@ -8,7 +8,7 @@ const SPARE_CELLS = 1.45; // to a card
 const SWAPS = 9000;
 const TRIES = 3;
 const LANE = 5; // from the middle, for each of two opposite lines
-const COST = { throughCard: 14, crossing: 2, cellOfLength: 0.8, upwards: 1.5, misplaced: 4 };
+const COST = { throughCard: 14, crossing: 2, cellOfLength: 0.8, sideways: 0.15, upwards: 1.5, misplaced: 4 };
 
 export const MOST_ON_A_GRID = { cards: 26, lines: 48 };
 
@@ -90,6 +90,7 @@ function costOf({ pieces, from, to, cell }, one, other) {
       continue;
     }
     cost += COST.cellOfLength * Math.sqrt(((end.x - start.x) / cell.x) ** 2 + ((end.y - start.y) / cell.y) ** 2);
+    if (end.y === start.y) cost += COST.sideways;
     if (end.y < start.y) cost += COST.upwards;
     if (end.y <= start.y && end.kind === "database") cost += COST.misplaced;
     for (const piece of pieces) if (piece !== start && piece !== end && passesThrough(start, end, piece)) cost += COST.throughCard;
