@@ -64,7 +64,7 @@ def some_methods(path: str, count: int) -> list[dict[str, Any]]:
     with Repository(path) as repo, Queries(repo).open() as context:
         methods = [node for node in context.all_nodes() if node.kind == "Method" and not node.is_test]
         chosen = random.Random(0).sample(methods, min(count, len(methods)))
-        return [msgspec.to_builtins(context.hit(node)) for node in chosen]
+        return [msgspec.to_builtins(hit) for hit in context.hits(chosen)]
 
 
 def questions_about(symbols: list[dict[str, Any]]) -> Iterator[tuple[str, dict[str, Any]]]:
