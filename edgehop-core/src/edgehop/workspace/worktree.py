@@ -16,6 +16,7 @@ from edgehop.sources.source import Source
 from edgehop.store import StoreAddress
 from edgehop.text import legible
 from edgehop.workspace import places
+from edgehop.workspace.lock import acquire
 
 if TYPE_CHECKING:
     from edgehop.sources.watched import DiskMemory
@@ -100,14 +101,11 @@ class Worktree:
     @contextmanager
     def lock(self, patience: float) -> Iterator[None]:
         """The one writer's lock, which the system releases if its holder dies. Negative patience never runs out."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self._lock_path, timeout=patience, poll_interval=0.02)
         try:
             self._lock_path.parent.mkdir(parents=True, exist_ok=True)
             (self.cache_folder / "branches").mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout as error:
+            release = acquire(self._lock_path, patience)
+        except TimeoutError as error:
             raise BusyError("another EdgeHop process is updating this repository") from error
         except OSError as error:
             cause = f"the data folder {places.data_home()} cannot be written ({error.strerror})"
@@ -115,7 +113,7 @@ class Worktree:
         try:
             yield
         finally:
-            lock.release()
+            release()
 
 
 def _split(target: str) -> tuple[str, str | None]:

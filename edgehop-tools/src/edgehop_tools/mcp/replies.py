@@ -1,5 +1,6 @@
 """Answers as replies, which never pass a size that an agent can afford."""
 
+from hashlib import sha1
 from typing import Final
 
 import msgspec
@@ -7,13 +8,29 @@ import msgspec
 from edgehop import EdgeHopError
 from edgehop.queries import Answer
 from edgehop_tools.catalog import Tool
-from edgehop_tools.fitting import fitted
+from edgehop_tools.fitting import brief, fitted
 from edgehop_tools.terminal import printable
 from edgehop_tools.text import lines_of
 
 MAX_REPLY: Final = 23_500  # characters; leaves the protocol's envelope room under 24,000
 BRIEF_REPLY: Final = 2000  # characters of text, where the server's format is text and the call gives no limit
+_REPLIES_KEPT: Final = 500
 _CUT: Final = "\n[Cut here: the reply was too long.]"
+
+
+class Replies:
+    """Keeps the latest. Fitting an answer takes rendering it many times, which costs more than a repeated question."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str, bool, bytes], str] = {}
+
+    def to(self, tool: Tool, answer: Answer, format_: str, *, is_brief: bool) -> str:
+        key = tool.name, format_, is_brief, sha1(msgspec.json.encode(answer), usedforsecurity=False).digest()
+        text = self._kept.get(key) or reply(tool, brief(tool, answer, BRIEF_REPLY) if is_brief else answer, format_)
+        if len(self._kept) >= _REPLIES_KEPT:
+            self._kept.clear()
+        self._kept[key] = text
+        return text
 
 
 def reply(tool: Tool, answer: Answer, format_: str) -> str:

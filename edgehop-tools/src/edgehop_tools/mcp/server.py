@@ -14,9 +14,9 @@ from mcp.server.stdio import stdio_server
 import edgehop
 from edgehop import EdgeHopError, Plugins, Queries, Repository
 from edgehop_tools.catalog import Tool, served_tools
-from edgehop_tools.fitting import bounded, brief, takes_budget
+from edgehop_tools.fitting import bounded, takes_budget
 from edgehop_tools.mcp import resources, roots, schemas
-from edgehop_tools.mcp.replies import BRIEF_REPLY, clipped, reply
+from edgehop_tools.mcp.replies import Replies, clipped
 from edgehop_tools.mcp.roots import Locate
 from edgehop_tools.mcp.workers import Workers
 
@@ -71,7 +71,7 @@ class _Handlers:
     def __init__(self, locate: Locate, allow_writes: bool, is_pinned: bool, format_: str | None) -> None:
         self._format = format_
         self._locate, self._allow_writes, self._is_pinned = locate, allow_writes, is_pinned
-        self._workers = Workers()
+        self._workers, self._replies = Workers(), Replies()
         self._tools = {tool.name: tool for tool in served_tools(Plugins.load()) if schemas.is_offered(tool)}
 
     @asynccontextmanager
@@ -140,7 +140,7 @@ class _Handlers:
                     f"the path of the checkout that you work in. Without it, this one was meant: {queries.repo.path}"
                 )
             found = queries.ask(tool.name, bounded(tool, arguments), allow_writes=self._allow_writes)
-            return reply(tool, brief(tool, found, BRIEF_REPLY) if is_brief else found, format_)
+            return self._replies.to(tool, found, format_, is_brief=is_brief)
 
         return await self._workers.run(answer, find, branch, request.session.report_progress)
 

@@ -19,7 +19,6 @@ from edgehop.queries.engine.purposes import purposes
 from edgehop.queries.engine.reading import Reading
 
 _SUFFIX: Final = ".communities"
-_MOST_PULLS: Final = 16  # of one file. Its weaker ones seldom move it, and are most of the work.
 _FOLDER_PULL: Final = 0.5  # of a folder on what it holds: it settles the files that few edges place
 _SAME_TYPE_PULL: Final = 20.0  # between the files of one partial type
 _WEIGHT_STEPS: Final = 1000  # the clustering takes whole numbers
@@ -156,11 +155,10 @@ def _cluster(
             pull(held, folders.setdefault(path, len(names) + len(folders)), _FOLDER_PULL)
             held = folders[path]
     for source, leaning in enumerate(leanings):
-        # Leaning on what everything leans on says little about where a file belongs.
-        shares = sorted([(count / dependents[target], target) for target, count in leaning.items()])
-        for share, target in shares[-_MOST_PULLS:]:
-            pull(source, target, 2 * math.sqrt(share))
-    for pair in same_type:
+        for target, count in sorted(leaning.items()):
+            # Leaning on what everything leans on says little about where a file belongs.
+            pull(source, target, 2 * math.sqrt(count / dependents[target]))
+    for pair in sorted(same_type):
         pull(*pair, _SAME_TYPE_PULL)
     found = louvain.clusters(len(names) + len(folders), weights)
     return [cluster for each in found if (cluster := [names[place] for place in each if place < len(names)])]

@@ -14,7 +14,7 @@ Weights = Mapping[tuple[int, int], int]
 
 
 def clusters(count: int, weights: Weights) -> list[list[int]]:
-    """Groups of the nodes 0 to count - 1, given the weights of undirected edges. Equal input gives equal output."""
+    """Groups of the nodes 0 to count - 1, given the weights of undirected edges. Their order settles ties."""
     members = [[node] for node in range(count)]
     while True:
         homes = _settle(len(members), weights)
@@ -34,7 +34,7 @@ def _settle(count: int, weights: Weights) -> list[int]:
     """Each node's cluster, after moving nodes one by one to where they add most modularity."""
     neighbours: list[list[tuple[int, int]]] = [[] for _ in range(count)]
     degrees = [0] * count
-    for (first, second), weight in sorted(weights.items()):
+    for (first, second), weight in weights.items():
         degrees[first] += weight
         degrees[second] += weight
         if first != second:
@@ -47,15 +47,19 @@ def _settle(count: int, weights: Weights) -> list[int]:
         for node in compress(range(count), is_restless):
             is_restless[node] = False
             left, degree = homes[node], degrees[node]
-            pulls = {left: 0}  # first, so that it wins a tie
+            pulls = {left: 0}
             for neighbour, weight in neighbours[node]:
                 home = homes[neighbour]
                 pulls[home] = pulls.get(home, 0) + weight
             sizes[left] -= degree
-            gains = {home: pull * total - sizes[home] * degree for home, pull in pulls.items()}
-            chosen = homes[node] = max(gains, key=gains.__getitem__)
+            chosen, best = left, pulls[left] * total - sizes[left] * degree
+            for home, pull in pulls.items():
+                if (gain := pull * total - sizes[home] * degree) > best:
+                    chosen, best = home, gain
+            homes[node] = chosen
             sizes[chosen] += degree
             if chosen != left:
                 for neighbour, _ in neighbours[node]:
-                    is_restless[neighbour] |= homes[neighbour] != chosen
+                    if homes[neighbour] != chosen:
+                        is_restless[neighbour] = True
     return homes

@@ -4,6 +4,7 @@ import math
 import posixpath
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Final
 
 from edgehop.derived.file_graph import Unit
@@ -66,6 +67,7 @@ def _subjects(path: str) -> list[str]:
     return []
 
 
+@lru_cache(maxsize=1 << 14)
 def _singular(word: str) -> str:
     if word.endswith("ies"):
         return word[:-3] + "y"

@@ -115,7 +115,7 @@ def _not_looked_at(reading: Reading, nodes: Sequence[Node]) -> Iterator[Lead]:
     for problem in branch.problems:
         if problem.path.endswith("/"):
             yield Lead("unchecked", f"This folder was skipped: {problem.reason}.", problem.path)
-    if index and (closed := index.never_opened()):
+    if index and (closed := reading.remembered("never opened", index.never_opened)):
         reasons = {problem.path: problem.reason for problem in branch.problems}
         extractors = {name for path in {node.source_doc for node in nodes} for name in index.extractors_of(path or "")}
         for holder in closed:

@@ -227,7 +227,7 @@ class Reach:
     @cached_property
     def _projects(self) -> dict[str, list[Project]]:
         index = self._reading.text_index
-        return index.projects() if index else {}
+        return self._reading.remembered("projects", index.projects) if index else {}
 
     @cached_property
     def _by_name(self) -> dict[str, Project]:

@@ -97,7 +97,7 @@ class _Files:
 
     def __init__(self, reading: Reading, index: TextIndex, asked: Sequence[Node]) -> None:
         self._reading, self.index = reading, index
-        self.bound_in_part = set(index.bound_in_part())
+        self.bound_in_part = reading.remembered("bound in part", lambda: set(index.bound_in_part()))
         self._stretches: dict[Holder, _Stretches] = reading.remembered("stretches", dict)
         self._held: dict[tuple[str, str], bool] = {}
         self._asked: dict[str | None, list[range]] = {}
