@@ -122,9 +122,15 @@ class TextIndex:
 
     def __init__(self, cache: Cache, branch: Branch) -> None:
         self._cache, self._branch = cache, branch
+        self._holders: dict[bytes, list[Holder]] = {}
 
     def holders(self, words: Collection[bytes]) -> dict[bytes, list[Holder]]:
         """For each of the words, the files that may hold it outside the code that was bound."""
+        if unknown := {word for word in words if word not in self._holders}:
+            self._holders |= self._look_up(unknown)
+        return {word: self._holders[word] for word in words}
+
+    def _look_up(self, words: Collection[bytes]) -> dict[bytes, list[Holder]]:
         found: dict[bytes, list[Holder]] = {word: [] for word in words}
         by_hash: dict[int, list[bytes]] = {}
         for word in words:

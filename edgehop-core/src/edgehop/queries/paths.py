@@ -8,6 +8,7 @@ from edgehop.model import Node
 from edgehop.queries.answers import Answer, Data, Hit, Site
 from edgehop.queries.arguments import About, Ambiguous, Dispatch, EdgeType, Symbol
 from edgehop.queries.engine import caveats
+from edgehop.queries.engine.corridor import Corridor, corridor
 from edgehop.queries.engine.dispatch import meet
 from edgehop.queries.engine.reading import Reading, site_of
 from edgehop.queries.engine.traversal import Step, Walk, implementation_steps, walk
@@ -94,11 +95,10 @@ class _Search:
         running = running_types(self._reading)
         if self._target.language in ("sql", "config"):  # code reaches these through what maps to them
             running |= self._reading.roles.both_ways
-        found = self._walk([self._source.id, *inside], running, ambiguous)
+        found = self._walk([self._source.id, *inside], running, ambiguous, self._target_members)
         ends = [self._arrival(found), *(step for step in found.steps.values() if step.id in self._target_members)]
         for end in filter(None, ends):
-            first, *rest = end.trail()
-            trail = [*inside.get(first.id, first).trail(), *rest]
+            trail = self._trail_to(end)
             if len(trail) - 1 <= self._max_length:
                 return trail, found
             found.exhausted = False
@@ -112,19 +112,44 @@ class _Search:
         end = self._arrival(found)
         return end.trail() if end else [], found
 
-    def _walk(self, starts: list[str], types: Collection[str] | None, ambiguous: bool) -> Walk:
+    def _walk(
+        self, starts: list[str], types: Collection[str] | None, ambiguous: bool, other_ends: Collection[str] = ()
+    ) -> Walk:
+        """A walk through all that lies near is slow, and most often it can be spared or kept to a few nodes."""
+        reading, followed = self._reading, None if types is None else frozenset(types)
+        way = corridor(reading, starts, [self._target.id], followed, self._max_length)
+        if way is None and corridor(reading, starts, other_ends, followed, self._max_length) is None:
+            return Walk(exhausted=True)
+        if way and not way.nodes and types is None:  # there, nobody asks whether a longer path may exist
+            return Walk()
+        if way and way.nodes:
+            found = self._walk_within(way, starts, types, ambiguous)
+            end = self._arrival(found)
+            # With the steps from the source to its member, it may be too long, and another end then serves.
+            if end and (not other_ends or len(self._trail_to(end)) - 1 <= self._max_length):
+                return found
+        return self._walk_within(None, starts, types, ambiguous)
+
+    def _trail_to(self, end: Step) -> list[Step]:
+        first, *rest = end.trail()
+        return [*self._source_members.get(first.id, first).trail(), *rest]
+
+    def _walk_within(
+        self, way: Corridor | None, starts: list[str], types: Collection[str] | None, ambiguous: bool
+    ) -> Walk:
         runs = self._dispatch and (types is None or "CALLS" in types)
         return walk(
             self._reading,
             starts,
             "out",
             types,
-            self._max_length,
+            way.length if way else self._max_length,
             dispatch=self._dispatch,
             ambiguous=ambiguous,
             lines=self._reading.confined,
             first_steps=implementation_steps(self._reading, starts) if runs else (),
             until=lambda so_far: self._arrival(so_far) is not None,
+            within=way.nodes if way else None,
         )
 
     def _arrival(self, found: Walk) -> Step | None:

@@ -15,8 +15,9 @@ from edgehop.queries.arguments import About
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.roles import DISPATCH_TYPES
 from edgehop.queries.impact import with_members
-from edgehop.queries.leads import find_leads
+from edgehop.queries.leads import each_lead
 from edgehop.queries.leads.payloads import payload_leads
+from edgehop.queries.leads.text import look_up_ahead
 from edgehop.queries.leads.ways_in import marking, way_in
 
 _NOT_CODE: Final = ("sql", "config", "markdown", "prisma")  # others use these too, whom no repository shows
@@ -43,7 +44,7 @@ def unused(
     in_use = graph.reached_from(node.id for node in graph.nodes.values() if graph.is_way_in(node))
     tested = graph.reached_from(node.id for node in graph.nodes.values() if graph.is_of_tests(node)) - in_use
     dead = graph.nodes.keys() - in_use - tested
-    leads = dict(reading.cached("leads of the unused", lambda: _leads(reading, graph, dead)))
+    leads = dict(reading.remembered("leads of the unused", lambda: _leads(reading, graph, dead)))
 
     def listed(ids: set[str]) -> list[Node]:
         """A type stands for its members."""
@@ -128,14 +129,15 @@ def _leads(reading: Reading, graph: _Needs, dead: set[str]) -> Mapping[str, Lead
     needed = {each for id_ in dead for each in graph.needs.get(id_, ())}
     outermost = [id_ for id_ in dead if graph.owners.get(id_) not in dead]
     reading.disregarded = dead
+    look_up_ahead(reading, [graph.nodes[id_] for id_ in dead])
     # Those that nothing needs come first, since a lead of theirs spares the search for all that they need.
     for id_ in sorted(outermost, key=lambda id_: (id_ in needed, id_)):
         if id_ in leads:
             continue
         node = graph.nodes[id_]
         whole = with_members(reading, [node])
-        if found := find_leads(reading, whole, thorough=True):
-            leads[id_] = found[0]
+        if found := next(each_lead(reading, whole, thorough=True), None):
+            leads[id_] = found
             passed_on = Lead(
                 "circumstantial", f"{reading.ref(node)} needs it, and may be in use.", node.source_doc, node.line
             )

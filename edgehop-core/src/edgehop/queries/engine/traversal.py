@@ -67,10 +67,12 @@ def walk(
     lines: Mapping[str, Ranges] | None = None,
     first_steps: Sequence[Step] = (),
     until: Callable[[Walk], bool] | None = None,
+    within: Collection[str] | None = None,
 ) -> Walk:
     """Follow edges of the types (None: all), or go against them, from the starts or only the given `lines` of them.
 
-    `first_steps` join those of depth 1. The walk ends early after a depth at which `until` holds.
+    `first_steps` join those of depth 1. The walk ends early after a depth at which `until` holds, and goes on
+    only from nodes that are `within`, if that is given.
     """
     result = Walk()
     hops = _Hops(reading, direction, None if types is None else frozenset(types), dispatch)
@@ -79,7 +81,7 @@ def walk(
     seen = {step.id for step in arrivals}
     fresh = set(seen)
     for level in range(1, depth + 1):
-        frontier.add(fresh)
+        frontier.add(fresh if within is None else [id_ for id_ in fresh if id_ in within])
         following = list(first_steps) if level == 1 else []
         for step in arrivals:
             for hop, (edge, objects) in frontier.leave(step):

@@ -16,7 +16,7 @@ from edgehop.queries.leads.unbound import note_unbound_towards, unbound_leads, u
 from edgehop.queries.leads.unseen import unseen_users, users_of
 from edgehop.queries.leads.ways_in import ways_in
 
-__all__ = ["assess", "best", "find_leads", "note_unbound_towards"]
+__all__ = ["assess", "best", "each_lead", "find_leads", "note_unbound_towards"]
 
 _MAX_LISTED: Final = 5
 
@@ -35,8 +35,21 @@ def find_leads(
     may read this", are looked for only where no code but tests uses a symbol, since "unused" is what they refute. So
     is a common name in a file that shows no knowledge of the symbol's type, unless the search is to be `thorough`.
     """
+    leads = each_lead(reading, nodes, ambiguous=ambiguous, circumstantial=circumstantial, thorough=thorough)
+    return list({(lead.reason, lead.source_doc, lead.line): lead for lead in leads}.values())
+
+
+def each_lead(
+    reading: Reading,
+    nodes: Sequence[Node],
+    *,
+    ambiguous: Iterable[Step] = (),
+    circumstantial: bool = True,
+    thorough: bool = False,
+) -> Iterator[Lead]:
+    """The same, with repeats, each looked for only when it is asked for."""
     if not nodes:
-        return []
+        return
     reach = Reach(reading)
     ids = {node.id for node in nodes}
     owners = reading.snapshot.owners(ids)
@@ -48,19 +61,16 @@ def find_leads(
     def takes_weak_signs(node: Node) -> bool:
         return node.id in asked and (thorough or not users_of(reading, node))
 
-    leads = [
-        *payload_leads(reading, outermost),
-        *unbound_leads(reading, reach, [*nodes, *_mapped_code(reading, nodes)], takes_weak_signs),
-        *_ambiguous(reading, {step.id: step for step in (*direct.ambiguous.values(), *ambiguous)}.values()),
-        *ways_in(reading, nodes),
-        *named_in_text(reading, reach, nodes, outermost, takes_weak_signs),
-        *unfollowed(reading, nodes),
-        *_only_through_shapes(direct.arrivals),
-    ]
+    yield from payload_leads(reading, outermost)
+    yield from unbound_leads(reading, reach, [*nodes, *_mapped_code(reading, nodes)], takes_weak_signs)
+    yield from _ambiguous(reading, {step.id: step for step in (*direct.ambiguous.values(), *ambiguous)}.values())
+    yield from ways_in(reading, nodes)
+    yield from named_in_text(reading, reach, nodes, outermost, takes_weak_signs)
+    yield from unfollowed(reading, nodes)
+    yield from _only_through_shapes(direct.arrivals)
     if circumstantial:
-        leads += [lead for node in outermost for lead in unseen_users(reading, reach, node)]
-    leads += _not_looked_at(reading, outermost)
-    return list({(lead.reason, lead.source_doc, lead.line): lead for lead in leads}.values())
+        yield from (lead for node in outermost for lead in unseen_users(reading, reach, node))
+    yield from _not_looked_at(reading, outermost)
 
 
 def best(leads: Sequence[Lead], limit: int = _MAX_LISTED) -> list[Lead]:

@@ -54,9 +54,6 @@ def _counterparts(reading: Reading, node: Node) -> Iterator[tuple[Node, _Crossin
     graph, types = reading.snapshot, Hierarchy(reading.snapshot)
     if not _is_data(node) or not (owner := types.type_of(node.id)) or owner.flavor == "enum":
         return
-    sent, received = _crossings(reading, owner, "out"), _crossings(reading, owner, "in")
-    if not sent and not received:
-        return
     name = _fixed_name(node) or node.simple_name
     spellings = {name.lower(), _HUMP.sub("_", name).lower(), _folded_name(node)}
     namesakes = [each for spelling in sorted(spellings) for each in graph.named(spelling)]
@@ -65,7 +62,10 @@ def _counterparts(reading: Reading, node: Node) -> Iterator[tuple[Node, _Crossin
         other_owner = types.type_of(other.id) if _is_data(other) and _folded_name(other) == _folded_name(node) else None
         if other_owner is None or other_owner.id in related or not _look_alike(reading, owner, other_owner):
             continue
-        other_sent, other_received = _crossings(reading, other_owner, "out"), _crossings(reading, other_owner, "in")
+        received, other_received = _crossings(reading, owner, "in"), _crossings(reading, other_owner, "in")
+        if not received and not other_received:  # these are found far sooner than what is sent
+            continue
+        sent, other_sent = _crossings(reading, owner, "out"), _crossings(reading, other_owner, "out")
         # A type that both ends of a request handle is shared, and so has no counterpart there.
         shared = (sent & received) | (other_sent & other_received)
         if joining := ((sent & other_received) | (received & other_sent)) - shared:

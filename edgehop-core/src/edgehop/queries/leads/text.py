@@ -84,6 +84,12 @@ def named_in_text(
                 yield from leads
 
 
+def look_up_ahead(reading: Reading, nodes: Sequence[Node]) -> None:
+    """One pass over the index serves many symbols as well as one."""
+    if index := reading.text_index:
+        index.holders({word for node in nodes if (name := _written_name(node)) and (word := key_word(name))})
+
+
 def _written_name(node: Node) -> str | None:
     if node.kind == "Namespace":
         return posixpath.basename(node.source_doc).partition(".")[0] if node.source_doc else None

@@ -196,6 +196,13 @@ class _Circumstances:
 
     def _reflective_handler(self, type_: Node) -> Node | None:
         """Code near the type's objects that may go through their members: it is reflective, or a framework's way in."""
+        key = "reflective handlers", bool(self._reading.disregarded)
+        known: dict[str, Node | None] = self._reading.remembered(key, dict)
+        if type_.id not in known:
+            known[type_.id] = self._first_reflective_handler(type_)
+        return known[type_.id]
+
+    def _first_reflective_handler(self, type_: Node) -> Node | None:
         name = re.escape(type_.simple_name)
         cast = re.compile(rf"\({name}\??\)|<{name}>\(|\(int\)|\b{name}[(\[]")  # or its being handed over as a type
         for count, handler in enumerate(self._handlers(type_)):
