@@ -55,6 +55,8 @@ async function render() {
   const chosen = Object.hasOwn(VIEWS, state.view) ? VIEWS[state.view] : VIEWS.map;
   const view = chosen.looks?.(state) ?? chosen;
   document.querySelector("main").ariaBusy = "true";
+  // A map may take a while, and meanwhile the tabs must not lead back to the last repository.
+  if (drawn.workspace && state.repo !== drawn.workspace.repo) showTabs(state, subjectOf(undefined, state), data);
   let workspace;
   let subjects = {};
   try {
