@@ -51,11 +51,11 @@ def test_main_is_compared_as_git_has_it_after_its_edits_went_to_a_branch(page, a
     expect(page.locator("#side h2")).to_have_text("main → x")
     expect(card(page, "Cart.Fee, added")).to_be_visible()
     expect(card(page, "Cart.Tax, changed")).to_be_visible()
-    page.get_by_role("combobox", name="To").select_option("v1")
+    page.get_by_role("combobox", name="To", exact=True).select_option("v1")
     expect(page.locator("#sheet")).to_contain_text("No difference")
 
     commit(store, {"Api/Program.cs": PROGRAM.replace("/total", "/sum")})
-    page.get_by_role("combobox", name="To").select_option("x")
+    page.get_by_role("combobox", name="To", exact=True).select_option("x")
     page.get_by_role("combobox", name="From").select_option(label="Another revision…")
     page.keyboard.type("HEAD~1\n")
     expect(side_list(page, "Routes")).to_contain_text("GET /total: removed")
@@ -100,7 +100,7 @@ def test_the_slider_plays_commits_over_a_map_and_a_neighbourhood(page, address, 
     expect(side_list(page, "Edited")).to_contain_text("Tax")
     assert places(page) == layout
 
-    page.get_by_role("slider", name="Commit").fill("0")
+    page.get_by_role("slider", name="Commit", exact=True).fill("0")
     expect(page.locator("#timeline")).to_contain_text(first[:12])
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()

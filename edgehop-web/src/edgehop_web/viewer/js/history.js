@@ -131,7 +131,9 @@ function summaryOf({ commit, scene }, notes) {
   return {
     ...scene,
     title: commit.subject,
-    // What the system map could not follow would push the commit's changes out of sight.
+    // The picture's leads and loose ends would push the commit's changes out of sight.
+    leads: [],
+    certain: undefined,
     unattributed: [],
     cards: [...scene.cards.map((card) => ({ ...card, unfollowed: 0 })), ...listed.filter(({ id }) => !drawn.has(id))],
     remarks: [
