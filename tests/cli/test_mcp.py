@@ -260,3 +260,24 @@ def test_a_folder_that_becomes_a_checkout_is_served_as_one(tmp_path):
 
     (tmp_path / "a.toy").write_bytes(b"fn a")
     anyio.run(session)
+
+
+def test_a_first_index_that_is_held_up_is_told_in_time_and_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setenv("EDGEHOP_WAIT", "0.2")
+    (tmp_path / "a.toy").write_text("fn a: b\nfn b\n")
+    repo = Repository(tmp_path, toy_plugins())
+
+    async def talk():
+        async with Client(build_server(locate=lambda _: repo)) as client:
+            with repo.write_lock():
+                result = await client.call_tool("get_callers", {"symbolId": "b"})
+            assert result.is_error
+            assert "is still being indexed (" in result.content[0].text
+            with anyio.fail_after(60):
+                while not repo.store.branches():  # with no further call
+                    await anyio.sleep(0.02)
+                while (result := await client.call_tool("get_callers", {"symbolId": "b"})).is_error:
+                    pass
+            assert [each["name"] for each in json.loads(result.content[0].text)["callers"]] == ["a"]
+
+    anyio.run(talk)
