@@ -1,6 +1,15 @@
-"""Holds a checkout's message and RPC edges against a text search for their sites.
+r"""Holds a checkout's message and RPC edges against a text search for their sites.
 
-python benchmarks/messages.py CHECKOUT '\\.PublishEvent\\(' --sample 10
+    python benchmarks/messages.py CHECKOUT PATTERN --sample 10
+
+The patterns behind docs/accuracy.md:
+
+    Sonarr              \.PublishEvent\(|[qQ]ueue(Manager)?\.Push(Many)?\(
+    btcpayserver        [aA]ggregator\.Publish(<\w+>)?\(
+    Kavita              \.SendMessage(To)?Async\(|Clients\.All\.SendAsync\(
+    microservices-demo  New\w+ServiceClient\([\w.]+\)\.\s*\w+\(|[sS]tub\.\w+\(|\bcl\.\w+\(
+    eShop               \bAddDomainEvent\(\s*(new|order)|\.AddAndSaveEventAsync\(|[eE]ventBus\.PublishAsync\(
+                        |\.SaveEventAndCatalogContextChangesAsync\(|basketClient\.\w+Async\(
 """
 
 import argparse
@@ -32,7 +41,7 @@ def sites(checkout: Path, pattern: re.Pattern[str]) -> Iterator[tuple[str, range
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("checkout", type=Path, help="one that is indexed")
     parser.add_argument("pattern", type=re.compile, help="a regular expression for the sites")
     parser.add_argument("--sample", type=int, default=0, help="how many of the edges to print, for reading")

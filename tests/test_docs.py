@@ -53,7 +53,7 @@ def test_a_page_shows_real_answers(page, shop, monkeypatch, capsys):
 def test_each_recipe_shows_what_it_says(shop, monkeypatch, capsys):
     monkeypatch.chdir(shop)
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
-    for step in (("init", "-b", "main"), ("add", "."), (*identity, "commit", "-m", "Start")):
+    for step in (("init", "-b", "main"), ("add", "."), (*identity, "commit", "-m", "Open the shop")):
         subprocess.run(["git", *step], check=True, capture_output=True)
     order = shop / "Shop.Core/Order.cs"
     order.write_text(order.read_text("utf-8").replace("0.9m", "0.8m"), "utf-8")
