@@ -1,6 +1,10 @@
 name: CI
 
-on: [push, pull_request]
+on:
+  push:
+    branches: ["**"]
+  pull_request:
+  workflow_call: # by a release
 
 permissions:
   contents: read
@@ -15,8 +19,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       # On Linux, as in .ci/run, a test that lacks its tool fails. Elsewhere it is skipped.
@@ -39,3 +43,25 @@ jobs:
       - run: python scripts/dev.py test
       - if: matrix.os == 'ubuntu-latest' && matrix.python == '3.11'
         run: python scripts/dev.py lint
+
+  install:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        check:
+          - { arguments: lowest, python: "3.11" }
+          - { arguments: newest --without cypher --without semantic, python: "3.15" } # these have no wheels
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.check.python }}
+      - uses: actions/setup-java@v4 # for a Neo4j server
+        with:
+          distribution: temurin
+          java-version: 21
+      - run: pip install uv
+      - run: python scripts/check_install.py ${{ matrix.check.arguments }}
