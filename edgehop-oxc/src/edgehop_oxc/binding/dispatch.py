@@ -22,6 +22,7 @@ from edgehop_oxc.checker.types import (
     ArrayOf,
     Instance,
     Literal,
+    Primitive,
     Ref,
     Table,
     Type,
@@ -155,12 +156,15 @@ class Hierarchy:
     def convert_arguments(self, call: r.Invocation, owner: str, line: int) -> None:
         ch, table = self._ch, self._table
         for position, argument in enumerate(call.arguments):
-            if type(table.rows[argument]) in _MAY_BE_INSTANCE:
-                sources, record = self._instances(argument), self._record(argument)
-                expected = calls.expected_argument(ch, table, call, position) if sources or record else ANY
-                self._convert_each(sources, expected)
-                if record:
-                    self._share_properties(record, expected, owner, line)
+            if type(table.rows[argument]) not in _MAY_BE_INSTANCE:
+                continue
+            if is_unknown(ch.type_at(table, call.callee)):  # it expects nothing, so spare the typing of its arguments
+                return
+            sources, record = self._instances(argument), self._record(argument)
+            expected = calls.expected_argument(ch, table, call, position) if sources or record else ANY
+            self._convert_each(sources, expected)
+            if record:
+                self._share_properties(record, expected, owner, line)
 
     def _record(self, value: int) -> Type | None:
         """Its type, if that is an object type or an interface of the repository."""
@@ -179,8 +183,9 @@ class Hierarchy:
                     self._out.edge("USES", owner, node_id, line, "ambiguous", "structural")
 
     def convert(self, value: int, expected: int) -> None:
-        if sources := self._instances(value):
-            self._convert_each(sources, self._ch.type_at(self._table, expected))
+        wanted = self._ch.type_at(self._table, expected)
+        if not isinstance(wanted, (Primitive, Literal)):
+            self._convert_each(self._instances(value), wanted)
 
     def _instances(self, value: int) -> list[Type]:
         type = generics.apparent(self._ch, self._ch.type_at(self._table, value))

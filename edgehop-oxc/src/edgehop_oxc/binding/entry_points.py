@@ -1,6 +1,7 @@
 """The nodes that a package or the runtime may use, though nothing in the repository names them."""
 
 import re
+from typing import NamedTuple
 
 from edgehop import Fragment
 from edgehop_oxc import rows as r
@@ -34,6 +35,13 @@ _HOOK_INTERFACE = re.compile(r"On(Init|Destroy|Changes|Module\w+|Application\w+)
 _PRIVATE = re.compile(r"private\b|(static |async |get |set |readonly )*#")
 _OVERRIDE = re.compile(r"(\w+ )*override ")
 _ANCESTORS = 32
+
+
+class _Surface(NamedTuple):
+    """What some names stand for, and the types whose members come with them. A package's modules share most of it."""
+
+    nodes: dict[str, None]
+    types: dict[Type, None]
 
 
 def report(ch: Checker, table: Table, script: Script, out: Fragment) -> None:
@@ -99,15 +107,25 @@ def _ancestors(ch: Checker, types: list[Type]) -> list[Type]:
 def _public(ch: Checker, path: str) -> dict[str, None]:
     """The nodes that a module exports, and the members of those."""
     found: dict[str, None] = {}
-    pending: list[tuple[Ref, ...]] = [symbols.imported(ch, path, "", r.REQUIRED)]
+    pending = [_surface(ch, [symbols.imported(ch, path, "", r.REQUIRED)])]
     seen: set[Type] = set()
-    for declarations in pending:
-        found |= dict.fromkeys(target.id for target in targets.targets(ch, declarations))
-        for type in _exposed(ch, symbols.with_originals(ch, declarations)):
+    for surface in pending:
+        found |= surface.nodes
+        for type in surface.types:
             if type not in seen:
                 seen.add(type)
-                pending += [members.declarations_of(ch, type, name) for name in members.names(ch, type)]
+                pending.append(ch.once((_Surface, type), _Surface({}, {}), _surface_of, type))
     return found
+
+
+def _surface_of(ch: Checker, type: Type) -> _Surface:
+    return _surface(ch, [members.declarations_of(ch, type, name) for name in members.names(ch, type)])
+
+
+def _surface(ch: Checker, names: list[tuple[Ref, ...]]) -> _Surface:
+    nodes = (target.id for declarations in names for target in targets.targets(ch, declarations))
+    types = (type for declarations in names for type in _exposed(ch, symbols.with_originals(ch, declarations)))
+    return _Surface(dict.fromkeys(nodes), dict.fromkeys(types))
 
 
 def _exposed(ch: Checker, declarations: tuple[Ref, ...]) -> list[Type]:

@@ -64,6 +64,7 @@ class Linker:
         self._ch, self._table = checker, table
         self.functions: dict[int, str | None] = {}  # for each callee that was linked, the function that it names
         self._known: dict[tuple[Role, int], list[Link]] = {}
+        self._fitting: dict[tuple[int, int], Sequence[Type] | Assumed[Sequence[Type]]] = {}  # for all keys of a literal
 
     def release(self) -> None:
         """Let go of any table of its own."""
@@ -147,7 +148,12 @@ class Linker:
     def filled(self, index: int) -> list[Link]:
         """Of a union, only the alternatives count that the literal's tags allow."""
         ch, table, key = self._ch, self._table, self._table.at(index, r.Key)
-        fitting = dispatch.fitting(ch, table, ch.type_at(table, key.expected), key.literal)
+        expected = ch.type_at(table, key.expected)
+        if isinstance(expected, Primitive) and expected is not GLOBAL_OBJECT:
+            return []
+        if (key.expected, key.literal) not in self._fitting:
+            self._fitting[key.expected, key.literal] = ch.weigh(dispatch.fitting, ch, table, expected, key.literal)
+        fitting = ch.accept(self._fitting[key.expected, key.literal])
         found = (target.id for part in fitting for target in targets.member(ch, part, key.name) if not target.is_method)
         return [Link("USES", node_id) for node_id in dict.fromkeys(found)]
 
