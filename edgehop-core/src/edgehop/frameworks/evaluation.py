@@ -48,6 +48,7 @@ class Evaluator:
     def __init__(self, member: BoundDeclaration, line: int = 0) -> None:
         self.needs: set[Need] = set()
         self._steps, self._last_step, self._nesting = 0, 0, 0
+        self._circles = 0  # how often a field's earlier value has led back to the field
         self._known: dict[tuple[terms.Term, Frame], Value] = {}
         owner = member if member.kind in ("class", "struct") else member.owner
         self._this = Parameter(self, owner.as_type() if owner else None, "this")
@@ -257,10 +258,8 @@ class Evaluator:
             member = next(iter(holder.type.members(read.name)), None)
         if member and member.kind == "method":
             return Function(self, member, None, frame)
-        if member and _may_enter(member, frame) and (held := member.held()):
-            inner = Frame(member, lambda: holder, None, frame, types=_bindings(holder.type, member))
-            if value := choice([self.evaluate(term, inner) for term in held]):
-                return _typed(value, _seen_from(read.type, frame))
+        if member and (value := self._held(member, holder, frame)):
+            return _typed(value, _seen_from(read.type, frame))
         if member is None and isinstance(holder, TypeValue) and isinstance(holder.type.declaration, External):
             return TypeValue(self, BoundType(External(f"{holder.type.declaration.qualified_name}.{read.name}")))
         declared = _seen_from(read.type, frame)
@@ -272,6 +271,28 @@ class Evaluator:
             unknown.type, unknown.name = declared, read.name
         unknown.member, unknown.holder = member, holder
         return unknown
+
+    def _held(self, member: BoundDeclaration, holder: Value, frame: Frame) -> Value:
+        """What a field or a property is given.
+
+        Within `this.url = base + this.url`, the field has its other values: those that do not read it in turn.
+        """
+        is_own_value = frame.function == member and frame is not self.root and frame.this() is holder
+        if not (is_own_value or _may_enter(member, frame)):
+            return ABSENT
+        inner = Frame(member, lambda: holder, None, frame, types=_bindings(holder.type, member))
+        if not is_own_value:
+            return choice([self.evaluate(term, inner) for term in member.held()])
+        if frame.caller and frame.caller.function == member:
+            self._circles += 1
+            return ABSENT
+        earlier = []
+        for term in member.held():
+            circles = self._circles
+            value = self.evaluate(term, inner)
+            if self._circles == circles:
+                earlier.append(value)
+        return choice(earlier)
 
     def _dispatched(self, member: BoundDeclaration | None, holder: Value) -> BoundDeclaration | None:
         """The member that runs for an object, as far as its type is known."""
