@@ -62,7 +62,9 @@ class Table:
         if matches:
             return fallback
         if guesses := _anchored(self._rooted.match(wanted, url.segments, guess=True)):
-            return Choice(guesses, "route-wildcard", _is_one_route(guesses))
+            # With two segments guessed, as in `/api/{}/{}/status`, some route fits by chance.
+            is_sure = _is_one_route(guesses) and guesses[0].fits.count(Fit.GUESS) <= 1
+            return Choice(guesses, "route-wildcard", is_sure)
         # A gateway or a development proxy may strip the first segment.
         return Choice(_anchored(self._rooted.match(wanted, url.segments[1:])), "route-prefix", certain=False)
 
