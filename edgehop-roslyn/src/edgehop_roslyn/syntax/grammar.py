@@ -19,6 +19,7 @@ _MISREAD: Final = re.compile(
          | \basync (?=\s*+(?:[-+*/%^<>\[]|(?:is|as|in|switch)\b))
          | \b(?:from|join|let|into|select|group|by|on|equals|where|orderby)\s++ (?P<variable>_)\b
          | \b(?:is|not|or|and|case)\s*+ (?P<tuple>\([\w\s.,?<>\[\]()]*?\)) (?=\??\[,*\])  # `is (int, int)[] pairs`
+         | \{[^\s{}":;][^{}":;\n]*+ (?<!global): (?P<format>:)    # a format that starts with a colon: `{day::MM}`
     """,
     re.VERBOSE,
 )
