@@ -30,9 +30,12 @@ _SET_FROM_OUTSIDE: Final = re.compile(r"get;\s*(?:set|init);\s*\}(?!\s*=)")  # a
 # Where frameworks and tools look for modules.
 _LOADED_BY_PLACE: Final = re.compile(
     r"(?:^|/)(?:pages|app|routes|api|functions|migrations|versions|commands|plugins|templatetags|settings|public|static"
-    r"|wwwroot)/|(?:^|[/.])(?:config|conf|conftest|settings|urls|[aw]sgi|apps|middleware|stories|d)\.\w+$"
+    r"|wwwroot|\.[\w-]+)/|(?:^|[/.])(?:config|conf|conftest|settings|urls|[aw]sgi|apps|middleware|stories|d)\.\w+$"
 )
 _SHAPE_IS_ENOUGH: Final = ("go", "python", "javascript", "ruby")  # a package can call a method that it never declared
+_AUGMENTATION: Final = re.compile(r"\bdeclare\s+(?:global|module)\b")
+# The signatures `load: ()` and `Slider.prototype.load = ()`, but not a variable's `load: Loader = ()`.
+_PROPERTY_FUNCTION: Final = re.compile(r"[^\s(=]+(?::(?![^(]* = )|\.[\w$]+ =)")
 _GLOBAL_OBJECTS: Final = ("window", "globalThis", "self", "global")
 
 _Sign = tuple[str, Node]  # a reason, and the symbol at which to look
@@ -64,7 +67,7 @@ class _Circumstances:
     def signs(self) -> Iterator[_Sign]:
         node = self._node
         if node.kind == "Namespace":
-            if node.source_doc and not self._graph.neighbours(node.id, "in", "IMPORTS"):
+            if node.source_doc and not self._graph.neighbours(node.id, "in", "IMPORTS", "RENDERS"):
                 yield "Nothing imports this module, so it may be run or loaded by its path.", node
             return
         users = users_of(self._reading, node)
@@ -73,8 +76,8 @@ class _Circumstances:
                 yield from self._as_data()
             return
         yield from self._as_type() if node.kind == "NamedType" else self._as_member()
-        if family_of(node) == "javascript" and (holder := spelling_of(node).segments[0]) in _GLOBAL_OBJECTS:
-            yield f"It is put on `{holder}`, where any script or the page may use it.", node
+        if family_of(node) == "javascript":
+            yield from self._in_script()
         yield from self._through_module()
         yield from self._from_elsewhere()
 
@@ -167,6 +170,40 @@ class _Circumstances:
         is_accessor = family == "java" and re.match(r"(?:get|set|is)[A-Z]", self._node.simple_name)
         is_convention = family == "csharp" and self._node.simple_name.startswith("ShouldSerialize")
         return family in _SHAPE_IS_ENOUGH or bool(is_accessor) or is_convention
+
+    def _in_script(self) -> Iterator[_Sign]:
+        """In JavaScript, whoever has an object has its functions, and anyone may add to another's object or type."""
+        node, segments = self._node, spelling_of(self._node).segments
+        if segments[0] in _GLOBAL_OBJECTS:
+            yield f"It is put on `{segments[0]}`, where any script or the page may use it.", node
+            return
+        type_ = self._owner or node
+        if type_.flavor == "interface":
+            above = self._reading.source_lines(type_.source_doc)[: type_.line]
+            if any(map(_AUGMENTATION.search, above)):
+                yield f"{type_.simple_name} may add to a type of a package or of the runtime.", type_
+        if node.kind not in ("Method", "Property") or len(segments) < 2:
+            return
+        container = self._graph.owners([node.id]).get(node.id)
+        if container is None or container.kind == "NamedType":
+            return
+        if container.kind == "Field":
+            if taker := self._taker_of_whole(container):
+                yield f"{container.simple_name} is handed on whole, and what gets it may call this.", taker
+            yield from _Circumstances(self._reading, self._reach, container).signs()
+        elif node.flavor != "function" or _PROPERTY_FUNCTION.match(node.signature or ""):
+            yield "It is a property of an object, and whatever gets that object may call it.", node
+
+    def _taker_of_whole(self, variable: Node) -> Node | None:
+        """Code that names a variable other than to call a member: `boot([api])`, and not `api.load()`."""
+        name = re.escape(variable.simple_name)
+        for edge in self._graph.edges([variable.id], "in", frozenset(["USES"]))[variable.id]:
+            source = self._reading.source_lines(edge.source_doc)
+            for line in edge.lines:
+                calls = re.findall(rf"(?<![\w$]){name}(?![\w$])(\??\.\w+\()?", "".join(source[line - 1 : line]))
+                if not calls or not all(calls):  # with none, it goes by another name there
+                    return self._graph.node(edge.source)
+        return None
 
     def _through_module(self) -> Iterator[_Sign]:
         """Whoever has a module has all that it exports."""
