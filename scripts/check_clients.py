@@ -4,7 +4,7 @@
 
 Run it with the Python that has EdgeHop. npm installs the clients into the user's cache, without their install scripts.
 Each then runs in a scratch home, and in a new network namespace, where it can reach nothing. That takes Linux; where
-no namespace can be made, the check is skipped.
+no namespace can be made, the check is skipped. Claude Code also runs the hook: for PowerShell too, if `pwsh` is there.
 """
 
 import json
@@ -19,6 +19,8 @@ from typing import Any, NamedTuple
 OFFLINE = ("unshare", "--map-root-user", "--net")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "edgehop-clients"
 QUIET = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "COPILOT_AUTO_UPDATE": "false", "COPILOT_OFFLINE": "true"}
+SEARCHES = {"Bash": "grep -rn Add .", "PowerShell": "Get-ChildItem -Recurse *.cs | Select-String Add"}
+SOURCE = "class Cart { public void Add() { } }\nclass Page { void Save(Cart cart) => cart.Add(); }\n"
 
 
 class Client(NamedTuple):
@@ -88,9 +90,35 @@ def start_through_codex(command: list[str | Path], repo: Path, env: dict[str, st
     return [tool for server in servers if server["name"] == "edgehop" for tool in server["tools"]]
 
 
+def check_hook(claude: list[str | Path], repo: Path, env: dict[str, str]) -> list[str]:
+    """The shells for which the graph's lines reached the model, from an EdgeHop whose path no shell takes unquoted."""
+    prefix = repo.parent / "Ann O'Neil"
+    prefix.symlink_to(sys.prefix)
+    edgehop = [prefix / Path(sys.executable).relative_to(sys.prefix), "-m", "edgehop_cli"]
+    (repo / "Cart.cs").write_text(SOURCE, encoding="utf-8")
+    for words in (["setup", "claude", "--hook"], ["index"]):
+        subprocess.run(
+            [*edgehop, *words], cwd=repo, env=env | {"PATH": os.defpath}, check=True, stdout=subprocess.DEVNULL
+        )
+    shells = list(SEARCHES) if shutil.which("pwsh") else ["Bash"]
+    for shell in shells:
+        model = [sys.executable, Path(__file__).resolve().with_name("stand_in_model.py"), shell, SEARCHES[shell]]
+        done = subprocess.run(
+            [*OFFLINE, *model, *claude, "--print", "Search."],
+            cwd=repo,
+            env=env | {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"},
+            capture_output=True,
+            encoding="utf-8",
+        )
+        if "In the graph: Method Cart.Add" not in done.stdout:
+            sys.exit(f"the hook added nothing to a search in {shell}:\n{done.stdout[-2000:]}{done.stderr}")
+    return shells
+
+
 def check(name: str, place: Path) -> None:
     client, home, repo = CLIENTS[name], place / "home", place / "repo"
-    command = [*OFFLINE, "timeout", "120", "node", install(name, client)]
+    program: list[str | Path] = ["timeout", "120", "node", install(name, client)]
+    command = [*OFFLINE, *program]
     env = {"HOME": str(home), "PATH": os.environ["PATH"], **QUIET}  # no login can come in through a variable
     furnish(home, repo)
     subprocess.run(["git", "init", "-q", repo], check=True, env=env)
@@ -105,7 +133,8 @@ def check(name: str, place: Path) -> None:
         sys.exit(f"{name} does not list the server as '{client.expected}':\n{said}")
     if name == "codex" and "impact" not in start_through_codex(command, repo, env):
         sys.exit("codex lists the server, but gets no tools from it")
-    print(f"{name} {client.version}: ok")
+    hook = f", with the hook in {' and '.join(check_hook(program, repo, env))}" if name == "claude" else ""
+    print(f"{name} {client.version}: ok{hook}")
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ PLACE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "edgeho
 PYTHON = PLACE / "python"
 PACKAGES = PYTHON / "Lib" / "site-packages"
 PINS = ROOT / "scripts" / "constraints.txt"
+EXTRAS = ("cypher", "neo4j")  # not semantic: NumPy calls a function that Wine 8 lacks, which ends the process
 TOOLS = ("pip", "pytest", "hypothesis", "networkx")
 # This takes many of a test's files beyond 260 characters, but not its folder: Windows starts no process in such a one.
 LONG_FOLDER = "Mixed Case ü " + "Long" * 35
@@ -64,7 +65,7 @@ def install_python() -> None:
 
 def install_packages() -> None:
     """The members are editable. pip runs in Wine only to write edgehop.exe."""
-    members = [f"--editable={manifest.parent}" for manifest in distributions.manifests()[1:]]
+    members = [f"--editable={ROOT / member}" for member in distributions.members(EXTRAS)]
     target = "--python-platform=x86_64-pc-windows-msvc", "--python-version=3.11", f"--target={PACKAGES}"
     run("uv", "pip", "install", "--quiet", *target, f"--constraint={PINS}", *members, *TOOLS)
     run("uv", "build", "--quiet", "--wheel", "--clear", f"--out-dir={PLACE / 'wheel'}")
