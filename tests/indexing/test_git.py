@@ -6,6 +6,7 @@ import zlib
 import pytest
 
 from edgehop import Repository
+from tools import require_program
 from toy import commit, git, names, rows, toy_plugins, write
 
 
@@ -47,6 +48,7 @@ def test_a_pre_commit_hook_sees_what_is_being_committed(repo, root, tmp_path, mo
         with repo.view_revision(":staged") as view:
             return bool(view.graph.named("c"))
 
+    require_program("git")
     write(root, {"c.toy": "fn c\n"})
     for index, is_ours in ((root / ".git/next-index-1.lock", True), (tmp_path / "other/.git/index", False)):
         write(index.parent, {index.name: (root / ".git/index").read_bytes()})

@@ -1,7 +1,9 @@
 """Copies a graph into the engine's database, with the labels and properties that the Neo4j store has."""
 
 import csv
+import ctypes
 import hashlib
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,7 +14,7 @@ from typing import Any, Final
 import ladybug
 from msgspec import json
 
-from edgehop import EDGE_TYPES, Graph
+from edgehop import EDGE_TYPES, Graph, StoreError
 
 REPO: Final = "local"  # the value of `repo`, there being only one
 _SCOPE: Final = "repo STRING, branch STRING"
@@ -24,14 +26,16 @@ _SYMBOL: Final = (
 _EDGE: Final = "trust STRING, sourceDoc STRING, lines INT64[], rule STRING, condition STRING, extra STRING"
 _UNBOUND: Final = "type STRING, source STRING, name STRING, sourceDoc STRING, lines INT64[]"
 _CSV: Final = "(header = false, parallel = false, auto_detect = false, escape = '\"')"
+_LONGEST_FOLDER: Final = 200  # characters; leaves room for the files' names within Windows' 260
 
 
 def database_of(graph: Graph, folder: Path) -> Path:
     """Made once for each state of a branch."""
     branch, state = (hashlib.sha256(text.encode()).hexdigest()[:16] for text in (graph.branch.name, graph.branch.state))
+    folder.mkdir(parents=True, exist_ok=True)
+    folder = _as_the_engine_needs(folder)
     path = folder / f"{branch}-{state}-{ladybug.__version__}.db"
     if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
         for former in folder.glob(f"{branch}-*.db"):
             with suppress(OSError):  # another process has it open
                 former.unlink()
@@ -40,6 +44,17 @@ def database_of(graph: Graph, folder: Path) -> Path:
             with suppress(FileExistsError):  # on Windows: another process was quicker, and may have its copy open
                 Path(scratch, "graph.db").rename(path)
     return path
+
+
+def _as_the_engine_needs(folder: Path) -> Path:
+    """On Windows it fails on a long path, or a letter beyond ASCII as in a user's name. 8.3 names have neither."""
+    if sys.platform == "win32":
+        short = ctypes.create_unicode_buffer(_LONGEST_FOLDER + 1)
+        length = ctypes.windll.kernel32.GetShortPathNameW(str(folder), short, len(short))
+        if not 0 < length <= _LONGEST_FOLDER or not short.value.isascii():  # a disk need not keep short names
+            raise StoreError(f"The Cypher engine cannot work in {folder}. Set EDGEHOP_HOME to a short path in ASCII.")
+        return Path(short.value)
+    return folder
 
 
 def _copy(graph: Graph, scratch: Path) -> None:
