@@ -103,14 +103,57 @@ def test_a_mediators_message_stays_in_its_process_and_a_brokers_does_not(system)
                 public class Events(IPublisher mediator, IPublishEndpoint bus)
                 {
                     public Task Save() => mediator.Publish(new Saved());
+                    public Task Raise(INotification any) => mediator.Publish(any);
                     public Task Sell() => bus.Publish(new Sold());
                 }""",
             **service("Sales", "new Events(null, null).Save();", "new Events(null, null).Sell();"),
-            **service("Audit", "new Events(null, null).Save();"),
+            **service("Audit", "new Events(null, null).Save();", "new Events(null, null).Raise(null);"),
             **service("Mail", consumer),
         }
     )
     assert lines(found) == {"Sales > Mail"}
+    assert not any(each.unfollowed for each in found.components)
+
+
+def signing_in(name, *calls):
+    setup = [f"builder.Services.AddAuthentication().{call};" for call in calls]
+    return {f"{name}/{name}.csproj": project(), f"{name}/Program.cs": program(*setup)}
+
+
+def authority(name, *more):
+    return {
+        f"{name}/{name}.csproj": project(),
+        f"{name}/Program.cs": program("builder.Services.AddIdentityServer();", *more),
+    }
+
+
+SIGN_IN = 'AddOpenIdConnect(o => o.Authority = builder.Configuration["Login"])'
+
+
+def test_openid_connect_goes_to_the_repositorys_authority_unless_another_is_named(system):
+    own_key = "AddJwtBearer(o => {\n// o.Authority = url;\no.SaveToken = true; })"
+    found = system(
+        {
+            **authority("Login", f"builder.Services.AddAuthentication().{SIGN_IN};"),
+            **signing_in("Site", SIGN_IN),
+            **signing_in("Api", own_key, 'AddJwtBearer("local", o => o.Authority = "https://localhost:5001")'),
+            **signing_in("Keyed", own_key),
+            **signing_in("Partner", 'AddJwtBearer(o => o.Authority = $"https://login.example.com/{args[0]}")'),
+        }
+    )
+    assert lines(found) == {"Site > Login", "Api > Login"}
+    assert [site.line for each in found.traffic for site in each.sites] == [6, 3]
+    assert {each.name for each in found.components if each.unfollowed} == {"Login", "Partner"}
+
+
+@pytest.mark.parametrize("authorities", [(), ("Staff", "Customers")])
+def test_a_sign_in_is_not_followed_without_exactly_one_authority(system, authorities):
+    files = signing_in("Site", SIGN_IN)
+    for name in authorities:
+        files |= authority(name)
+    found = system(files)
+    assert [each.trust for each in found.traffic] == ["ambiguous"] * len(authorities)
+    assert [site.label for each in found.components for site in each.unfollowed] == ["OpenID Connect: sign-in"]
 
 
 def test_databases_are_told_apart_by_context_and_connection_and_never_joined_by_a_table(system):

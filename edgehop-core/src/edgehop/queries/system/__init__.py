@@ -9,6 +9,7 @@ from edgehop.model import Edge, Node
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.requests import request_sites
 from edgehop.queries.system.databases import Databases
+from edgehop.queries.system.identity import identity_requests
 from edgehop.queries.system.parts import Part, Parts
 from edgehop.queries.system.shapes import Component, System, Traffic, TrafficSite, in_source_order
 from edgehop.queries.system.usage import Usage
@@ -16,6 +17,7 @@ from edgehop.queries.system.usage import Usage
 __all__ = ["Component", "System", "Traffic", "TrafficSite", "system"]
 
 _DATA: Final = "USES"  # the type of a line to a database
+_OF_A_MEDIATOR: Final = ("INotification", "IRequest", "IBaseRequest")  # whatever is sent as one stays in its process
 _KINDS: Final = ("front end", "web app", "service", "worker", "program", "database")
 
 _Line = tuple[str, str, str, str]  # source, target, type and trust
@@ -39,6 +41,7 @@ class _Survey:
         for edge in self._usage.traffic:
             if edge.source in self._parts.of and edge.target in self._parts.of:
                 self._add_traffic(edge)
+        self._add_identity_requests()
         self._add_unfollowed()
         databases = list(self._databases())
         components = [*map(self._application, self._parts.applications), *databases]
@@ -74,10 +77,19 @@ class _Survey:
                 path = edge.source_doc or self._node(edge.source).source_doc
                 yield trust, TrafficSite(edge.source, path, line, label, edge.target)
 
+    def _add_identity_requests(self) -> None:
+        for request in identity_requests(self._reading, self._usage):
+            trust = "inferred"
+            if len(request.authorities) != 1:
+                trust = "ambiguous"
+                self._unfollowed[request.sender].append(request.site)
+            for authority in request.authorities:
+                self._lines[_id(request.sender), _id(authority), "HTTP_CALLS", trust].append(request.site)
+
     def _add_unfollowed(self) -> None:
         rows = [row for type_ in self._usage.traffic_types for row in self._reading.graph.unbound(type=type_)]
         for row in (*rows, *request_sites(self._reading).of_unknown_clients):
-            if row.source in self._parts.of:
+            if row.source in self._parts.of and row.name not in _OF_A_MEDIATOR:
                 for line in row.lines:
                     site = TrafficSite(row.source, row.source_doc, line, row.name)
                     self._add_loose_end(self._usage.runners(row.source), site)
