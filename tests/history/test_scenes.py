@@ -61,3 +61,27 @@ def test_a_preparation_that_fails_says_why(start, monkeypatch):
         0,
         "EDGEHOP_HISTORY_MB must be a number of megabytes above 0, not 'lots'",
     )
+
+
+def test_a_commits_system_map_is_that_of_a_branch_with_the_same_files(start):
+    web = '<Project Sdk="Microsoft.NET.Sdk.Web" />'
+    _, queries = start(
+        {
+            "src/Site/Site.csproj": web,
+            "src/Site/Program.cs": "WebApplication.Create().Run();",
+            "src/Site/wwwroot/cart.js": 'export const total = () => fetch("/api/total");',
+            "src/Api/Api.csproj": web,
+            "src/Api/Program.cs": 'var app = WebApplication.Create(); app.MapGet("/api/total", () => 1);',
+            "tools/mailer/Dockerfile": "FROM python",
+            "tools/mailer/mail.py": "def send(): ...",
+        }
+    )
+    present = ask(queries, "map", by="system")
+    timeline = queries.repo.timeline()
+    timeline.prepare()
+    past = ask(queries, "frame", commit=timeline.commits[-1].id, by="system").scene
+    assert {card.title for card in present.cards} == {"Site", "Api", "mailer"}
+    assert [(card.id, card.flavor, card.size) for card in past.cards] == [
+        (card.id, card.flavor, card.size) for card in present.cards
+    ]
+    assert past.links == present.links

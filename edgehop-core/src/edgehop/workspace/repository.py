@@ -242,6 +242,7 @@ class Repository:
             if archived := self._timeline()._graph(name):  # if it was dropped, it is made as any commit's is
                 with closing(View(archived, None, self._worktree, self.plugins, has_files=True)) as view:
                     view.name = name[: git.DETACHED_DIGITS]
+                    view._archived_projects = archived.projects()
                     yield view
                 return
         if refresh and (version := self._worktree.files_version()) is not None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from edgehop.errors import EdgeHopError
-from edgehop.extractor import Occurrence
+from edgehop.extractor import Occurrence, Project
 from edgehop.indexing.recipe import Recipe
 from edgehop.plugins import Plugins
 from edgehop.sources.exports import OWN_EXPORT
@@ -35,6 +35,7 @@ class View:
         self._worktree, self._plugins = worktree, plugins
         self._has_files = has_files and graph.branch.origin != "import"  # an import chooses its own paths
         self._files_version: int | None = None  # that which the graph is known to be up to date with
+        self._archived_projects: dict[str, list[Project]] | None = None  # of a timeline's graph, which has no cache
         self._opened = ExitStack()
 
     @property
@@ -97,6 +98,14 @@ class View:
         """How many files might name a symbol and are read by no extractor, by suffix, the commonest first."""
         kinds = self._text_index.unread_kinds() if self._text_index else {}
         return dict(sorted(kinds.items(), key=lambda pair: (-pair[1], pair[0])))
+
+    def _layout(self) -> tuple[list[str], dict[str, list[Project]]]:
+        """The paths of the files, and each extractor's projects; nothing where the graph is all that is at hand."""
+        if self._archived_projects is not None:
+            return self._source.under(""), self._archived_projects
+        if self._text_index:
+            return self._text_index.paths(), self._text_index.projects()
+        return [], {}
 
     def close(self) -> None:
         self._opened.close()

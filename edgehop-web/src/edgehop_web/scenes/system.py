@@ -10,6 +10,7 @@ from edgehop_web.scenes.shapes import Card, Link, MapScene, Shape, cards_of
 
 MAX_SITES: Final = 2000
 _LONG_PREFIX: Final = 9  # letters
+_IMPORTED: Final = "An import has no project files, connections or unmatched requests, so this map is incomplete."
 
 
 class Site(Shape):
@@ -50,6 +51,7 @@ def system_map(context: QueryContext) -> MapScene | None:
             "databases": len(system.components) - len(system.applications),
             "not followed": sum(map(len, unfollowed.values())),
         },
+        notes=[_IMPORTED] if context.graph.branch.origin == "import" else [],
         unfollowed=unfollowed,
         unattributed=sites_of(context, system.unattributed),
     )

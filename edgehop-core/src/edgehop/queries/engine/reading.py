@@ -23,6 +23,7 @@ from edgehop.workspace.places import branch_stem
 if TYPE_CHECKING:
     from edgehop import Repository
     from edgehop.derived.file_graph import FileGraph
+    from edgehop.extractor import Project
     from edgehop.indexing.text_index import TextIndex
     from edgehop.queries.engine.communities import Partition
     from edgehop.queries.engine.traversal import Step
@@ -201,6 +202,10 @@ class Reading:
     def text_index(self) -> TextIndex | None:
         """None where the graph's files, or its cache, are not at hand."""
         return self.view._text_index
+
+    def layout(self) -> tuple[list[str], dict[str, list[Project]]]:
+        """The files' paths, and each extractor's projects. A timeline's graph has them too; an import has none."""
+        return self.view._layout()
 
     def source_text(self, source_doc: str | None) -> str:
         """A file's text; empty if it cannot be read."""

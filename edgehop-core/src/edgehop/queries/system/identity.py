@@ -1,8 +1,8 @@
 """The requests of OpenID Connect, which packages make at both ends, so that no edge of the graph stands for them.
 
 A client signs its users in at its `Authority`, and an API that checks bearer tokens fetches that authority's keys. The
-address is nearly always configuration. So where the repository hosts an authority, that one is taken to be meant, unless
-the code spells out another host.
+address is nearly always configuration. So where the repository hosts an authority, that one is taken to be meant,
+unless the code spells out another host.
 """
 
 import re

@@ -65,15 +65,17 @@ class Part:
 class Parts:
     def __init__(self, reading: Reading, edges: Sequence[Edge]) -> None:
         self._reading = reading
-        index = reading.text_index
-        projects = index.projects() if index else {}
+        paths, projects = reading.layout()
         self._assemblies = projects.get("roslyn", [])
         self._manifests: dict[str, dict[str, str]] = defaultdict(dict)  # by folder, then by language
-        for path in sorted(index.paths()) if index else ():
+        for path in sorted(paths):
             folder, name = posixpath.split(path)
             for language, pattern in _MANIFESTS.items():
                 if pattern.fullmatch(name):
                     self._manifests[folder][language] = path
+        if not paths:  # an import
+            self._assemblies = _presumed_projects(reading.snapshot.all_nodes())
+            self._manifests.update({project.folder: {"csharp": ""} for project in self._assemblies})
         self._parts: dict[str, Part] = {}
         self._homes: dict[tuple[str, str], Part] = {}
         self.of: dict[str, Part] = {}  # by a node's id; tests and what is not code have none
@@ -147,8 +149,10 @@ class Parts:
         linked = self._parts.setdefault(_LINKED, Part(_LINKED, _NOWHERE))
         direct[linked] = set()
         for part in list(self._parts.values()):
+            if part.project and part.project.references is not None:
+                direct[part] = {self._assembly(name, part.folder) for name in part.project.references}
             if part.project:
-                direct[part] = {linked, *(self._assembly(name, part.folder) for name in part.project.references or ())}
+                direct[part].add(linked)
         for part in self._parts.values():
             waiting = [part]
             while waiting:
@@ -204,6 +208,15 @@ class Parts:
         for namesakes in by_name.values():
             for part in namesakes if len(namesakes) > 1 else ():
                 part.name = part.folder or part.name
+
+
+def _presumed_projects(nodes: Sequence[Node]) -> list[Project]:
+    """Each assembly, in the folder that holds all of its files."""
+    folders = defaultdict(list)
+    for node in nodes:
+        if node.project and node.source_doc and node.source_doc.endswith(".cs"):
+            folders[node.project].append(posixpath.dirname(node.source_doc).lstrip("/"))
+    return [Project(name, posixpath.commonpath(held)) for name, held in sorted(folders.items())]
 
 
 def _starts_a_program(node: Node) -> bool:

@@ -27,7 +27,7 @@ from edgehop.workspace.timeline.archive import Archive
 from edgehop.workspace.timeline.memory import MemoryGraph, MemoryStore
 from edgehop.workspace.worktree import Worktree
 
-_FORMAT: Final = 1
+_FORMAT: Final = 2
 
 
 class Timeline:
@@ -96,6 +96,7 @@ class Timeline:
         progress("commits", len(keys), len(keys))
 
     def _advance(self, store: MemoryStore, stem: Path, commit: str, jobs: int | None) -> MemoryGraph:
+        from edgehop.indexing.text_index import opened
         from edgehop.indexing.update import update
 
         branch = replace(self._pattern, commit=commit)
@@ -106,7 +107,8 @@ class Timeline:
             except TargetError as error:  # the solution or project is younger than this commit
                 return MemoryGraph(replace(branch, problems=(Problem(branch.target, str(error), skipped=True),)), {})
         assert store.graph
-        return store.graph
+        with opened(stem, store.graph.branch) as index:
+            return store.graph.with_projects(index.projects() if index else {})
 
     def _recipe(self, branch: Branch) -> Recipe:
         return Recipe.of(branch, self._worktree.target_file(branch), self._plugins)

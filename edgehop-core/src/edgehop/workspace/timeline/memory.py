@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
 from msgspec import Struct
 
 from edgehop.errors import StoreError
+from edgehop.extractor import Project
 from edgehop.model import Branch, Edge, Node, Unbound
 from edgehop.store import ChangeSet, Graph, Store
 
 T = TypeVar("T")
 Row = Node | Edge | Unbound
+
+_PROJECTS: Final = "/"  # the path of their piece, which is no file's
 
 
 class Piece(Struct, array_like=True):
@@ -23,6 +26,7 @@ class Piece(Struct, array_like=True):
     nodes: list[Node] = []
     edges: list[Edge] = []
     unbound: list[Unbound] = []
+    projects: dict[str, list[Project]] = {}  # by extractor
 
 
 class MemoryGraph(Graph):
@@ -78,6 +82,13 @@ class MemoryGraph(Graph):
 
     def all_edges(self, types: Collection[str] | None = None) -> Iterator[Edge]:
         return (edge for piece in self.pieces.values() for edge in piece.edges if types is None or edge.type in types)
+
+    def projects(self) -> dict[str, list[Project]]:
+        """A branch has these in its cache, which a commit's graph is kept without."""
+        return self.pieces[_PROJECTS].projects if _PROJECTS in self.pieces else {}
+
+    def with_projects(self, projects: dict[str, list[Project]]) -> "MemoryGraph":
+        return MemoryGraph(self.branch, {**self.pieces, _PROJECTS: Piece(_PROJECTS, projects=projects)})
 
     def with_changes(self, branch: Branch, changes: ChangeSet) -> "MemoryGraph":
         """The graph after them. Only the pieces that they touch are new objects."""
