@@ -4,9 +4,10 @@ import time
 
 import pytest
 
-from edgehop import EdgeHopError
+from edgehop import EdgeHopError, Queries
+from edgehop_cli.main import main
 from edgehop_web import scenes
-from toy import commit
+from toy import commit, write
 
 CART = "export function total() {\n  return tax();\n}\n\nexport function tax() {\n  return 1;\n}\n"
 PAGE = 'import { total } from "../shop/cart";\n\nexport function show() {\n  return total();\n}\n'
@@ -85,3 +86,38 @@ def test_a_commits_system_map_is_that_of_a_branch_with_the_same_files(start):
         (card.id, card.flavor, card.size) for card in present.cards
     ]
     assert past.links == present.links
+
+
+def test_changes_shows_what_used_a_method_before_its_signature_changed(start):
+    till = "public interface ITill { void Sell(); }\npublic class Till : ITill\n{\n    public void Sell() { }\n}\n"
+    shop = """public class Shop(ITill till)
+    {
+        public void Checkout() => till.Sell();
+        public void Open() => Checkout();
+    }"""
+    root, queries = start({"App.csproj": '<Project Sdk="Microsoft.NET.Sdk" />', "Till.cs": till, "Shop.cs": shop})
+    write(root, {"Till.cs": till.replace("Sell() { }", "Sell(int count) { }")})
+    scene = ask(queries, "changes", depth=3)
+    names = {card.id: f"{card.owner}.{card.title}" for card in scene.cards}
+    assert {(names[link.source], names[link.target], link.mark) for link in scene.links} == {
+        ("ITill.Sell", "Till.Sell", "removed"),
+        ("Shop.Checkout", "ITill.Sell", None),
+        ("Shop.Open", "Shop.Checkout", None),
+    }
+
+
+def test_an_imported_graph_keeps_a_sites_scripts_in_it(start, tmp_path):
+    root, queries = start(
+        {
+            "src/Site/Site.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web" />',
+            "src/Site/Program.cs": 'var app = WebApplication.Create(); app.MapGet("/api/total", () => 1);',
+            "src/Site/wwwroot/cart.js": 'export const total = () => fetch("/api/total");',
+        }
+    )
+    queries.repo.index()
+    file, place = str(tmp_path / "graph.json"), ["--repo", str(root)]
+    assert main(["export", "--format", "node-link", "--output", file, *place]) == 0
+    assert main(["import", file, "--branch", "copy", *place]) == 0
+    scene = ask(Queries(queries.repo, "copy"), "map", by="system")
+    assert [card.title for card in scene.cards] == ["Site"]
+    assert "incomplete" in scene.notes[0]

@@ -17,7 +17,9 @@ def changes(context: QueryContext, depth: Depth, ambiguous: bool = False) -> Sce
     if not marks and not found.deleted and not found.broken:
         return _without_symbols(context, found)
     senders = dict.fromkeys(hit.id for hit in found.broken)
+    former = _links_to_former_signatures(context, found, ambiguous)
     orphans = dict.fromkeys(user.id for gone in found.deleted for user in gone.former_callers)
+    orphans |= dict.fromkeys(end for link in former for end in (link.source, link.target) if end not in marks)
     # The query's answer says what is reached, having read which lines changed; the subgraph adds the edges there.
     wanted = {hit.id for hit in (*found.affected, *found.tests)}
     reach = context.subgraph(
@@ -28,6 +30,8 @@ def changes(context: QueryContext, depth: Depth, ambiguous: bool = False) -> Sce
     scene.roots = [id_ for id_ in scene.roots if id_ in marks or id_ not in orphans]  # those hang from what was removed
     for card in scene.cards:
         card.mark = marks.get(card.id)
+    drawn = {(link.source, link.target, link.type) for link in scene.links}
+    scene.links += [link for link in former if (link.source, link.target, link.type) not in drawn]
     _add_removed(context, scene, found)
     _describe(context, scene, found)
     _mark_doubtful_tests(context, scene, origins)
@@ -57,6 +61,26 @@ def _mark_doubtful_tests(context: QueryContext, scene: Scene, origins: list[str]
     doubtful = reached(True) - reached(False)
     for entry in tests:
         entry.doubtful = entry.card.id in doubtful
+
+
+def _links_to_former_signatures(context: QueryContext, found: Changes, ambiguous: bool) -> list[Link]:
+    """What used a symbol before its signature changed may have no edge to it now, and is the first to break."""
+    changed = {(hit.source_doc, hit.was): hit.id for hit in found.changed if hit.was}
+    if not changed or not found.base:
+        return []
+    with context.at_revision(found.base) as before:
+        nodes = before.graph.declared_in([path for path, _ in changed if path])
+        current = {node.id: changed[key] for node in nodes if (key := (node.source_doc, node.name)) in changed}
+        edges = before.subgraph(current, "upstream", 1, "impact", ambiguous=ambiguous).edges
+    links = [Link(current.get(e.source, e.source), current.get(e.target, e.target), e.type, e.trust) for e in edges]
+    ends = context.nodes(end for link in links for end in (link.source, link.target))
+    # A dispatch is drawn against its edge, so either way round counts.
+    joined = {frozenset((edge.source, edge.target)) for each in context.edges(ends, "out").values() for edge in each}
+    links = [link for link in links if link.source in ends and link.target in ends]
+    for link in links:
+        if frozenset((link.source, link.target)) not in joined:
+            link.mark = "removed"
+    return links
 
 
 def _add_removed(context: QueryContext, scene: Scene, found: Changes) -> None:
