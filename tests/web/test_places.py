@@ -47,10 +47,11 @@ def test_an_unmatched_request_has_its_own_line_and_chain(page, either, expect):
 def test_a_route_means_its_lambda_to_the_queries_too(lending):
     with Repository(lending) as repo:
         queries = Queries(repo)
-        assert [hit.ref for hit in queries.impact("POST /loans", "downstream").affected] == ["Shelf.Lend"]
+        assert {hit.ref for hit in queries.impact("POST /loans", "downstream").affected} == {"Shelf", "Shelf.Lend"}
         assert not any("getSeries" in hit.ref for hit in queries.get_callers("POST /loans").callers)
-        assert not queries.get_path("POST /loans", "Shelf.List").found
-        assert queries.get_path("BookEndpoints.Map", "Shelf.List").found
+        assert "No chain of calls joins them" in queries.get_path("POST /loans", "Shelf.List").incomplete[0]
+        whole = queries.get_path("BookEndpoints.Map", "Shelf.List")
+        assert whole.found and not whole.incomplete
 
 
 def test_every_part_of_a_partial_type_is_shown_the_main_one_first(page, either, expect):
@@ -70,6 +71,6 @@ def test_the_main_part_is_the_source_of_the_queries_too(lending):
 def test_a_components_markup_is_a_part_beside_its_code(page, address, expect):
     visit(page, address, view="symbol", id="ShareButton")
     assert [text.partition(":")[0] for text in headings(page).all_inner_texts()] == [
-        "ShareButton.razor.cs",
         "ShareButton.razor",
+        "ShareButton.razor.cs",
     ]
