@@ -29,6 +29,32 @@ def test_a_narrow_window_has_legible_labels_and_leads_to_the_rest(page, address)
     assert set(page.evaluate(IN_VIEW)) - set(before)
 
 
+def test_every_card_that_an_edge_of_the_window_cuts_is_signposted(page, address):
+    page.set_viewport_size({"width": 900, "height": 700})
+    visit(page, address, view="path", id="ShopClient.PlaceOrderAsync", to="OrdersController.Place")
+    signposts, stage = page.locator(".signposts button"), page.locator("#canvas").bounding_box()
+    assert signposts.count() == 0
+    first = min((face.bounding_box() for face in page.locator(".face").all()), key=lambda box: box["x"])
+    grip = stage["x"] + stage["width"] - 10, stage["y"] + 10
+    page.mouse.move(*grip)
+    page.mouse.down()
+    page.mouse.move(grip[0] - (first["x"] - stage["x"]) - first["width"] / 3, grip[1], steps=5)
+    page.mouse.up()
+    assert signposts.all_inner_texts() == ["← 1 more"]
+
+
+def test_a_row_keeps_its_line_when_the_files_name_is_clipped(page, address, lending):
+    visit(page, address, repo="lending", view="chain", id="Shelf.List")
+    spot = page.locator("#side .spot", has_text="BookEndpoints.cs").first
+    spot.evaluate("spot => spot.style.width = '60px'")
+    name, line = spot.locator("span").all()
+    assert name.evaluate("each => each.scrollWidth > each.clientWidth")
+    assert line.inner_text() == ":3"
+    assert line.evaluate(
+        "each => each.getBoundingClientRect().right <= each.parentNode.getBoundingClientRect().right + 1"
+    )
+
+
 def test_show_more_brings_the_new_cards_into_view(page, either):
     page.set_viewport_size({"width": 900, "height": 700})
     visit(page, either, repo="lending", view="chain", id="Readers.Greet")
@@ -70,3 +96,5 @@ def test_one_of_a_thing_is_in_the_singular(page, address, lending, expect):
     expect(page.locator(".figures div")).to_have_text(["1dependent", "1route", "0pages", "0tests"])
     visit(page, address, repo="lending", view="chain", id="Shelf.Tidy", direction="upstream")
     expect(page.locator("#count")).to_have_text(re.compile("1 of 1 symbol$"))
+    visit(page, address, repo="lending", view="impact", id="Shelf.Count")
+    expect(page.locator(".figures div").last).to_have_text("1test")

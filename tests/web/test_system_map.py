@@ -102,6 +102,7 @@ def test_it_opens_on_the_system_and_shows_what_was_not_followed(page, either, ex
     assert sorted(order) == ["Books", "Mail", "booksdb", "site"]
     assert page.locator(".on-line").all_text_contents() == ["Books → Mail", "Books → booksdb", "site → Books"]
     expect(page.locator("#legend")).to_have_text(re.compile("(?=.*HTTP)(?=.*message)(?=.*data)"))
+    expect(page.locator(".figures div")).to_have_text(["3applications", "1database", "1not followed"])
     expect(card(page, "site")).to_contain_text("1 not followed")
     card(page, "site").click()
     expect(side_list(page, "Not followed")).to_contain_text("GET /api/ratings/topsite/Shelf.jsx:3")
@@ -120,6 +121,24 @@ def test_a_click_on_a_line_of_each_map_lists_its_sites(page, either, expect):
     visit(page, either, group="project:Books", links="1")
     click_line(page, "Clock", "IClock")
     expect(places).to_have_text(["Books/Books.cs:7"])
+
+
+def test_no_line_of_a_crowded_system_passes_through_a_card(page, served):
+    visit(page, served)
+    courses, boxes = page.evaluate(
+        """async () => {
+          const main = document.querySelector("script[type=module]").src;
+          const { arrangeOnGrid } = await import(new URL("grid-layout.js", main));
+          const boxes = [..."abcdefg"].map((id) => ({ id, width: 110, height: 48, card: { flavor: "service" } }));
+          const pairs = boxes.flatMap((one, at) => boxes.slice(at + 1).map((other) => [one.id, other.id]));
+          const lines = pairs.map(([source, target]) => ({ source, target }));
+          return [arrangeOnGrid(boxes, lines, { viewport: { width: 900, height: 600 } }).courses, boxes];
+        }"""
+    )
+    for start, control, end in courses:
+        for t in (step / 20 for step in range(1, 20)):
+            x, y = ((1 - t) ** 2 * start[a] + 2 * t * (1 - t) * control[a] + t**2 * end[a] for a in "xy")
+            assert not any(abs(x - box["x"]) < 55 and abs(y - box["y"]) < 24 for box in boxes)
 
 
 def test_the_keyboard_reaches_a_line_and_opens_its_source(page, served, expect):

@@ -6,11 +6,12 @@ import { element, fill } from "./dom.js";
 import { beyond, fullestWindow } from "./framing.js";
 import { arrange, boundsOf } from "./layout.js";
 import { focusNextLine, lineButtons } from "./line-buttons.js";
-import { colourOf, edgeData, stylesheet } from "./lines.js";
+import { colourOf, dropCoveredLabels, edgeData, stylesheet } from "./lines.js";
 import { arrangeMap } from "./map-layout.js";
-import { hueOf } from "./vocabulary.js";
+import { edgeType, hueOf } from "./vocabulary.js";
 
 const MARGIN = 28;
+const BUTTONS = { width: 130, height: 44 }; // those that zoom, in the bottom right corner
 const LETTER_WIDTH = 6.8; // of a tier's name, which its box must be wide enough for
 const LARGEST_FIT = 1.15;
 const SMALLEST_READABLE = 0.82; // at which a card's smallest words are 9 px high
@@ -26,6 +27,7 @@ export class Canvas {
   #tiers = [];
   #signposts = element("div.signposts");
   #new = new Set(); // the cards that the last drawing added
+  #acrossTiers = new Set(); // the ids at the ends of such lines
   #lit;
   #reframe = () => {}; // once the window has another size
 
@@ -64,8 +66,9 @@ export class Canvas {
   draw({ cards, lines, roots, open }, options) {
     const focused = this.focusedCard();
     const largest = Math.max(1, ...cards.map((card) => card.size ?? 0));
+    const hasMarks = cards.some((card) => card.mark); // beside these, a root in its tier's colour would seem marked too
     const boxes = cards.map((card, position) => {
-      const traits = { largest, isRoot: roots.includes(card.id), isOpen: open.includes(card.id) };
+      const traits = { largest, isRoot: !hasMarks && roots.includes(card.id), isOpen: open.includes(card.id) };
       const view = graphCard(card, { ...traits, canExpand: options.expands(card) }, this.#actions);
       return { id: card.id, key: `card${position}`, tier: card.tier, card, view, traits };
     });
@@ -76,6 +79,7 @@ export class Canvas {
     }
     this.#new = new Set(boxes.filter((box) => !this.#boxes.has(box.id)));
     this.#boxes = new Map(boxes.map((box) => [box.id, box]));
+    this.#acrossTiers = new Set(lines.filter((line) => edgeType(line.type).hop).flatMap((line) => [line.source, line.target]));
 
     this.#graph.resize();
     const viewport = { width: this.#graph.width(), height: this.#graph.height() };
@@ -97,6 +101,7 @@ export class Canvas {
         return { data: { ...data, source: source.key, target: target.key } };
       }),
     ]);
+    dropCoveredLabels(this.#graph.edges());
     if (focused) this.focus(focused.id);
   }
 
@@ -126,9 +131,22 @@ export class Canvas {
   fit() {
     this.#reframe = () => this.fit();
     if (!this.#boxes.size) return;
-    const { zoom, x, y } = this.#whole();
-    this.#graph.viewport({ zoom, pan: { x: this.#graph.width() / 2 - x * zoom, y: this.#graph.height() / 2 - y * zoom } });
+    this.#showWhole(0);
+    if (this.#isUnderButtons()) this.#showWhole(BUTTONS.height - MARGIN / 2);
+  }
+
+  /** `spare` pixels at the bottom are left empty. */
+  #showWhole(spare) {
+    const { zoom, x, y } = this.#whole(spare);
+    const middle = { x: this.#graph.width() / 2, y: (this.#graph.height() - spare) / 2 };
+    this.#graph.viewport({ zoom, pan: { x: middle.x - x * zoom, y: middle.y - y * zoom } });
     this.#moveLayers();
+  }
+
+  #isUnderButtons() {
+    const { x2, y2 } = this.#graph.extent();
+    const [left, top] = [x2 - BUTTONS.width / this.#graph.zoom(), y2 - BUTTONS.height / this.#graph.zoom()];
+    return [...this.#boxes.values()].some((box) => box.x + box.width / 2 > left && box.y + box.height / 2 > top);
   }
 
   /** Shows all of it if that can be read, and else the fullest part: around `anchor`, or with `showsNew`, the cards just added. */
@@ -137,20 +155,21 @@ export class Canvas {
     const weightOf = (box) => {
       if (box.id === anchor) return wanted.size ? 150 : 1000;
       if (wanted.has(box) || (box.card.mark && !wanted.size)) return 100;
-      return box.card.isTest ? 0.2 : 1;
+      if (box.card.isTest) return 0.2;
+      return this.#acrossTiers.has(box.id) ? 5 : 1;
     };
-    if (this.#boxes.size && this.#whole().zoom < SMALLEST_READABLE) this.#showMostOf(weightOf, SMALLEST_READABLE);
-    else this.fit();
+    this.fit();
+    if (this.#boxes.size && this.#graph.zoom() < SMALLEST_READABLE) this.#showMostOf(weightOf, SMALLEST_READABLE);
     this.#reframe = () => this.frame({ anchor, showsNew });
   }
 
   /** The zoom and the centre at which all is in view. */
-  #whole() {
+  #whole(spare = 0) {
     this.#graph.resize();
     const { left, right, ...cards } = boundsOf([...this.#boxes.values()]);
     const lines = this.#graph.elements().boundingBox();
     const [top, bottom] = [Math.min(cards.top - 20, lines.y1), Math.max(cards.bottom + 8, lines.y2)];
-    const zoom = Math.min((this.#graph.width() - 2 * MARGIN) / (right - left), (this.#graph.height() - MARGIN) / (bottom - top), LARGEST_FIT);
+    const zoom = Math.min((this.#graph.width() - 2 * MARGIN) / (right - left), (this.#graph.height() - MARGIN - spare) / (bottom - top), LARGEST_FIT);
     return { zoom: Math.max(zoom, this.#graph.minZoom()), x: (left + right) / 2, y: (top + bottom) / 2 };
   }
 

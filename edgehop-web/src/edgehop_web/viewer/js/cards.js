@@ -85,8 +85,11 @@ export function row(card, onclick, ...trailing) {
 function whereabouts({ id, kind, tier, sourceDoc, line }) {
   if (kind === "Group") return undefined;
   if (!sourceDoc) return element("span.where.clipped", {}, kind === "Namespace" ? id.replace(/^Namespace:(\w+\|)?/, "") : tier);
-  const place = kind === "File" ? sourceDoc : sourceDoc.split("/").at(-1) + (line ? `:${line}` : "");
-  return element("span.where", { title: `${tier}\n${sourceDoc}` }, element("span.clipped", {}, tier), element("span.clipped", {}, place));
+  const isFile = kind === "File";
+  const place = element("span.spot", {},
+    element("span.clipped", {}, isFile ? sourceDoc : sourceDoc.split("/").at(-1)),
+    !isFile && line && element("span", {}, `:${line}`));
+  return element("span.where", { title: `${tier}\n${sourceDoc}` }, element("span.clipped", {}, tier), place);
 }
 
 /** Unfolds a list of `rows` to at least this length. */

@@ -41,7 +41,7 @@ export const number = (value) => value.toLocaleString("en");
 /** A plural such as "routes" or "symbols added", in the singular if there is one of it. */
 export function nounFor(count, plural) {
   if (count !== 1 || plural.startsWith("across")) return plural;
-  return plural.replace(/ies\b/g, "y").replace(/(?<=[^s\s]{2})s\b/g, "").replace(" and ", " or ");
+  return plural.replace(/ies\b/g, "y").replace(/(?<=\w\w[^s\s])s\b/g, "").replace(" and ", " or ");
 }
 
 export const counted = (count, plural) => `${number(count)} ${nounFor(count, plural)}`;

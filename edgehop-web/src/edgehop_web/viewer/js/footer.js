@@ -26,11 +26,11 @@ export function showLegend(lines, { weighted } = {}) {
     return weighted && colour === "--edge" ? "depends on" : legend;
   };
   const entry = (name, colour, dash) =>
-    element("span", {}, element("i", { style: { "border-top-color": `var(${colour})`, "border-top-style": dash } }), name);
+    element("span", {}, element(`i.${dash}`, { style: { color: `var(${colour})` } }), name);
   const kinds = [...groupBy([...lines].sort((a, b) => byInterest(a.type, b.type)), nameOf)].map(([name, [line]]) =>
     entry(name, colourOf(line), dashOf({ ...line, trust: "extracted" }, weighted)));
   const doubts = [...groupBy(lines.filter((line) => (line.look ? line.trust === "ambiguous" : line.trust !== "extracted")), (line) => line.trust).keys()];
-  fill(byId("legend"), kinds, doubts.map((trust) => entry(trust, "--muted", dashOf({ trust }))));
+  fill(byId("legend"), kinds, doubts.map((trust) => entry(trust, "--muted", trust === "ambiguous" ? "dotted" : "dashed")));
 }
 
 export function showFreshness(text, tint = "", reason = "") {

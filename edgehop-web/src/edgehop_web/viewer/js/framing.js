@@ -3,6 +3,8 @@
 import { boundsOf } from "./layout.js";
 
 const PADDING = { side: 24, top: 40, bottom: 60 }; // room for a tier's box and name, and for the buttons below
+const CARD_RIM = 8; // where a card has no words
+const GLYPH = 24; // and the left of a symbol's card
 
 const isInside = (box, { left, top, width, height }) => box.x - box.width / 2 >= left && box.x + box.width / 2 <= left + width
   && box.y - box.height / 2 >= top && box.y + box.height / 2 <= top + height;
@@ -31,13 +33,16 @@ function clamped(start, size, low, high) {
   return high - low <= size ? (low + high - size) / 2 : Math.min(Math.max(start, low), high - size);
 }
 
-/** The boxes whose middles lie beyond each side of what is in view. */
+/** The boxes that lie beyond each side of what is in view, or so far across it that their words are cut. */
 export function beyond(boxes, { x1, x2, y1, y2 }) {
-  const level = boxes.filter(({ x }) => x1 <= x && x <= x2);
-  return {
-    left: boxes.filter(({ x }) => x < x1),
-    right: boxes.filter(({ x }) => x > x2),
-    above: level.filter(({ y }) => y < y1),
-    below: level.filter(({ y }) => y > y2),
-  };
+  const sides = { left: [], right: [], above: [], below: [] };
+  for (const box of boxes) {
+    const { left, right, top, bottom } = boundsOf([box]);
+    const words = left + CARD_RIM + (box.card.kind === "Group" ? 0 : GLYPH);
+    if (words < x1) sides.left.push(box);
+    else if (right - CARD_RIM > x2) sides.right.push(box);
+    else if (top + CARD_RIM < y1) sides.above.push(box);
+    else if (bottom - CARD_RIM > y2) sides.below.push(box);
+  }
+  return sides;
 }

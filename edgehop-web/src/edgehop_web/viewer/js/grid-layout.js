@@ -1,14 +1,20 @@
-// Lays out a small system on a grid that fits the window: front ends on top, databases below, and straight lines.
+// Lays out a small system on a grid that fits the window: front ends on top, and databases below.
 //
 // Layers would make a system with much traffic in both directions too wide. So cards are swapped among the cells, by
-// simulated annealing, until few lines cross and none runs through a card. The same system always comes out the same.
+// simulated annealing, until few lines cross or meet a card. One that does is bent round the card, where it would seem
+// to end. The same system always comes out the same.
 
 const GAP = { x: 26, y: 62 };
+const TIGHTEST_GAP = 36; // between rows, in a low window
+const MOST_HEIGHT = 1.08; // in windows: a picture that is no higher is shown whole
 const SPARE_CELLS = 1.45; // to a card
 const SWAPS = 9000;
 const TRIES = 3;
 const LANE = 5; // from the middle, for each of two opposite lines
-const COST = { throughCard: 14, crossing: 2, cellOfLength: 0.8, sideways: 0.15, upwards: 1.5, misplaced: 4 };
+const CLEARANCE = LANE + 4;
+const BOWS = Array.from({ length: 24 }, (_, step) => 15 * step).flatMap((bow) => [bow, -bow]);
+const SAMPLES = 64; // of a curve
+const COST = { throughCard: 11, crossing: 3, cellOfLength: 0.8, sideways: 0.15, upwards: 1.5, misplaced: 4 };
 
 export const MOST_ON_A_GRID = { cards: 26, lines: 48 };
 
@@ -18,6 +24,9 @@ const chosen = new Map(); // so that cards stay put, and at no cost, while the s
 export function arrangeOnGrid(boxes, lines, { viewport }) {
   const cell = { x: Math.max(...boxes.map((box) => box.width)) + GAP.x, y: Math.max(...boxes.map((box) => box.height)) + GAP.y };
   const { columns, rows } = bestShape(boxes.length, cell, viewport);
+  const tallest = cell.y - GAP.y;
+  const gapThatFits = (viewport.height * MOST_HEIGHT - rows * tallest) / (rows - 1);
+  cell.y = tallest + Math.min(GAP.y, Math.max(TIGHTEST_GAP, gapThatFits));
   const cells = Array.from({ length: columns * rows }, (_, at) => ({ x: (at % columns) * cell.x, y: Math.floor(at / columns) * cell.y }));
   const byId = new Map(boxes.map((box) => [box.id, box]));
   const isDoubled = (line) => lines.some((other) => other.source === line.target && other.target === line.source);
@@ -27,7 +36,7 @@ export function arrangeOnGrid(boxes, lines, { viewport }) {
   const key = JSON.stringify([columns, rows, boxes.map((box) => box.id), joints.flat().map((box) => box.id)]);
   if (!chosen.has(key)) chosen.set(key, bestCells(boxes, joints, cells, cell));
   boxes.forEach((box, position) => Object.assign(box, cells[chosen.get(key)[position]]));
-  return { courses: lines.map((line) => course(byId.get(line.source), byId.get(line.target), isDoubled(line) ? LANE : 0)), tiers: [] };
+  return { courses: lines.map((line) => course(byId.get(line.source), byId.get(line.target), isDoubled(line) ? LANE : 0, boxes)), tiers: [] };
 }
 
 /** The grid that can be shown largest. */
@@ -116,18 +125,43 @@ function passesThrough(from, to, box) {
   return Math.abs(sideOf(from, to, box)) < reach;
 }
 
-/** From one card's edge to the other's, `lane` to the right of the way between their centres. */
-function course(from, to, lane) {
+/** From one card's edge to the other's, `lane` to the right of the way between their centres, and round other cards. */
+function course(from, to, lane, boxes) {
+  const others = boxes.filter((box) => box !== from && box !== to);
+  const side = from.id < to.id ? 1 : -1; // so that two opposite lines go round the same way
+  const clearBy = (clearance) => BOWS.find((each) => {
+    const points = curve(from, to, 0, side * each);
+    return !others.some((box) => touches(points, box, clearance));
+  });
+  const bow = clearBy(CLEARANCE) ?? clearBy(1) ?? 0;
+  return curve(from, to, lane, side * bow);
+}
+
+/** The start, the control point and the end of a curve. The control point is `bow` to the right of the straight way. */
+function curve(from, to, lane, bow) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
-  const way = { x: (to.x - from.x) / length, y: (to.y - from.y) / length };
-  const aside = { x: -way.y * lane, y: way.x * lane };
-  const edgeOf = (box, sign) => {
-    const toEdge = (axis, size) => (size / 2 + 1 - Math.sign(sign * way[axis]) * aside[axis]) / Math.abs(way[axis]);
-    const distance = sign * Math.min(toEdge("x", box.width), toEdge("y", box.height));
-    return { x: box.x + aside.x + way.x * distance, y: box.y + aside.y + way.y * distance };
+  const toRight = (point, by) => ({ x: point.x - ((to.y - from.y) / length) * by, y: point.y + ((to.x - from.x) / length) * by });
+  const control = toRight(between(from, to, 0.5), lane + bow);
+  const edgeOf = (box) => {
+    const inside = toRight(box, lane);
+    const share = (axis, size) => {
+      const way = control[axis] - inside[axis];
+      return (size / 2 + 1 - Math.sign(way) * (inside[axis] - box[axis])) / Math.abs(way);
+    };
+    return between(inside, control, Math.min(share("x", box.width), share("y", box.height)));
   };
-  const [start, end] = [edgeOf(from, 1), edgeOf(to, -1)];
-  return [start, { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 }, end];
+  const [start, end] = [edgeOf(from), edgeOf(to)];
+  return [start, bow ? control : between(start, end, 0.5), end];
+}
+
+const between = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+
+function touches([start, control, end], box, clearance) {
+  for (let share = 0; share <= 1; share += 1 / SAMPLES) {
+    const { x, y } = between(between(start, control, share), between(control, end, share), share);
+    if (Math.abs(x - box.x) < box.width / 2 + clearance && Math.abs(y - box.y) < box.height / 2 + clearance) return true;
+  }
+  return false;
 }
 
 /** Park and Miller's generator. */

@@ -5,6 +5,7 @@ import { element, prose } from "./dom.js";
 import { siteRow } from "./sites.js";
 import { section } from "./summary.js";
 
+const LEADS_AT_FIRST = 3; // each takes several lines, and the answer's own lists come below
 const KINDS = {
   literal: "in a string",
   unread: "unread file",
@@ -19,5 +20,5 @@ export function leadSection({ certain, leads = [], totalLeads }, context) {
   if (certain) return element("section.certain", {}, element("p.muted", {}, "Certain: there is no sign of a use that the graph lacks."));
   const leadRow = ({ kind, reason, sourceDoc, line }) =>
     siteRow({ label: [element("span.tag.changed", {}, KINDS[kind] ?? kind), " ", prose(reason)], sourceDoc, line }, context);
-  return section("Leads: it may have other uses", totalLeads, rows(leads, leadRow, { total: totalLeads }));
+  return section("Leads: it may have other uses", totalLeads, rows(leads, leadRow, { total: totalLeads, atFirst: LEADS_AT_FIRST }));
 }

@@ -6,7 +6,10 @@ export function lineButtons(lines, courses, boxes, actions, onFocus) {
   return lines.map((line, position) => {
     const course = courses[position];
     const [before, after] = [course[(course.length - 1) >> 1], course[course.length >> 1]];
-    const middle = { x: (before.x + after.x) / 2, y: (before.y + after.y) / 2 };
+    // A curve with one control point passes halfway between that and the straight way.
+    const points = course.length === 3 ? [...course, before] : [before, after];
+    const mean = (axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
+    const middle = { x: mean("x"), y: mean("y") };
     const [source, target] = [line.source, line.target].map((id) => boxes.get(id).card.title);
     return element("button.on-line", {
       style: { left: `${middle.x}px`, top: `${middle.y}px` },

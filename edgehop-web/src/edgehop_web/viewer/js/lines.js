@@ -2,6 +2,8 @@
 
 import { edgeType } from "./vocabulary.js";
 
+const LABEL_RIM = 8; // by which two labels' boxes may overlap, and their letters not
+
 export const colourOf = (line) => (line.mark ? `--${line.mark}` : (line.look ?? edgeType(line.type)).colour);
 
 /** On a map, where a line stands for edges of many types, only trust shows. */
@@ -76,4 +78,16 @@ export function edgeData(line, source, target, course, { weighted }) {
     weights: controls.map(({ x, y }) => ((x - start.x) * dx + (y - start.y) * dy) / length ** 2),
     distances: controls.map(({ x, y }) => ((y - start.y) * dx - (x - start.x) * dy) / length),
   };
+}
+
+/** Of labels that would be written over one another, leaves the first. */
+export function dropCoveredLabels(edges) {
+  const only = { includeNodes: false, includeEdges: false, includeMainLabels: false, includeOverlays: false, includeUnderlays: false };
+  const overlap = (a, b) => Math.min(a.x2, b.x2) - Math.max(a.x1, b.x1) > LABEL_RIM && Math.min(a.y2, b.y2) - Math.max(a.y1, b.y1) > LABEL_RIM;
+  const kept = [];
+  for (const edge of edges.filter((each) => each.data("label"))) {
+    const box = edge.boundingBox(only);
+    if (kept.some((other) => overlap(box, other))) edge.data({ label: "" });
+    else kept.push(box);
+  }
 }

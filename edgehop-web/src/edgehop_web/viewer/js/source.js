@@ -35,7 +35,10 @@ export function pathLabel(path, line) {
 export function listing({ path, firstLine, lines }, isMarked) {
   const comment = HASH_COMMENTS.test(path) ? "(#.*)" : String.raw`(\/\/.*|\/\*.*?(?:\*\/|$)|^\s*\*(?:[ /].*)?$)`;
   const pattern = new RegExp(comment + TOKENS, "g");
-  const indent = Math.min(...lines.filter((text, at) => isMarked(firstLine + at) && text.trim()).map(indentOf));
+  // A single marked line is read with those around it, whose nesting must then show.
+  const reach = lines.filter((_, at) => isMarked(firstLine + at)).length === 1 ? [-2, -1, 0, 1, 2] : [0];
+  const read = lines.filter((text, at) => text.trim() && reach.some((step) => isMarked(firstLine + at + step)));
+  const indent = Math.min(...read.map(indentOf));
   const shown = lines.map((text, at) =>
     element(isMarked(firstLine + at) ? "span.line.marked" : "span.line", { "data-number": firstLine + at },
       coloured(text.slice(Math.min(indent, indentOf(text))), pattern)));
