@@ -3,8 +3,10 @@
     python scripts/check_wheels.py [EXTRA ...]
 
 It prints a table for docs/install.md: of the base install, or of what the extras add. It needs `uv`.
+macOS is taken to be version 15, unless MACOSX_DEPLOYMENT_TARGET names another.
 """
 
+import os
 import subprocess
 import sys
 import tomllib
@@ -66,6 +68,7 @@ def main() -> None:
     if extras:
         members = [member for member in members if member not in distributions.members()]
     requirements = distributions.outside_requirements(members)
+    os.environ.setdefault("MACOSX_DEPLOYMENT_TARGET", "15.0")
     print("| System | Python | Result |\n| --- | --- | --- |")
     for system, platform in PLATFORMS.items():
         with ThreadPoolExecutor(len(PYTHONS)) as threads:

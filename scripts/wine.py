@@ -27,6 +27,20 @@ TOOLS = ("pip", "pytest", "hypothesis", "networkx")
 LONG_FOLDER = "Mixed Case ü " + "Long" * 35
 # Packages written in Rust ask this library for random bytes. Wine 8 has the call only under its older name.
 RANDOM_BYTES = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+# Wine 8 cannot tell the final name of a long path, as Windows can. It has no links, so that is the path itself.
+LONG_NAMES = """\
+import ntpath
+
+def final_name(path, ask=ntpath._getfinalpathname):
+    try:
+        return ask(path)
+    except OSError as error:
+        if error.winerror != 234:  # ERROR_MORE_DATA
+            raise
+        return ntpath.abspath(path)
+
+ntpath._getfinalpathname = final_name
+"""
 
 
 def on_windows(path: Path) -> str:
@@ -68,6 +82,7 @@ def install_packages() -> None:
     members = [f"--editable={ROOT / member}" for member in distributions.members(EXTRAS)]
     target = "--python-platform=x86_64-pc-windows-msvc", "--python-version=3.11", f"--target={PACKAGES}"
     run("uv", "pip", "install", "--quiet", *target, f"--constraint={PINS}", *members, *TOOLS)
+    (PACKAGES / "sitecustomize.py").write_text(LONG_NAMES, encoding="ascii")
     run("uv", "build", "--quiet", "--wheel", "--clear", f"--out-dir={PLACE / 'wheel'}")
     wheel = on_windows(next(PLACE.glob("wheel/*.whl")))
     options = "-qq", "--no-index", "--no-deps", "--force-reinstall"
@@ -78,7 +93,7 @@ def install_packages() -> None:
 
 
 def set_up() -> None:
-    inputs = b"".join(path.read_bytes() for path in (PINS, *distributions.manifests()))
+    inputs = b"".join(path.read_bytes() for path in (Path(__file__), PINS, *distributions.manifests()))
     wanted, done = hashlib.sha256(os.fsencode(ROOT) + inputs).hexdigest(), PLACE / "installed"
     if not done.exists():
         install_python()

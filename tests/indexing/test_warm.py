@@ -12,6 +12,7 @@ import pytest
 
 from edgehop import EdgeHopError, Plugins, Queries, Repository, hookimpl
 from edgehop.sources import disk, inotify, stamps, watched, watcher
+from tools import require_program
 from toy import Toy, commit, git, names, toy_plugins, write
 
 watching = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can prove that it has seen all changes")
@@ -54,8 +55,10 @@ def test_a_question_looks_at_no_file_until_one_changes(repo, root, looks):
 @pytest.mark.parametrize("in_git", [True, False])
 def test_an_edit_just_before_a_question_is_never_missed(root, in_git, monkeypatch):
     monkeypatch.setattr(stamps, "SETTLING_NS", 2 * 10**9)
-    if not in_git:
-        shutil.rmtree(root / ".git")
+    if in_git:
+        require_program("git")
+    elif (root / ".git").exists():
+        (root / ".git").rename(root.parent / "gone")  # Windows would not delete its read-only files
     chance, files = random.Random(1), {"app/a.toy": "a", "lib/b.toy": "b", "lib/other.toy": "other"}
     with Repository(root, toy_plugins()) as repo:
         repo.index()

@@ -104,7 +104,7 @@ def test_a_file_whose_name_changes_only_in_case_is_followed(folder):
     write(folder, {"Cart.cs": CALLEE, "page.cs": CALLER})
     with Repository(folder) as repo:
         repo.index()
-        (folder / "page.cs").rename(folder / "Page.cs")
+        (folder / "page.cs").rename(folder / "draft").rename(folder / "Page.cs")  # in one step, Wine does nothing
         assert callers(repo, "Cart.Add") == [("Show", "Page.cs")]
 
 
