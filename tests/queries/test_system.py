@@ -115,6 +115,13 @@ def test_a_mediators_message_stays_in_its_process_and_a_brokers_does_not(system)
     assert not any(each.unfollowed for each in found.components)
 
 
+def test_a_gateway_owns_up_to_its_configured_routes(system):
+    (gateway,) = system(
+        {"Edge/Edge.csproj": project(), "Edge/Program.cs": program("app.MapReverseProxy();")}
+    ).components
+    assert [(site.line, site.label) for site in gateway.unfollowed] == [(3, "forwards as configured")]
+
+
 def signing_in(name, *calls):
     setup = [f"builder.Services.AddAuthentication().{call};" for call in calls]
     return {f"{name}/{name}.csproj": project(), f"{name}/Program.cs": program(*setup)}

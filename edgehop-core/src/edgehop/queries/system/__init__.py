@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from edgehop.indexing.file_kinds import is_markup
-from edgehop.model import Edge, Node
+from edgehop.model import CALLS_OUTSIDE, Edge, Node
 from edgehop.queries.engine.reading import Reading
 from edgehop.queries.engine.requests import request_sites
 from edgehop.queries.system.databases import Databases
@@ -18,6 +18,7 @@ __all__ = ["Component", "System", "Traffic", "TrafficSite", "system"]
 
 _DATA: Final = "USES"  # the type of a line to a database
 _OF_A_MEDIATOR: Final = ("INotification", "IRequest", "IBaseRequest")  # whatever is sent as one stays in its process
+_STARTS_A_GATEWAY: Final = ("MapReverseProxy", "UseOcelot")
 _KINDS: Final = ("front end", "web app", "service", "worker", "program", "database")
 
 _Line = tuple[str, str, str, str]  # source, target, type and trust
@@ -43,6 +44,7 @@ class _Survey:
                 self._add_traffic(edge)
         self._add_identity_requests()
         self._add_unfollowed()
+        self._add_gateways()
         databases = list(self._databases())
         components = [*map(self._application, self._parts.applications), *databases]
         components.sort(key=lambda each: (_KINDS.index(each.kind), each.name.lower()))
@@ -93,6 +95,15 @@ class _Survey:
                 for line in row.lines:
                     site = TrafficSite(row.source, row.source_doc, line, row.name)
                     self._add_loose_end(self._usage.runners(row.source), site)
+
+    def _add_gateways(self) -> None:
+        """Their routes are not read, and without this they would seem to send nothing."""
+        graph = self._reading.graph
+        for row in (*graph.unbound(type="CALLS"), *graph.unbound(type=CALLS_OUTSIDE)):
+            if row.name.rpartition(".")[2] in _STARTS_A_GATEWAY:
+                sites = [TrafficSite(row.source, row.source_doc, line, "forwards as configured") for line in row.lines]
+                for gateway in self._usage.runners(row.source):
+                    self._unfollowed[gateway] += sites
 
     def _add_loose_end(self, senders: list[Part], site: TrafficSite) -> None:
         for sender in senders:
