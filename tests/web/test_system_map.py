@@ -182,6 +182,11 @@ def test_authorisation_tables_settings_and_registrations(page, either, expect):
     expect(side_list(page, "Registered")).to_contain_text("Clock as IClock, scopedBooks/Program.cs:3")
 
 
+def test_impact_draws_the_column_that_a_property_maps_to(page, served):
+    visit(page, served, view="impact", id="Book.Title")
+    assert sorted(left_to_right(page)) == ["Book.Title", "Volumes.Title"]
+
+
 def test_the_overview_gives_the_same_lines(root, capsys):
     assert main(["overview", "--repo", str(root)]) == 0
     text = capsys.readouterr().out

@@ -155,6 +155,7 @@ export class Canvas {
     const weightOf = (box) => {
       if (box.id === anchor) return wanted.size ? 150 : 1000;
       if (wanted.has(box) || (box.card.mark && !wanted.size)) return 100;
+      if (box.card.isEventful) return 20; // some commit of the slider marks it
       if (box.card.isTest) return 0.2;
       return this.#acrossTiers.has(box.id) ? 5 : 1;
     };

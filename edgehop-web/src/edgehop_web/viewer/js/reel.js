@@ -88,7 +88,7 @@ function union(frames) {
   const isEventful = (link) => link.isEssential || [link.source, link.target].some((end) => marked.has(end) && !newest.roots.includes(end));
   return {
     ...newest.scene,
-    cards: [...cards.values()].sort((a, b) => marked.has(b.id) - marked.has(a.id)),
+    cards: [...cards.values()].map((card) => ({ ...card, isEventful: marked.has(card.id) })).sort((a, b) => b.isEventful - a.isEventful),
     links: [...links.values()].sort((a, b) => isEventful(b) - isEventful(a)),
     roots: newest.roots,
     leading: newest.scene.leading && new Set([...marked, ...[...newest.cards.keys()].slice(0, newest.scene.leading)]).size,

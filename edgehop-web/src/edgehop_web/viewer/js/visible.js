@@ -82,7 +82,9 @@ function rankedSteps(scene, cards, links, limit) {
 
 function reach(roots, links, direction) {
   const [near, far] = direction === "out" ? ["source", "target"] : ["target", "source"];
-  const leaving = groupBy([...links].sort((a, b) => byInterest(a.type, b.type)), (link) => link[near]);
+  // A property and the setting or column that it maps to each depend on the other.
+  const turned = links.filter((link) => edgeType(link.type).bothWays).map((link) => ({ ...link, source: link.target, target: link.source }));
+  const leaving = groupBy([...links, ...turned].sort((a, b) => byInterest(a.type, b.type)), (link) => link[near]);
   const steps = new Map(roots.map((id) => [id, { lineage: [id] }]));
   for (const [id, { lineage }] of steps) {
     for (const link of leaving.get(id) ?? []) {

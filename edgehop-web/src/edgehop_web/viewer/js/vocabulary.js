@@ -21,9 +21,9 @@ export function declareEdgeTypes(declared = []) {
 }
 
 /** `colour` is a CSS variable; `out` and `in` head the inspector's lists; `label` is written on the edge. */
-function styleOf({ name, role, crosses, outgoing, incoming, topic }) {
+function styleOf({ name, role, crosses, outgoing, incoming, topic, both_ways: bothWays }) {
   const faint = role === "note" || (!crosses && role !== "call" && !topic);
-  const style = { out: outgoing || name, in: incoming || `${name} from`, faint, isUse: role === "use" && !topic };
+  const style = { out: outgoing || name, in: incoming || `${name} from`, faint, isUse: role === "use" && !topic, bothWays };
   if (crosses) return { ...style, colour: "--edge-hop", hop: true, label: topic || name, legend: "across tiers", rank: 0 };
   const isCall = role === "call" && !topic;
   return {
