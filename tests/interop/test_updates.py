@@ -114,16 +114,22 @@ def test_a_new_launch_profile_or_handler_changes_edges_as_a_fresh_build_would(re
     assert rows(repo) == updated
 
 
+def members_bound(monkeypatch):
+    """The name of a C# member, each time that its code is bound or traced."""
+    from edgehop_roslyn.binding.binder import Binder
+
+    bound, begin = [], Binder.begin
+
+    def counting(binder, member):
+        bound.append(member and member.name)
+        begin(binder, member)
+
+    monkeypatch.setattr(Binder, "begin", counting)
+    return bound
+
+
 def test_a_newly_found_wrapper_has_only_its_callers_bound_again(tmp_path, monkeypatch):
-    from edgehop_roslyn.graph import writer
-
-    bound, bind_member = [], writer.bind_member
-
-    def counting(binder, member, body):
-        bound.append(member.name)
-        return bind_member(binder, member, body)
-
-    monkeypatch.setattr(writer, "bind_member", counting)
+    bound = members_bound(monkeypatch)
     page = """class Page(Api api, HttpClient http) {
         Task Show() => api.Read("books");
         Task Direct() => http.GetAsync("api/pens");
@@ -135,3 +141,35 @@ def test_a_newly_found_wrapper_has_only_its_callers_bound_again(tmp_path, monkey
         with located.view() as view:
             assert any("Page.Idle" in edge.source for edge in view.graph.all_edges(["CALLS"]))
     assert (bound.count("Show"), bound.count("Idle")) == (2, 1)
+
+
+def test_a_large_file_waits_for_the_wrappers_of_small_ones(tmp_path, monkeypatch):
+    bound = members_bound(monkeypatch)
+    filling = "".join(f"int Fill{number}(int a) => a + {number};" for number in range(1000))
+    files = {
+        "Outer.cs": "class Outer(Api api) { public Task Fetch(string what) => api.Read(what); }",
+        "Page.cs": f"""class Page(Api api, Outer outer) {{
+            Task Show() => api.Read("books"); Task More() => outer.Fetch("pens"); {filling} }}""",
+    }
+    write(tmp_path / "app", FILES | files)
+    with closing(Repository.locate(tmp_path / "app")) as located:
+        located.index(located.path, jobs=1)
+        assert sorted(reached(located)) == ["Method:void Shop.Books()", "Method:void Shop.Pens()"]
+    assert bound.count("Show") == 2
+
+
+def test_a_class_inside_a_generic_one_makes_no_wrapper(tmp_path, monkeypatch):
+    bound = members_bound(monkeypatch)
+    files = {
+        "Suite.cs": """abstract class Suite<T>(IServiceCollection services) {
+            class Clock { }
+            void Fixed() => services.AddScoped<Clock>(); }""",
+        "Heir.cs": "class Heir(IServiceCollection services) : Suite<int>(services) { }",
+    }
+    write(tmp_path / "app", files)
+    with closing(Repository.locate(tmp_path / "app")) as located:
+        located.index(located.path, jobs=1)
+        with located.view() as view:
+            (clock,) = (node for node in view.graph.all_nodes() if node.simple_name == "Clock")
+    assert [each["line"] for each in clock.extra["registrations"]] == [3]
+    assert bound.count("Fixed") == 2  # bound and traced, and not again for the heir

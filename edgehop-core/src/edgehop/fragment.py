@@ -85,7 +85,7 @@ class Hosting:
         self.callers: set[str] = set()  # the functions whose calls they were shown
         self.has_wrapped_rows = False  # something other than a fact was written through a wrapper
         self.only: Container[str] | None = None  # set by core: no other function's code need be bound
-        self.is_partial = False  # some code was passed over for that reason
+        self.is_partial = False  # the binder has learnt of that, so only its facts count
 
 
 def certainty(trust: str, condition: str | None) -> tuple[int, bool]:

@@ -62,6 +62,11 @@ class BoundDeclaration:
         return ()
 
     @property
+    def outer_arity(self) -> int:
+        """How many of `type_parameters`, the first, are those of the types around it."""
+        return 0
+
+    @property
     def bases(self) -> Sequence[BoundType]:
         """A type's direct supertypes, the base class first, or the bounds of a type parameter."""
         return ()

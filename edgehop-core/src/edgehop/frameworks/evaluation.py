@@ -184,7 +184,8 @@ class Evaluator:
             if each.is_parameter:
                 is_own = any(own.name == each.name for own in member.type_parameters)
                 self.needs.add("caller" if is_own else "object")
-            self.note_type_parameters(each.arguments)
+            # `Suite<T>.Blog` is one class whatever `T` is. To wait for `T` would make a wrapper of all that uses it.
+            self.note_type_parameters(each.arguments[each.declaration.outer_arity :])
 
     def _formal(self, formal: terms.Formal, frame: Frame) -> Value:
         found: Frame | None = frame

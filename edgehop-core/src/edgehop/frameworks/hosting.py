@@ -67,16 +67,18 @@ class Frameworks:
         """Whether a call of the function with this key is wanted, whatever its name. Ask it of each that is called."""
         return bool(self._index._wrappers_of(key))
 
-    def may_pass_over(self, key: str) -> bool:
-        """Whether a function's code can be left unbound: only facts are wanted this time, and it can have none.
+    def wants_only_facts(self) -> bool:
+        """Whether the file is bound again only for a new wrapper. Once this says so, its nodes and edges are ignored.
 
-        Asking is optional. It pays in large files, which are bound again whenever they call a newly found wrapper.
+        Asking is optional. It pays in large files.
         """
         hosting = self._out._hosting
-        if hosting.only is None or key in hosting.only:
-            return False
-        hosting.is_partial = True
-        return True
+        hosting.is_partial = hosting.only is not None
+        return hosting.is_partial
+
+    def may_pass_over(self, key: str) -> bool:
+        """Whether a function's code can be left unbound: only facts are wanted this time, and it can have none."""
+        return self.wants_only_facts() and key not in (self._out._hosting.only or ())
 
     def wants_call(self, caller: BoundDeclaration, site: terms.Invoke) -> bool:
         """Whether a pattern matches a call. Its arguments may be left out, so this can spare the making of terms."""

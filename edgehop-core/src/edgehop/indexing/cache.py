@@ -107,6 +107,10 @@ class Cache:
     def owners(self, condition: str = "1") -> list[Owner]:
         return list(map(Owner._make, self.db.execute(f"SELECT * FROM owners WHERE {condition} ORDER BY id")))
 
+    def unbound_within(self, size: int) -> list[Owner]:
+        """The units that wait to be bound, and whose bodies are no larger."""
+        return self.owners(f"unbound AND (SELECT length(body) FROM bodies WHERE owner = id) <= {size:d}")
+
     def add_owner(self, plugin: str, path: str, context: str) -> int:
         insert = "INSERT INTO owners (plugin, path, context) VALUES (?, ?, ?)"
         return self.db.execute(insert, (plugin, path, context)).lastrowid or 0

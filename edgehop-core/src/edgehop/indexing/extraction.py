@@ -28,7 +28,8 @@ from edgehop.sources.tree import RecordingTree
 from edgehop.text import legible
 
 _MOST_REPLACED = 400  # beyond this and a third of the units, linking everything is no slower than tracing the changes
-_MOST_ROUNDS = 16  # of binding; each finds wrappers that lie one call further out
+_MOST_ROUNDS = 32  # of binding; each finds wrappers that lie one call further out
+_SMALL_BODY = 40_000  # bytes
 _REFERENCES = ""  # the name under which the resolved references are kept, as a surface's edges are
 
 
@@ -99,6 +100,7 @@ class Extraction:
                 self._cache.mark_dependants(name, changed)
             for probe in changed:
                 del self._probes[probe]
+            self._cache.set_note("probes", msgspec.to_builtins(self._probes))
 
     def _plan(self, extractor: Extractor, owners: list[Owner]) -> list[Task]:
         """The units to summarise again."""
@@ -194,19 +196,23 @@ class Extraction:
         self._remove(owners.values())
 
     def _bind(self) -> None:
-        """Binding finds wrappers, whose callers are then bound again."""
+        """Binding finds wrappers, whose callers are then bound again.
+
+        Most wrappers are in small files. So a large one waits until those have settled, and is seldom bound thrice.
+        """
         bound: dict[int, frozenset[str] | None] = {}  # each unit's `Bound.callers`
         for number in range(_MOST_ROUNDS):
-            owners = self._cache.owners("unbound")
-            tasks = [_task(owner)._replace(round=number, callers=bound.get(owner.id)) for owner in owners]
-            self._bind_round(sorted(tasks, key=_place), bound)
-            if not self._wrappers.save():
+            waiting = self._cache.owners("unbound")
+            if not waiting:
                 break
+            small = self._cache.unbound_within(_SMALL_BODY) if 0 < number < _MOST_ROUNDS // 2 else []
+            tasks = [_task(owner)._replace(round=number, callers=bound.get(owner.id)) for owner in small or waiting]
+            self._bind_round(sorted(tasks, key=_place), bound, len(bound.keys() | {owner.id for owner in waiting}))
+            self._wrappers.save()
             self._cache.db.commit()
 
-    def _bind_round(self, tasks: list[Task], bound: dict[int, frozenset[str] | None]) -> None:
+    def _bind_round(self, tasks: list[Task], bound: dict[int, frozenset[str] | None], total: int) -> None:
         extractor_of = {task.owner: task.extractor for task in tasks}
-        total = len(bound.keys() | extractor_of.keys())
         result: Bound
         for result in self._pool.run("bind", tasks, lambda task: task):
             self._replace(result.owner, result.packed)

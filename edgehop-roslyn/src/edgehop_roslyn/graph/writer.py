@@ -52,25 +52,30 @@ class _Writer:
         self._frameworks = Reporter(file, out)
 
     def write(self) -> None:
+        is_whole = not self._frameworks.wants_only_facts
         self._namespaces()
         declared: dict[SourceDefinition, None] = {}
         for part in self._file.parts(self._frameworks.names):
             if part.definition not in declared and part.sees(part.body.place.at):
                 declared[part.definition] = None
-                self._type(part)
-                self._mentions(part, None, part.body.place)
+                if is_whole:
+                    self._type(part)
+                    self._mentions(part, None, part.body.place)
                 self._frameworks.type(part)
-            self._findings(part.variant, part.definition.node or "", part.definition, bind_type(part))
+            if is_whole:
+                self._findings(part.variant, part.definition.node or "", part.definition, bind_type(part))
             owner_name = display.type_name(part.definition)
             for member, body in self._file.members(part):
                 if member.path == self._file.path and member not in self._lines and part.sees(body.place.at):
-                    self._member(member, body, owner_name)
-                    if body.place.crefs:
+                    self._lines[member] = self._line(body.place.at)
+                    if is_whole:
+                        self._member(member, body, owner_name)
+                    if is_whole and body.place.crefs:
                         self._mentions(part, member, body.place)
                     self._frameworks.declaration(part, member, body.place.at)
                 if body.code or body.initializer or body.annotations or member.name == records.CONSTRUCTOR:
                     self._code(part, member, body)
-        for definition in declared:
+        for definition in declared if is_whole else ():
             self._implementations(definition)
         self._assembly()
         self._frameworks.finish()
@@ -195,7 +200,7 @@ class _Writer:
 
     def _member(self, member: Member, body: MemberBody, owner_name: str) -> None:
         place, owner = body.place, member.owner
-        line = self._lines[member] = self._line(place.at)
+        line = self._lines[member]
         is_contract = owner.kind == "interface" and not (body.code or member.is_static)
         node = Node(
             id=self._ids.of_member(member),
@@ -260,9 +265,10 @@ class _Writer:
             self._out.edge(kind, source.node, target.node, line, condition=source.condition or target.condition)
 
     def _code(self, part: Part, member: Member, body: MemberBody) -> None:
-        if self._frameworks.may_pass_over(member):
-            return
         try:
+            if self._frameworks.wants_only_facts:
+                self._frameworks.code_again(part, member, body)
+                return
             findings = bind_member(part.binder, member, body)
             self._frameworks.code(part, member, body, findings)
             if body.annotations:

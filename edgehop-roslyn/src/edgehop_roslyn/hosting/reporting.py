@@ -18,6 +18,7 @@ class Reporter:
         self._file, self._views = file, Views.of(file.universe)
         self._frameworks = Frameworks(file.universe.index, out, self._views.find)
         self.names = self._frameworks.names  # of the calls that the binder must keep
+        self.wants_only_facts = self._frameworks.wants_only_facts()
         self._callees: dict[Member, bool] = {}  # see `_leads_on`
         self._idle_attributes: set[Hashable] = set()  # lists of them that no framework wants on a member
         self._wanted: dict[Hashable, bool] = {}
@@ -41,12 +42,16 @@ class Reporter:
             if not self._frameworks.declaration(view, part.condition(at) or member.condition):
                 self._idle_attributes.add(listed)
 
-    def may_pass_over(self, member: Member) -> bool:
-        return member.node is not None and self._frameworks.may_pass_over(member.node)
-
     def code(self, part: Part, member: Member, body: MemberBody, findings: list[Finding]) -> None:
-        if not (self._frameworks and self._may_matter(member, findings)):
-            return
+        if self._frameworks and self._may_matter(member, findings):
+            self._trace(part, member, body)
+
+    def code_again(self, part: Part, member: Member, body: MemberBody) -> None:
+        """When only facts are wanted, core knows which members matter, and no findings are needed to tell."""
+        if member.node and not self._frameworks.may_pass_over(member.node):
+            self._trace(part, member, body)
+
+    def _trace(self, part: Part, member: Member, body: MemberBody) -> None:
         placing = Placing(self._file.positions.line, part.condition)
         sites = tracing.trace(self._views, part.binder, member, tracing.code_of(body), placing).code.calls
         sites = [site for site in sites if self._may_interest(site) and (site.condition or not part.variant.regions)]

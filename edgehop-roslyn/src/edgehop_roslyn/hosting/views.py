@@ -145,6 +145,10 @@ class TypeView(Symbol):
         return [self._views.any_type(each) for each in self._definition.type_parameters]
 
     @property
+    def outer_arity(self) -> int:
+        return len(self._definition.type_parameters) - self._definition.arity
+
+    @property
     def bases(self) -> Sequence[BoundType]:
         return [self._views.any_type(base) for base in self._definition.bases() if base is not known.OBJECT]
 
