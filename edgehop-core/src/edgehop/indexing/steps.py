@@ -28,8 +28,7 @@ from edgehop.plugins import describe
 from edgehop.sources.restored import Answer, RecordingFiles, RestoredDisk, RestoredLedger
 from edgehop.text import decode, without_conflicts
 
-# Before 3.12 this is also all that guards the C stack. On Windows that is 2 MB, which 5,000 levels of JSON overflow.
-RECURSION_LIMIT = 3_000 if sys.platform == "win32" and sys.version_info < (3, 12) else 6_000
+RECURSION_LIMIT = 6_000  # what the smallest C stack among the platforms can bear
 _MOST_BODIES = 64  # of other units, kept for `Index.body`
 TOO_DEEP = "it is nested too deeply"
 _UPDATES_BETWEEN_COLLECTIONS = 20

@@ -1,10 +1,15 @@
 """Reads JSON as configs write it, whatever shape it turns out to have."""
 
-from typing import Any
+import re
+from itertools import accumulate
+from typing import Any, Final
 
 import msgspec
 
 from edgehop import Problem, SourceTree
+
+_DEEPEST: Final = 1_000
+_BRACKET: Final = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|([][{}])')  # outside strings
 
 
 class Documents:
@@ -32,11 +37,20 @@ class Documents:
 def _decode(text: str) -> Any:
     """Nearly all are plain JSON, which the lenient parser reads hundreds of times more slowly."""
     try:
-        return msgspec.json.decode(text)
+        return plain_json(text)
     except msgspec.DecodeError:
         import json5
 
         return json5.loads(text)
+
+
+def plain_json(text: str) -> Any:
+    """Under Python 3.11 on Windows, the decoder would overflow the C stack before it met the recursion limit."""
+    if text.count("[") + text.count("{") > _DEEPEST:
+        steps = (1 if mark in "[{" else -1 for mark in _BRACKET.findall(text) if mark)
+        if max(accumulate(steps), default=0) > _DEEPEST:
+            raise RecursionError
+    return msgspec.json.decode(text)
 
 
 def table(value: Any) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import msgspec
 
 from edgehop import Index
 from edgehop_oxc import keys
+from edgehop_oxc.project.documents import plain_json
 from edgehop_oxc.project.manifests import typings_entries
 from edgehop_oxc.project.paths import is_in_package, join, split_suffix
 from edgehop_oxc.project.patterns import split_package
@@ -75,7 +76,7 @@ def _homes(index: Index, folders: tuple[str, ...], name: str) -> Iterator[str]:
 
 def _manifest(index: Index, home: str) -> object:
     try:
-        return msgspec.json.decode(index.restored.text(join(home, "package.json")) or "{}")
+        return plain_json(index.restored.text(join(home, "package.json")) or "{}")
     except (msgspec.DecodeError, RecursionError):
         return None
 
