@@ -234,7 +234,7 @@ def efcore(bench):
 
     def first_answers(when):
         show(f"first query, {when}", bench.seconds("query", "change tracking"), most=1)
-        show(f"first context, {when}", bench.seconds("context", "ChangeTracker"), most=1)
+        show(f"first context, {when}", bench.seconds("context", "ChangeTracking.ChangeTracker"), most=1)
 
     cold(bench, 0.35, 0.4)
     first_answers("after indexing")

@@ -91,6 +91,18 @@ def test_a_new_signature_is_a_change_and_not_a_deletion(project, tmp_path):
     assert (refs(answer.tests), answer.risk.level) == (["TillTests.Sells"], "low")
 
 
+def test_a_caller_that_no_longer_fits_a_new_signature_is_affected(project, tmp_path):
+    page = "class Page(Box box) {\n int Near() => box.Get(1);\n int Far() => Near();\n}"
+    queries = project({"Box.cs": "class Box { public int Get(int a) => a; }", "Page.cs": page})
+    write(tmp_path, {"Box.cs": "class Box { public int Get(int a, int b) => a; }", "Page.cs": "\n" + page})
+    answer = queries.detect_changes()
+    assert [(each.ref, each.depth, each.site.lines) for each in answer.affected] == [
+        ("Page.Near", 1, (3,)),
+        ("Page.Far", 2, (4,)),
+    ]
+    assert (answer.risk.level, answer.risk.reasons[0]) == ("high", "1 unedited symbol used what is gone")
+
+
 def test_a_moved_file_changes_no_symbol_and_other_files_are_owned_up_to(project, tmp_path):
     queries = project(FILES)
     write(tmp_path, {"Cart.cs": None, "sub ü/Cart.cs": CART, "settings.json": "{}"})

@@ -132,8 +132,12 @@ def affected(
     *,
     lines: Mapping[str, Ranges] | None = None,
     ambiguous: bool = False,
+    also: Sequence[Step] = (),
 ) -> Affected:
-    """What lies "upstream" or "downstream" of the nodes, or of only the given lines of them."""
+    """What lies "upstream" or "downstream" of the nodes, or of only the given lines of them.
+
+    `also` are first steps for which the graph has no edge.
+    """
     ids = [node.id for node in nodes]
     types = reading.roles.dependencies
     if any(node.kind == "Namespace" for node in nodes):
@@ -146,7 +150,7 @@ def affected(
         depth,
         ambiguous=ambiguous,
         lines=lines,
-        first_steps=implementation_steps(reading, ids),
+        first_steps=[*implementation_steps(reading, ids), *also],
     )
     reached = nearest_first(reading, found.steps.values())
     everything = [*nodes, *reading.nodes(step.id for step in reached).values()]

@@ -1,6 +1,6 @@
 """What an edit does to the edges of code that it did not touch."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from edgehop.model import Edge, Node
 from edgehop.queries.changes.comparison import Comparison, in_order
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.engine.traversal import Step, walk
 
 
 class LostLink(Struct):
@@ -49,6 +50,19 @@ def _newly_unbound(before: Reading, after: Reading, edge: Edge, source: Node) ->
     known = {row.name for row in before.graph.unbound(sources=[edge.source], type=edge.type)}
     rows = after.graph.unbound(sources=[source.id], type=edge.type)
     return tuple(sorted({line for row in rows if row.name not in known for line in row.lines}))
+
+
+def stranded(before: Reading, after: Reading, found: Comparison, reached: Iterable[Step]) -> list[Step]:
+    """The unedited users of a former signature that have no edge to the new one, each with the edge that it had."""
+    settled = {node.id for node in (*found.changed, *found.added)} | {step.id for step in reached if step.depth == 1}
+    steps = []
+    for step in walk(before, [*found.successors], "in", before.roles.dependencies, 1).steps.values():
+        user = after.nodes([step.id]).get(step.id)
+        if user and user.id not in settled and step.edge and step.previous:
+            shift = (user.line or 0) - (before.snapshot.node(step.id).line or 0)
+            edge = replace(step.edge, lines=tuple(line + shift for line in step.edge.lines))
+            steps.append(Step(user.id, 1, edge, Step(found.current_id(step.previous.id))))
+    return steps
 
 
 def rebound(before: Reading, after: Reading, found: Comparison) -> list[Node]:

@@ -151,15 +151,18 @@ class _Report:
         orphans = dict.fromkeys([*bereft, *self._former_users([*found.successors]), *(link.source for link in lost)])
         reach = affected(after, edited, "upstream", depth, lines=found.lines, ambiguous=ambiguous)
         known = {node.id for node in edited} | {step.id for step in reach.reached}
+        stranded = links.stranded(self._before, after, found, reach.reached) if self._before else []
         starts = [*edited, *(node for node in orphans if node.id not in known)]
-        if len(starts) > len(edited):
-            reach = affected(after, starts, "upstream", depth, lines=found.lines, ambiguous=ambiguous)
+        cut_off = {after.snapshot.node(step.id) for step in stranded}
+        if stranded or len(starts) > len(edited):
+            roots = [node for node in starts if node not in cut_off]
+            reach = affected(after, roots, "upstream", depth, lines=found.lines, ambiguous=ambiguous, also=stranded)
         # A module that imports what is gone no longer loads.
         unloadable = modules_of(after, [node for node in bereft if node not in edited])
         selection = select_tests(after, [*starts, *unloadable], found.lines)
 
         steps = [step for step in reach.reached if not after.snapshot.node(step.id).is_test]
-        answer.risk = _risk(reach.risk, len(selection.tests), len({*bereft} - {*edited}), lost)
+        answer.risk = _risk(reach.risk, len(selection.tests), len({*bereft, *cut_off} - {*edited}), lost)
         answer.affected = after.all_reached(self._cut("affected", steps))
         answer.routes = [Route(route, after.hit(node)) for route, node in self._cut("routes", reach.routes)]
         answer.pages = after.hits(self._cut("pages", reach.pages))
