@@ -51,6 +51,7 @@ CREATE INDEX IF NOT EXISTS names_by_base ON names (base_hash);
 COMMIT;
 """
 SURFACE = "surface"
+_PAGES_KIB = 24_000  # enough for the indexes by hash, which are written all over
 
 
 class Owner(NamedTuple):
@@ -80,6 +81,7 @@ class Cache:
 
     def prepare(self, *, durable: bool = True) -> None:
         self.db.execute(f"PRAGMA synchronous = {'NORMAL' if durable else 'OFF'}")
+        self.db.execute(f"PRAGMA cache_size = -{_PAGES_KIB}")
         self.db.executescript(_SCHEMA)
 
     @contextmanager
