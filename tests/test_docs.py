@@ -11,6 +11,7 @@ import pytest
 import edgehop
 from edgehop.frameworks.contract import address
 from edgehop_cli.main import main
+from tools import require_program
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("edgehop-*/README.md"))]
@@ -54,7 +55,7 @@ def test_each_recipe_shows_what_it_says(shop, monkeypatch, capsys):
     monkeypatch.chdir(shop)
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
     for step in (("init", "-b", "main"), ("add", "."), (*identity, "commit", "-m", "Open the shop")):
-        subprocess.run(["git", *step], check=True, capture_output=True)
+        subprocess.run([require_program("git"), *step], check=True, capture_output=True)
     order = shop / "Shop.Core/Order.cs"
     order.write_text(order.read_text("utf-8").replace("0.9m", "0.8m"), "utf-8")
     assert main(["index"]) == 0

@@ -141,7 +141,7 @@ def test_a_file_read_in_part_is_mentioned_only_where_it_holds_the_name(queries):
 
 def test_the_text_index_follows_files_that_no_extractor_reads(tmp_path):
     def git(*words):
-        subprocess.run(["git", *words], cwd=tmp_path, check=True, capture_output=True)
+        subprocess.run([require_program("git"), *words], cwd=tmp_path, check=True, capture_output=True)
 
     write(tmp_path, {"A.cs": "class Jobs {\n void SweepAll() { }\n}", "jobs.cron": "0 3 * * * SweepAll"})
     git("init", "-b", "main")
