@@ -6,6 +6,7 @@ import pytest
 
 from edgehop import Queries, Repository
 from edgehop_cli.main import main
+from tools import require_program
 
 PROJECT = '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework>{}</PropertyGroup>{}</Project>'  # noqa: E501
 SEES_CORE = '<ItemGroup><ProjectReference Include="../Core/Core.csproj"/></ItemGroup>'
