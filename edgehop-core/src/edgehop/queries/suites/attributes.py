@@ -27,21 +27,33 @@ def given_an_instance(reading: Reading, suite: Suite, type_: Node) -> Iterator[N
         else:
             yield from suite.in_class(node)
     # An assembly's attribute belongs to no node, so only the fixture's own file is searched for it.
-    if names & {*_ASSEMBLY_FIXTURE.findall("\n".join(reading.source_lines(type_.source_doc)))}:
+    if names & _assembly_fixtures(reading, type_.source_doc):
         yield from suite.in_assembly(type_)
+
+
+def _assembly_fixtures(reading: Reading, path: str | None) -> set[str]:
+    def find() -> set[str]:
+        if "AssemblyFixture" not in reading.source_text(path):  # far sooner told than by the pattern
+            return set()
+        return {*_ASSEMBLY_FIXTURE.findall("\n".join(reading.source_lines(path)))}
+
+    return reading.remembered(("assembly fixtures", path), find)
 
 
 def given_its_data(reading: Reading, suite: Suite, member: Node, owner: Node) -> Iterator[Node]:
     """The tests and classes whose data-source attribute names the member."""
     aliases = [word for provider in attributes_named(member, "DataProvider") for word in words_in(provider)]
     names = {member.simple_name, *_names_in(aliases)}
-    for node in _naming(reading, names, member):
-        sources = _data_sources(node)
-        if names & sources:
-            family = suite.family(owner)
-            holder = node if node.kind == "NamedType" else suite.owner(node)
-            if holder in family or sources & {each.simple_name for each in family}:
-                yield node
+    takers = [(node, sources) for node in _naming(reading, names, member) if names & (sources := _data_sources(node))]
+    if not takers:
+        return
+    family = suite.family(owner)
+    type_names = {each.simple_name for each in family.values()}
+    owners = reading.snapshot.owners([node.id for node, _ in takers])
+    for node, sources in takers:
+        holder = node if node.kind == "NamedType" else owners.get(node.id)
+        if (holder and holder.id in family) or sources & type_names:
+            yield node
 
 
 def _in_collection(reading: Reading, definition: Node, names: list[str]) -> Iterator[Node]:

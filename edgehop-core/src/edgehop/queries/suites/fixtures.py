@@ -51,7 +51,7 @@ def _able_to_see(reading: Reading, suite: Suite, fixture: Node, *, by_name: bool
     nodes = [node for node in reading.snapshot.all_nodes() if node.language == "python"]
     outer = [node for node in nodes if by_name and is_conftest(node) and is_below(fixture, folder_of(node))]
     if owner := suite.owner(fixture):
-        members = [member for type_ in suite.family(owner) for member in suite.members(type_)]
+        members = [member for type_ in suite.family(owner).values() for member in suite.members(type_)]
         neighbours = [node for node in suite.declared_in(fixture.source_doc) if by_name and is_fixture(node)]
         return [*members, *neighbours, *outer]
     if is_conftest(fixture):

@@ -20,14 +20,15 @@ def tests_among(reading: Reading, nodes: Sequence[Node]) -> list[Node]:
     suite = Suite(reading)
     loading = Loading(reading, suite)
     seen = dict.fromkeys(nodes)
-    pending = _in_test_code(reading, nodes)
+    pending = [node for node in _in_test_code(reading, nodes) if not _is_test_method(node)]
+    reading.snapshot.owners([node.id for node in pending])  # at once, rather than one by one below
+    given: set[str] = set()
     for node in pending:
-        if is_case(node) and node.kind == "Method":
-            continue
-        for dependent in (*_run_for(reading, suite, node), *loading.tests_running(node)):
+        for dependent in (*_run_for(reading, suite, node, given), *loading.tests_running(node)):
             if dependent not in seen:
                 seen[dependent] = None
-                pending.append(dependent)
+                if not _is_test_method(dependent):
+                    pending.append(dependent)
     # A class or a module stands for its tests only where the graph has none of them.
     with_cases = {node.source_doc for node in seen if is_case(node)}
     stand_ins = {node for node in seen if node.is_test and node.kind != "Method" and node.source_doc not in with_cases}
@@ -42,7 +43,11 @@ def tests_loading(reading: Reading, nodes: Iterable[Node]) -> list[Node]:
 
 def is_test_support(reading: Reading, node: Node) -> bool:
     """Whether it is a hook, a fixture or a data source of tests that are known."""
-    return bool(_in_test_code(reading, [node]) and any(_run_for(reading, Suite(reading), node)))
+    return bool(_in_test_code(reading, [node]) and any(_run_for(reading, Suite(reading), node, set())))
+
+
+def _is_test_method(node: Node) -> bool:
+    return is_case(node) and node.kind == "Method"
 
 
 def _in_test_code(reading: Reading, nodes: Sequence[Node]) -> list[Node]:
@@ -58,8 +63,8 @@ def _in_test_code(reading: Reading, nodes: Sequence[Node]) -> list[Node]:
     return [node for node in nodes if node.source_doc in with_tests or looks_so(node)]
 
 
-def _run_for(reading: Reading, suite: Suite, node: Node) -> Iterator[Node]:
-    """The tests, fixtures and classes for which a framework runs the node."""
+def _run_for(reading: Reading, suite: Suite, node: Node, given: set[str]) -> Iterator[Node]:
+    """The tests, fixtures and classes for which a framework runs the node, less those of a type already `given`."""
     if fixtures.is_fixture(node):
         yield from fixtures.requesters(reading, suite, node)
         return
@@ -71,10 +76,15 @@ def _run_for(reading: Reading, suite: Suite, node: Node) -> Iterator[Node]:
         return
     if node is not owner:
         yield from attributes.given_its_data(reading, suite, node, owner)
+    if owner.id in given:
+        return
     if tests := suite.in_class(owner):
-        yield from tests if _runs_on_construction(node) else ()
+        if _runs_on_construction(node):
+            given.add(owner.id)
+            yield from tests
     elif scope or _runs_on_construction(node) or not reading.snapshot.neighbours(node.id, "in", "CALLS"):
         # The last is for `ConfigureWebHost`, `GetEnumerator` and `beforeEach`, which no source calls.
+        given.add(owner.id)
         yield from attributes.given_an_instance(reading, suite, owner)
 
 

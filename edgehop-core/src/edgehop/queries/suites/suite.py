@@ -2,12 +2,12 @@
 
 import posixpath
 from collections.abc import Iterable
-from typing import Final
 
 from edgehop.model import Node
+from edgehop.queries.engine.hierarchy import closure
 from edgehop.queries.engine.reading import Reading
-
-_SUPERTYPES: Final = ("INHERITS", "IMPLEMENTS")
+from edgehop.queries.engine.roles import SUBTYPE_TYPES
+from edgehop.queries.engine.snapshot import Direction
 
 
 class Suite:
@@ -26,27 +26,33 @@ class Suite:
 
     def heirs(self, type_: Node) -> list[Node]:
         """The type, and all that derive from it."""
-        found = [type_]
-        for each in found:
-            found += [heir for heir in self._snapshot.neighbours(each.id, "in", *_SUPERTYPES) if heir not in found]
-        return found
+        return self._related(type_, "in")
 
     def ancestors(self, type_: Node) -> list[Node]:
         """The type, and all that it derives from."""
-        found = [type_]
-        for each in found:
-            found += [base for base in self._snapshot.neighbours(each.id, "out", *_SUPERTYPES) if base not in found]
-        return found
+        return self._related(type_, "out")
 
-    def family(self, type_: Node) -> list[Node]:
-        """The types whose members can meet this one's in one object."""
-        return list(dict.fromkeys(base for heir in self.heirs(type_) for base in self.ancestors(heir)))
+    def _related(self, type_: Node, direction: Direction) -> list[Node]:
+        ids = closure(self._snapshot, [type_.id], direction, SUBTYPE_TYPES)[type_.id]
+        return [type_, *self._snapshot.nodes(ids).values()]
+
+    def family(self, type_: Node) -> dict[str, Node]:
+        """The types whose members can meet this one's in one object, by id."""
+
+        def find() -> dict[str, Node]:
+            bases = closure(self._snapshot, [heir.id for heir in self.heirs(type_)], "out", SUBTYPE_TYPES)
+            return self._snapshot.nodes(id_ for heir, above in bases.items() for id_ in (heir, *above))
+
+        return self._reading.cached(("family of", type_.id), find)
 
     def in_class(self, type_: Node) -> list[Node]:
         """The tests that run in an instance of the type, inherited ones and JUnit's nested ones included."""
 
         def find() -> list[Node]:
-            members = [member for each in self.family(type_) for member in self.members(each)]
+            family = self.family(type_)
+            contained = self._snapshot.edges(family, "out", frozenset(["CONTAINS"]))
+            self._snapshot.nodes(edge.target for edges in contained.values() for edge in edges)  # read at once
+            members = [member for each in family.values() for member in self.members(each)]
             for member in members:
                 if member.kind == "NamedType" and any(attribute.name == "Nested" for attribute in member.attributes):
                     members += self.members(member)
