@@ -3,9 +3,12 @@
 import math
 import re
 import sys
+from array import array
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import compress
 from typing import Final
 
 from edgehop.derived.search_index import FIELDS, LONGEST, SearchIndex
@@ -25,6 +28,7 @@ _COVERAGE_POWER: Final = 0.5  # how much it counts to hold many of the question'
 _SATURATION: Final = 1.2
 _PREFIX_WEIGHT: Final = 0.4  # of a word that only begins as the asked one does, or the reverse: auth, authentication
 _SHORTEST_PREFIX: Final = 4
+_TERMS_KEPT: Final = 64  # the slow terms are the common ones, which come up again
 _STOP_WORDS: Final = frozenset(
     re.findall(
         r"\w+",
@@ -48,26 +52,34 @@ class Scorer:
         self._vocabulary = index.vocabulary()
         self._words_by_stem: dict[str, dict[str, list[str]]] = {}  # by the initial, which stemming keeps
         self._weights = [_weights_by_length(*each) for each in zip(FIELDS, index.lengths, strict=True)]
+        self._numbers = list(range(len(index.trait_numbers)))
+        self._shares = lru_cache(maxsize=_TERMS_KEPT)(self._read_shares)
 
-    def scores(self, question: str) -> dict[int, float]:
-        """For each symbol that holds a word of the question, by its number."""
+    def scores(self, question: str) -> tuple[list[int], list[float]]:
+        """The numbers of the symbols that hold a word of the question, ascending, and their scores."""
         asked = words(question)
         terms = [word for word in asked if word not in _STOP_WORDS] or asked
-        scores: dict[int, float] = defaultdict(float)
-        coverage: Counter[int] = Counter()
+        # In lists by number, not in dictionaries: a common word is held by half of all symbols.
+        sums, coverage = [0.0] * len(self._numbers), [0] * len(self._numbers)
         for stem, term in dict(zip(_stems(terms), terms, strict=True)).items():
-            frequencies, holders = self._frequencies(term, stem)
-            rarity = math.log(1 + (self._index.count - holders + 0.5) / (holders + 0.5))
-            coverage.update(frequencies.keys())
-            for number, frequency in frequencies.items():
-                scores[number] += rarity * frequency / (frequency + _SATURATION)
+            for number, share in zip(*self._shares(term, stem), strict=True):
+                sums[number] += share
+                coverage[number] += 1
         gains = [count**_COVERAGE_POWER for count in range(len(terms) + 1)]
-        return {number: score * gains[coverage[number]] for number, score in scores.items()}
+        numbers = list(compress(self._numbers, coverage))
+        return numbers, [sums[number] * gains[coverage[number]] for number in numbers]
 
-    def _frequencies(self, term: str, stem: str) -> tuple[dict[int, float], int]:
+    def _read_shares(self, term: str, stem: str) -> tuple[list[int], Sequence[float]]:
+        """The symbols that hold a term, and what it adds to the score of each."""
+        frequencies, holders = self._frequencies(term, stem)
+        rarity = math.log(1 + (self._index.count - holders + 0.5) / (holders + 0.5))
+        shares = [rarity * frequency / (frequency + _SATURATION) for frequency in filter(None, frequencies)]
+        return list(compress(self._numbers, frequencies)), array("d", shares)
+
+    def _frequencies(self, term: str, stem: str) -> tuple[list[float], int]:
         """The term's weighted frequency in each symbol, and in how many symbols it is prominent."""
         index = self._index
-        frequencies: dict[int, float] = defaultdict(float)
+        frequencies = [0.0] * len(self._numbers)
         holders: set[int] = set()
         for word, likeness in self._forms(term, stem):
             for field, name in enumerate(FIELDS):
@@ -77,7 +89,7 @@ class Scorer:
                 for number in numbers:
                     frequencies[number] += likeness * weights[lengths[number]]
         for number in index.struck_out:
-            frequencies.pop(number, None)
+            frequencies[number] = 0.0
         return frequencies, len(holders - index.struck_out)
 
     def _forms(self, term: str, stem: str) -> list[tuple[str, float]]:

@@ -130,9 +130,10 @@ class Ranker:
             ("priors", wants_tests), lambda: _priors(index.traits, set() if wants_tests else self._test_files())
         )
         traits, names, name = index.trait_numbers, index.name_hashes, hash_of_words(asked)
+        numbers, scores = reading.cached("scorer", lambda: Scorer(index)).scores(question)
         return {
             number: score * priors[traits[number]] * (_EXACT_NAME_PRIOR if names[number] == name else 1)
-            for number, score in reading.cached("scorer", lambda: Scorer(index)).scores(question).items()
+            for number, score in zip(numbers, scores, strict=True)
         }
 
     def _varied(self, scores: Mapping[int, float]) -> list[int]:
