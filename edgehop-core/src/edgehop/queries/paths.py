@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from math import inf
 from typing import Annotated, Final
 
 from edgehop.model import Node
@@ -15,6 +16,9 @@ from edgehop.queries.engine.traversal import Step, Walk, implementation_steps, w
 from edgehop.queries.leads import note_unbound_towards
 
 _CONTAINER_KINDS: Final = frozenset(["NamedType", "Namespace"])
+# Where no path is short enough, a walk can only show that there is no longer one either. After so many symbols it
+# gives up, and the answer says that there may be.
+_MOST_TO_EXHAUST: Final = 2000
 
 
 class PathNode(Data):
@@ -98,9 +102,8 @@ class _Search:
         found = self._walk([self._source.id, *inside], running, ambiguous, self._target_members)
         ends = [self._arrival(found), *(step for step in found.steps.values() if step.id in self._target_members)]
         for end in filter(None, ends):
-            trail = self._trail_to(end)
-            if len(trail) - 1 <= self._max_length:
-                return trail, found
+            if self._fits(end):
+                return self._trail_to(end), found
             found.exhausted = False
         return [], found
 
@@ -118,24 +121,34 @@ class _Search:
         """A walk through all that lies near is slow, and most often it can be spared or kept to a few nodes."""
         reading, followed = self._reading, None if types is None else frozenset(types)
         way = corridor(reading, starts, [self._target.id], followed, self._max_length)
-        if way is None and corridor(reading, starts, other_ends, followed, self._max_length) is None:
-            return Walk(exhausted=True)
-        if way and not way.nodes and types is None:  # there, nobody asks whether a longer path may exist
-            return Walk()
         if way and way.nodes:
             found = self._walk_within(way, starts, types, ambiguous)
             end = self._arrival(found)
             # With the steps from the source to its member, it may be too long, and another end then serves.
-            if end and (not other_ends or len(self._trail_to(end)) - 1 <= self._max_length):
+            if end and (not other_ends or self._fits(end)):
                 return found
-        return self._walk_within(None, starts, types, ambiguous)
+            return self._walk_within(None, starts, types, ambiguous)
+        other_way = corridor(reading, starts, other_ends, followed, self._max_length)
+        if other_way and other_way.nodes:
+            found = self._walk_within(other_way, starts, types, ambiguous)
+            if any(self._fits(step) for step in found.steps.values() if step.id in other_ends):
+                return found
+            return self._walk_within(None, starts, types, ambiguous)
+        if way is None and other_way is None:
+            return Walk(exhausted=True)
+        if types is None:  # there, nobody asks whether a longer path may exist
+            return Walk()
+        return Walk(exhausted=self._walk_within(None, starts, types, ambiguous, _MOST_TO_EXHAUST).exhausted)
+
+    def _fits(self, end: Step) -> bool:
+        return len(self._trail_to(end)) - 1 <= self._max_length
 
     def _trail_to(self, end: Step) -> list[Step]:
         first, *rest = end.trail()
         return [*self._source_members.get(first.id, first).trail(), *rest]
 
     def _walk_within(
-        self, way: Corridor | None, starts: list[str], types: Collection[str] | None, ambiguous: bool
+        self, way: Corridor | None, starts: list[str], types: Collection[str] | None, ambiguous: bool, most: float = inf
     ) -> Walk:
         runs = self._dispatch and (types is None or "CALLS" in types)
         return walk(
@@ -148,7 +161,7 @@ class _Search:
             ambiguous=ambiguous,
             lines=self._reading.confined,
             first_steps=implementation_steps(self._reading, starts) if runs else (),
-            until=lambda so_far: self._arrival(so_far) is not None,
+            until=lambda so_far: len(so_far.steps) > most or self._arrival(so_far) is not None,
             within=way.nodes if way else None,
         )
 

@@ -46,13 +46,18 @@ def meet(first: Objects, second: Objects) -> Objects:
 class Dispatch:
     def __init__(self, graph: Snapshot) -> None:
         self._graph, self._types = graph, Hierarchy(graph)
+        # An edge is taken to each implementation in turn, and its receivers are slow to decode.
+        self._edge: Edge | None = None
+        self._receivers: tuple[Receiver, ...] = _PLAIN
 
     def take(self, edge: Edge, runs: str, direction: Direction, objects: Objects) -> Passage | None:
         """Cross between an edge's source and `runs`, which is its target or stands in for that.
 
         `objects` are those on which the member at the near end runs. None if no site makes the hop.
         """
-        receivers = edge.receivers or _PLAIN
+        if edge is not self._edge:
+            self._edge, self._receivers = edge, edge.receivers or _PLAIN
+        receivers = self._receivers
         cross = self._forward if direction == "out" else self._backward
         open_sites = [(each, far) for each in receivers if (far := cross(edge, each, runs, objects)) != frozenset()]
         if not open_sites:
@@ -111,8 +116,9 @@ class Dispatch:
         """A hop by dispatch needs an object that can exist. What nothing here derives from may be derived elsewhere."""
         if objects is None or runs == edge.target:
             return objects
-        types = self._graph.nodes(objects).values()
-        can_exist = any(not is_abstract(each) or len(self._types.subtypes(each.id)) == 1 for each in types)
+        can_exist = any(
+            not is_abstract(self._graph.node(id_)) or len(self._types.subtypes(id_)) == 1 for id_ in objects
+        )
         return objects if can_exist else frozenset()
 
     def _callees(self, edge: Edge, receiver: Receiver, runs: str) -> Objects:
@@ -134,30 +140,54 @@ class Dispatch:
         declarer, implementer = self._types.type_of(named), self._types.type_of(runs)
         if declarer is None or implementer is None:
             return None
-        heirs = self._types.subtypes(implementer.id)
-        self._types.read_bases(heirs)
-        if not any(self._types.derives(id_, declarer) for id_ in heirs):
+        if not self._heirs_deriving(implementer, declarer):
             return None  # it implements the member by its shape alone
         statics = [each for each in self._types.meanings(static.name) if self._types.derives(each.id, declarer)]
         if not statics:
             statics, static = [declarer], TypeRef()
         if runs != named and not self._implements_construction(static, declarer, named, runs):
             return frozenset()
-        candidates = [id_ for id_ in heirs if any(self._types.derives(id_, each) for each in statics)]
+        key = ("heirs as", implementer.id, declarer.id, static)
+        candidates = self._graph.cached(key, lambda: self._heirs_as(implementer, statics, static))
+        if not candidates:
+            return candidates
         hidden = self._graph.cached(("hidden", named, runs), lambda: self._hiding(declarer, implementer, named, runs))
-        types = self._graph.nodes(id_ for id_ in candidates if id_ not in hidden)
-        return frozenset(id_ for id_, type_ in types.items() if self._types.may_be(type_, static))
+        return candidates - hidden if hidden else candidates
+
+    def _heirs_as(self, implementer: Node, statics: list[Node], static: TypeRef) -> frozenset[str]:
+        """The type and its heirs, as far as they can have the static type. All its members share this."""
+        heirs = {id_ for each in statics for id_ in self._heirs_deriving(implementer, each)}
+        return frozenset(id_ for id_ in heirs if self._types.may_be(self._graph.node(id_), static))
+
+    def _heirs_deriving(self, type_: Node, base: Node) -> list[str]:
+        def find() -> list[str]:
+            heirs = self._graph.cached(("heirs", type_.id), lambda: self._read_heirs(type_))
+            return [id_ for id_ in heirs if self._types.derives(id_, base)]
+
+        return self._graph.cached(("heirs deriving", type_.id, base.id), find)
+
+    def _read_heirs(self, type_: Node) -> list[str]:
+        heirs = self._types.subtypes(type_.id)
+        self._types.read_bases(heirs)
+        return heirs
 
     def _hiding(self, declarer: Node, implementer: Node, named: str, runs: str) -> set[str]:
         """The types that have, or inherit, another member in place of `runs`."""
         if is_abstract(self._graph.node(runs)) or (implementer.flavor in INTERFACE_FLAVORS and runs == named):
             return set()  # it stands for whatever overrides it
-        rivals = {*self._types.overriders(runs)}
         heirs = set(self._types.subtypes(implementer.id)[1:])
+        if not heirs:
+            return set()
+        owners = heirs & self._overriding_types(runs)
         if not declarer.type_parameters:  # a derived class may implement an interface anew
-            rivals.update(self._types.overriders(named))
-        owners = {owner.id for owner in self._graph.owners(rivals).values()} & heirs
+            owners |= heirs & self._overriding_types(named)
         return {id_ for owner in owners for id_ in self._types.subtypes(owner)}
+
+    def _overriding_types(self, member: str) -> set[str]:
+        def find() -> set[str]:
+            return {owner.id for owner in self._graph.owners(self._types.overriders(member)).values()}
+
+        return self._graph.cached(("overriding types", member), find)
 
     def _implements_construction(self, static: TypeRef, declarer: Node, named: str, runs: str) -> bool:
         """One class may implement `IHandler<A>` and `IHandler<B>`, each with a method of its own."""

@@ -55,10 +55,16 @@ class Hierarchy:
 
     def __init__(self, graph: Snapshot) -> None:
         self._graph = graph
+        # A walk asks these of the same few types, for each site and each implementation.
+        self._subtypes: dict[str, dict[str, Edge]] = graph.cached(("closure", "in", SUBTYPE_TYPES), dict)
+        self._declarers: dict[str, Node | None] = graph.cached("declarers", dict)
+        self._derived: dict[tuple[str, str], bool] = graph.cached("derives", dict)
 
     def subtypes(self, id_: str) -> list[str]:
         """The type, and all that derive from it."""
-        return [id_, *closure(self._graph, [id_], "in", SUBTYPE_TYPES)[id_]]
+        if id_ not in self._subtypes:
+            closure(self._graph, [id_], "in", SUBTYPE_TYPES)
+        return [id_, *self._subtypes[id_]]
 
     def supertypes(self, id_: str) -> list[str]:
         """The type, and all that it derives from, nearest first."""
@@ -74,8 +80,10 @@ class Hierarchy:
 
     def type_of(self, member: str) -> Node | None:
         """The type that declares a member."""
-        owner = self._graph.owners([member]).get(member)
-        return owner if owner and owner.kind == "NamedType" else None
+        if member not in self._declarers:
+            owner = self._graph.owners([member]).get(member)
+            self._declarers[member] = owner if owner and owner.kind == "NamedType" else None
+        return self._declarers[member]
 
     def read_ahead(self, members: Collection[str]) -> None:
         """Read at once what is about to be asked of these members' types."""
@@ -89,6 +97,11 @@ class Hierarchy:
 
     def derives(self, id_: str, base: Node) -> bool:
         """Whether a type is, or derives from, another. Where shapes make subtypes, its `bases` alone may say so."""
+        if (known := self._derived.get((id_, base.id))) is None:
+            known = self._derived[id_, base.id] = self._derives(id_, base)
+        return known
+
+    def _derives(self, id_: str, base: Node) -> bool:
         ancestors = self.supertypes(id_)
         if base.id in ancestors:
             return True
@@ -145,8 +158,12 @@ class Hierarchy:
         """Whether some construction of a type can be assigned to `wanted`, given that it derives from that type."""
         if not wanted.arguments:
             return True
-        views = self.views(type_, wanted.name)
-        return not views or any(self.converts(view, wanted, type_.type_parameters) for view in views)
+
+        def find() -> bool:
+            views = self.views(type_, wanted.name)
+            return not views or any(self.converts(view, wanted, type_.type_parameters) for view in views)
+
+        return self._graph.cached(("may be", type_.id, wanted), find)
 
     def converts(self, given: TypeRef, wanted: TypeRef, free: Sequence[TypeParameter] = ()) -> bool:
         """Whether one construction of a type may convert to another. `free` are the parameters that `given` holds."""

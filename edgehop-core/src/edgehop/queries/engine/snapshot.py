@@ -13,6 +13,7 @@ T = TypeVar("T")
 Direction = Literal["out", "in"]
 
 _REMEMBERED_BRANCHES: Final = 4
+_UNKNOWN: Final = object()
 _memories: OrderedDict[Hashable, tuple[str, dict[Hashable, Any]]] = OrderedDict()
 _memories_lock = Lock()
 
@@ -39,9 +40,8 @@ class Snapshot:
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """A value derived from the graph alone."""
-        if key not in self._memory:
-            self._memory.setdefault(key, make())
-        return self._memory[key]  # type: ignore[no-any-return]
+        value: T = self._memory.get(key, _UNKNOWN)  # a key may be slow to hash
+        return self._memory.setdefault(key, make()) if value is _UNKNOWN else value
 
     def memory_of_files(self, version: int | None) -> dict[Hashable, Any]:
         """For what is derived from one version of the watched files. A new version discards that of the last."""

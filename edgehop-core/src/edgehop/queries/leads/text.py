@@ -181,9 +181,12 @@ class _Search:
 
     def _matches(self, holder: Holder) -> Iterator[tuple[str, int, re.Match[str]]]:
         for kind, first_line, text in self._files.stretches(holder).holding(self._name):
-            if self._pattern.search(text):
-                for number, line in enumerate(text.split("\n"), first_line):
-                    yield from ((kind, number, match) for match in self._pattern.finditer(line))
+            number, end = first_line, 0
+            while found := self._pattern.search(text, end):  # a stretch may be a whole file, so not line by line
+                start = text.rfind("\n", 0, found.start()) + 1
+                number += text.count("\n", end, start)
+                end = newline if (newline := text.find("\n", found.end())) >= 0 else len(text)
+                yield from ((kind, number, match) for match in self._pattern.finditer(text[start:end]))
 
     def _may_mean(self, holder: Holder, kind: str, number: int, match: re.Match[str]) -> bool:
         line = match.string
