@@ -1,8 +1,10 @@
 """Which units an edit has parsed and bound again. Each update must also equal a fresh build."""
 
+import gc
+
 import pytest
 
-from edgehop import Repository
+from edgehop import Index, Repository
 from edgehop.indexing.steps import Steps
 from edgehop.testing import graph_of
 from toy import write
@@ -153,3 +155,30 @@ def test_what_no_script_imports_rebinds_none(work_after, edits, parsed):
 def test_a_name_behind_many_wildcards_rebinds_those_who_use_it(work_after):
     edited = PYTHON["shop/part1.py"].replace("#…", "def added(): pass")
     assert work_after(PYTHON, {"shop/part1.py": edited}) == ({"shop/part1.py"}, {"asker.py"})
+
+
+def test_an_update_leaves_no_index_behind(tmp_path):
+    """A server makes one for every edit."""
+
+    def living():
+        gc.collect()
+        return sum(type(each) is Index for each in gc.get_objects())
+
+    (tmp_path / "Program.cs").write_text('WebApplication.Create().MapGet("/a", (int a) => a);')
+    (tmp_path / "a.ts").write_text('export const load = () => fetch("/a").then((reply) => reply.json());')
+    (tmp_path / "a.py").write_text('import requests\ndef load(): return requests.get("/a", hooks=lambda a: a)\n')
+    before = living()
+    with Repository(tmp_path) as repo:
+        repo.index(jobs=1)
+        assert living() == before
+
+
+def test_forgetting_the_symbols_between_units_changes_no_row(monkeypatch):
+    remembering, bind = graph_of(CSHARP), Steps.bind
+
+    def forgetful(steps, task):
+        steps.forget()
+        return bind(steps, task)
+
+    monkeypatch.setattr(Steps, "bind", forgetful)
+    assert graph_of(CSHARP) == remembering

@@ -52,6 +52,7 @@ class Index:
         "_bundles",
         "_derived",
         "_entries",
+        "_key_sets",
         "_load",
         "_load_body",
         "_reused",
@@ -67,6 +68,7 @@ class Index:
         self._derived: dict[Hashable, tuple[Any, frozenset[str]]] = {}
         self._asked: set[str] = set()
         self._reused: set[frozenset[str]] = set()
+        self._key_sets: dict[frozenset[str], frozenset[str]] = {}  # one of each, since equal ones are slow to compare
         self._bundles: dict[str, frozenset[str]] = {}  # those that core has yet to take
         self._load_body: Callable[[str, str], Any] = lambda path, context: None
         self._roster: Roster | None = None
@@ -124,6 +126,7 @@ class Index:
                 keys = self._take_lookups()
                 if len(keys) > _MOST_LOOSE_KEYS:
                     keys = self._bundled(keys)
+                keys = self._key_sets.setdefault(keys, keys)
                 self._asked, self._reused = asked, reused
                 reused.add(keys)
             self._derived[key] = (value, keys)

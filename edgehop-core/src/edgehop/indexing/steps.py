@@ -174,10 +174,14 @@ class Steps:
         if extractor not in self._indexes:
             plugin = self._extractors[extractor]
             index = self._indexes[extractor] = Index(partial(load_entries, self._open(), plugin))
-            index.restored = RecordingFiles(self._restored, index._record, version_of(plugin))
+            index.restored = RecordingFiles(self._restored, partial(self._record, extractor), version_of(plugin))
             index._load_body = lru_cache(_MOST_BODIES)(partial(self._body, plugin))
             index._wrappers = load_wrappers(self._open(), extractor)
         return self._indexes[extractor]
+
+    def _record(self, extractor: str, probe: str) -> None:
+        """Not the index's own method, as a binder may keep the restored files for longer than the index should live."""
+        self._indexes[extractor]._record(probe)
 
     def _body(self, extractor: Extractor, path: str, context: str) -> Any:
         blob = self._open().body(extractor.name, path, context)
@@ -204,8 +208,13 @@ class Steps:
                     loaded += [load(offered)] if offered.name in names else []
             index._roster = Roster(loaded, self._edge_types[extractor])
 
-    def close(self) -> None:
+    def forget(self) -> None:
+        """Let go of all that binders have loaded and derived. Most of it concerns projects that are done."""
         self._indexes.clear()
+        self._hashes.clear()
+
+    def close(self) -> None:
+        self.forget()
         if self._cache:
             self._cache.db.close()
             self._cache = None

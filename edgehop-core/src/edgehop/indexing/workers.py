@@ -28,6 +28,9 @@ from edgehop.indexing.steps import Steps, Task, tuned_interpreter
 _BATCH = 12
 _TASKS_A_WORKER = 40  # fewer do not repay starting a process
 _MOST_WORKERS = 16  # each holds its own copy of the symbols
+# A worker forgets its symbols once it holds this many objects, about 330 MB; but not so soon that it would thrash.
+_MOST_OBJECTS = 3_200_000
+_LEAST_UNITS = 200
 _START = "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); from {0} import serve; serve()"
 
 
@@ -138,6 +141,7 @@ def serve() -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a plugin's prints must not reach the pipe
     steps = Steps(*pickle.load(requests))
+    units = 0  # since it last forgot
     with tuned_interpreter(), suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             step, batch = pickle.load(requests)
@@ -150,4 +154,9 @@ def serve() -> None:
             replies.write(pickle.dumps(reply))
             replies.flush()
             gc.collect(0)  # between batches, when all but what is shared is garbage
+            units += len(batch)
+            if units >= _LEAST_UNITS and sys.getallocatedblocks() > _MOST_OBJECTS:
+                steps.forget()
+                gc.collect()
+                units = 0
     os._exit(0)

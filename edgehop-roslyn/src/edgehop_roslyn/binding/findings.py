@@ -45,7 +45,7 @@ class Invocation(NamedTuple):
     is_new: bool = False
 
 
-class Finding(Struct, gc=False):
+class Finding(Struct):  # not `gc=False`: by an invocation and its lambdas, it leads back to the binder that holds it
     subject: Member | Definition | Invocation | str
     at: int
     how: str
