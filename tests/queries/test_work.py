@@ -3,8 +3,18 @@
 import cProfile
 import pstats
 
+import pytest
+
 from edgehop.queries import paths
 from hand_graph import HandGraph, refs
+
+
+@pytest.fixture
+def walks(monkeypatch):
+    """Those that `get_path` makes."""
+    made, walk = [], paths.walk
+    monkeypatch.setattr(paths, "walk", lambda *args, **kwargs: made.append(walk(*args, **kwargs)) or made[-1])
+    return made
 
 
 def calls_of(ask):
@@ -32,14 +42,22 @@ def test_the_tests_of_a_data_source_cost_in_proportion_to_their_number(tmp_path)
     assert calls_with(200) < 12 * calls_with(20)
 
 
-def test_a_search_for_a_path_that_is_too_long_gives_up_and_says_so(graph, monkeypatch):
+def test_a_search_for_a_path_that_is_too_long_gives_up_and_says_so(graph, walks, monkeypatch):
     graph.chain(*(f"Far.F{number}" for number in range(13)))
     queries = graph.save()
     monkeypatch.setattr(paths, "_MOST_TO_EXHAUST", 3)
-    walks, walk = [], paths.walk
-    monkeypatch.setattr(paths, "walk", lambda *args, **kwargs: walks.append(walk(*args, **kwargs)) or walks[-1])
     answer = queries.get_path("Far.F0", "Far.F12")
     assert not answer.found
     assert "longer path" in answer.incomplete[0]
     assert max(len(each.steps) for each in walks) == 4
     assert refs(queries.get_path("Far.F0", "Far.F10").nodes)[-1] == "Far.F10"
+
+
+def test_a_path_that_is_longer_than_it_first_seemed_is_still_found_among_few_symbols(graph, walks):
+    graph.chain("S.Go", "A.One", "A.Two", "A.Three", "T.End")
+    graph.edge("S.Go", "T.End", trust="ambiguous")
+    graph.edge("S.Go", "Busy.Hub")
+    for number in range(50):
+        graph.chain("Busy.Hub", f"Busy.B{number}", f"Busy.C{number}")
+    assert len(graph.save().get_path("S.Go", "T.End").nodes) == 5
+    assert max(len(each.steps) for each in walks) < 10

@@ -9,7 +9,7 @@ from edgehop.model import Node
 from edgehop.queries.answers import Answer, Data, Hit, Site
 from edgehop.queries.arguments import About, Ambiguous, Dispatch, EdgeType, Symbol
 from edgehop.queries.engine import caveats
-from edgehop.queries.engine.corridor import Corridor, corridor
+from edgehop.queries.engine.corridor import Corridor, corridors
 from edgehop.queries.engine.dispatch import meet
 from edgehop.queries.engine.reading import Reading, site_of
 from edgehop.queries.engine.traversal import Step, Walk, implementation_steps, walk
@@ -53,12 +53,12 @@ def get_path(
         return Path(source.id if source else from_id, target.id if target else to_id, False, [])
     search = _Search(reading, source, target, max_length, dispatch)
     trail, found = search.preferred(edge_type, ambiguous)
-    is_doubtful = not trail and bool(found.ambiguous and search.preferred(edge_type, ambiguous=True)[0])
+    is_doubtful = not (trail or ambiguous) and bool(search.preferred(edge_type, ambiguous=True)[0])
     is_structural, has_container = False, not _CONTAINER_KINDS.isdisjoint((source.kind, target.kind))
     if not trail and not edge_type and (has_container or not is_doubtful):
-        trail, by_structure = search.over(None, ambiguous)
+        trail = search.over(None, ambiguous)[0]
         is_structural = bool(trail)
-        is_doubtful |= not trail and bool(by_structure.ambiguous and search.over(None, ambiguous=True)[0])
+        is_doubtful |= not (trail or ambiguous) and bool(search.over(None, ambiguous=True)[0])
     if is_structural:
         reading.note("No chain of calls joins them: this path is one of structure.")
     if is_doubtful:
@@ -84,6 +84,7 @@ class _Search:
     def __init__(self, reading: Reading, source: Node, target: Node, max_length: int, dispatch: bool) -> None:
         self._reading, self._source, self._target = reading, source, target
         self._max_length, self._dispatch = max_length, dispatch
+        self._hopeless: set[frozenset[str] | None] = set()  # types over which no edges, however trusted, join the two
 
     def preferred(self, edge_type: str | None, ambiguous: bool) -> tuple[list[Step], Walk]:
         """A path over the edges of one type; with none, over what running code can take.
@@ -119,26 +120,29 @@ class _Search:
         self, starts: list[str], types: Collection[str] | None, ambiguous: bool, other_ends: Collection[str] = ()
     ) -> Walk:
         """A walk through all that lies near is slow, and most often it can be spared or kept to a few nodes."""
-        reading, followed = self._reading, None if types is None else frozenset(types)
-        way = corridor(reading, starts, [self._target.id], followed, self._max_length)
-        if way and way.nodes:
-            found = self._walk_within(way, starts, types, ambiguous)
-            end = self._arrival(found)
-            # With the steps from the source to its member, it may be too long, and another end then serves.
-            if end and (not other_ends or self._fits(end)):
-                return found
-            return self._walk_within(None, starts, types, ambiguous)
-        other_way = corridor(reading, starts, other_ends, followed, self._max_length)
-        if other_way and other_way.nodes:
-            found = self._walk_within(other_way, starts, types, ambiguous)
-            if any(self._fits(step) for step in found.steps.values() if step.id in other_ends):
-                return found
-            return self._walk_within(None, starts, types, ambiguous)
-        if way is None and other_way is None:
-            return Walk(exhausted=True)
-        if types is None:  # there, nobody asks whether a longer path may exist
+        followed = None if types is None else frozenset(types)
+        if ambiguous and followed in self._hopeless:
             return Walk()
-        return Walk(exhausted=self._walk_within(None, starts, types, ambiguous, _MOST_TO_EXHAUST).exhausted)
+        may_be_longer = was_near = False
+        for goals in ([self._target.id], other_ends):
+            for way in corridors(self._reading, starts, goals, followed, self._max_length):
+                may_be_longer = True
+                if not way.nodes:
+                    break
+                was_near = True
+                found = self._walk_within(way, starts, types, ambiguous)
+                if goals is other_ends:
+                    if any(self._fits(step) for step in found.steps.values() if step.id in other_ends):
+                        return found
+                elif end := self._arrival(found):
+                    # With the steps from the source to its member, it may be too long, and another end then serves.
+                    is_best = not other_ends or self._fits(end)
+                    return found if is_best else self._walk_within(None, starts, types, ambiguous)
+        if not was_near:
+            self._hopeless.add(followed)
+        if not may_be_longer or types is None:  # there, nobody asks whether a longer path may exist
+            return Walk(exhausted=not may_be_longer)
+        return self._walk_within(None, starts, types, ambiguous, _MOST_TO_EXHAUST)
 
     def _fits(self, end: Step) -> bool:
         return len(self._trail_to(end)) - 1 <= self._max_length
