@@ -64,7 +64,7 @@ def get_path(
     if is_doubtful:
         reading.note("There is a path through an ambiguous edge; 'ambiguous' shows it.")
     if not trail:
-        back = _Search(reading, target, source, max_length, dispatch)
+        back = _Search(reading, target, source, max_length, dispatch, tells_exhaustion=False)
         may_be_structural = has_container and not edge_type
         if back.preferred(edge_type, ambiguous)[0] or (may_be_structural and back.over(None, ambiguous)[0]):
             reading.note("There is a path the other way; swap the two symbols.")
@@ -81,7 +81,17 @@ def running_types(reading: Reading) -> frozenset[str]:
 
 
 class _Search:
-    def __init__(self, reading: Reading, source: Node, target: Node, max_length: int, dispatch: bool) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        source: Node,
+        target: Node,
+        max_length: int,
+        dispatch: bool,
+        *,
+        tells_exhaustion: bool = True,
+    ) -> None:
+        self._tells_exhaustion = tells_exhaustion
         self._reading, self._source, self._target = reading, source, target
         self._max_length, self._dispatch = max_length, dispatch
         self._hopeless: set[frozenset[str] | None] = set()  # types over which no edges, however trusted, join the two
@@ -140,7 +150,8 @@ class _Search:
                     return found if is_best else self._walk_within(None, starts, types, ambiguous)
         if not was_near:
             self._hopeless.add(followed)
-        if not may_be_longer or types is None:  # there, nobody asks whether a longer path may exist
+        # Over all types, nobody asks whether a longer path may exist.
+        if not may_be_longer or types is None or not self._tells_exhaustion:
             return Walk(exhausted=not may_be_longer)
         return self._walk_within(None, starts, types, ambiguous, _MOST_TO_EXHAUST)
 

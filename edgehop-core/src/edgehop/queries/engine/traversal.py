@@ -71,8 +71,8 @@ def walk(
 ) -> Walk:
     """Follow edges of the types (None: all), or go against them, from the starts or only the given `lines` of them.
 
-    `first_steps` join those of depth 1. The walk ends early after a depth at which `until` holds, and goes on
-    only from nodes that are `within`, if that is given.
+    `first_steps` join those of depth 1. The walk ends early after a depth at which `until` holds, and takes no
+    edge that leads to or from a node outside `within`, if that is given.
     """
     result = Walk()
     hops = _Hops(reading, direction, None if types is None else frozenset(types), dispatch)
@@ -81,7 +81,7 @@ def walk(
     seen = {step.id for step in arrivals}
     fresh = set(seen)
     for level in range(1, depth + 1):
-        frontier.add(fresh if within is None else [id_ for id_ in fresh if id_ in within])
+        frontier.add(fresh if within is None else [id_ for id_ in fresh if id_ in within], within)
         following = list(first_steps) if level == 1 else []
         for step in arrivals:
             for hop, (edge, objects) in frontier.leave(step):
@@ -157,8 +157,8 @@ class _Frontier:
         self._waiting: dict[str, list[_Hop]] = {}
         self._left: set[_Way] = set()  # the ways in which nodes with waiting hops were left
 
-    def add(self, ids: Collection[str]) -> None:
-        self._waiting.update(self._hops.of(ids))
+    def add(self, ids: Collection[str], within: Collection[str] | None) -> None:
+        self._waiting.update(self._hops.of(ids) if within is None else self._hops.into(within, ids))
 
     def may_go_on(self, step: Step) -> bool:
         if self._gate.direction == "in" and step.edge and self._buses.dispatches(step.edge, step.via):
@@ -215,11 +215,22 @@ class _Hops:
     def of(self, ids: Collection[str]) -> dict[str, list[_Hop]]:
         known: dict[str, list[_Hop]] = self._reading.cached(("hops", *self._key), dict)
         if missing := [id_ for id_ in ids if id_ not in known]:
-            hops = self._forward(missing) if self._direction == "out" else self._backward(missing)
-            for id_, against in self._against(missing).items():
-                hops[id_] += against
+            hops = self._conceivable(missing)
             known.update((id_, [hop for hop in hops[id_] if self.take(id_, hop, None)]) for id_ in missing)
         return {id_: known[id_] for id_ in ids}
+
+    def into(self, within: Collection[str], ids: Collection[str]) -> dict[str, list[_Hop]]:
+        """Only those that lead to certain nodes. Whether the others exist is slow to tell, and is not asked."""
+        known: dict[str, list[_Hop]] = self._reading.cached(("conceivable hops", *self._key), dict)
+        if missing := [id_ for id_ in ids if id_ not in known]:
+            known.update(self._conceivable(missing))
+        return {id_: [hop for hop in known[id_] if hop.other in within and self.take(id_, hop, None)] for id_ in ids}
+
+    def _conceivable(self, ids: Collection[str]) -> dict[str, list[_Hop]]:
+        hops = self._forward(ids) if self._direction == "out" else self._backward(ids)
+        for id_, against in self._against(ids).items():
+            hops[id_] += against
+        return hops
 
     def take(self, id_: str, hop: _Hop, objects: Objects) -> Passage | None:
         """The hop from a node, as far as it exists for a member that runs on these objects."""
