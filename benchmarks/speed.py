@@ -23,7 +23,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-import shapes
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 EDGEHOP = shutil.which("edgehop", path=Path(sys.executable).parent) or "edgehop"
@@ -279,7 +278,8 @@ def main():
         if "efcore" in parts and args.efcore:
             efcore(copy_of(args.efcore, runs=1))
     if "shapes" in parts:
-        shapes.report()
+        # Not from this process, whose peak of memory its children would inherit.
+        subprocess.run([sys.executable, Path(__file__).with_name("shapes.py")])
 
 
 if __name__ == "__main__":
