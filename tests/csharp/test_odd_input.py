@@ -121,3 +121,8 @@ def test_types_that_grow_with_each_statement_end():
     assert ("Run()", "Done()") in calls(
         f"class C {{ {MEMBERS} {wrap} void Run() {{ var v0 = this; {steps} Wrap(v3000); Done(); }} }}"
     )
+
+
+def test_a_primary_constructor_may_hand_its_base_a_parameter_named_async():
+    nodes, *_ = graph_of({"a.cs": "class B(bool b); class C(bool async) : B(async) { }"})
+    assert "Method:C.C(bool)" in {node.id for node in nodes}
