@@ -20,11 +20,13 @@ NUMBERS = range(20)  # enough to be indexed
     [
         "C# extension methods, generic receivers",
         "C# overloads, overridden",
+        "C# partial parts",
         "Java overloads, overridden",
         "Kotlin extension functions",
         "Go interfaces that share String()",
         "Python import *",
         "TypeScript overloads on string literals",
+        "TypeScript barrel",
     ],
 )
 def test_no_function_is_called_for_every_pair(name, tmp_path):

@@ -186,7 +186,11 @@ class SourceDefinition(Definition):
 
     def _entries_with(self, name: str) -> Sequence[Entry]:
         """Read no other name in them."""
-        return self._index.get_for(self._shards[len(name) % records.MEMBER_SHARDS], name)
+        shard = self._shards[len(name) % records.MEMBER_SHARDS]
+        entries = self._index.get_for(shard, name)
+        if len(entries) <= MANY:
+            return entries
+        return self._index.cached((shard, _by_name), _by_name, entries).get(name, ())
 
     def _uses_mvvm(self) -> bool:
         return mvvm.is_used(
@@ -256,6 +260,14 @@ class SourceDefinition(Definition):
                 case ir.Attribute("OverloadResolutionPriority", _, (ir.Integer(priority), *_)):
                     member.priority = priority
         return member
+
+
+def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    table: dict[str, list[Entry]] = {}
+    for entry in entries:
+        for name in entry.value:
+            table.setdefault(name, []).append(entry)
+    return table
 
 
 def _by_signature(members: Sequence[Member], owner: Type) -> dict[tuple[object, ...], list[Member]]:
