@@ -6,12 +6,14 @@ import random
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from threading import Event
 
 import pytest
 
 from edgehop import EdgeHopError, Plugins, Queries, Repository, hookimpl
 from edgehop.sources import disk, inotify, stamps, watched, watcher
+from edgehop_sqlite import database
 from tools import require_program
 from toy import Toy, commit, git, names, toy_plugins, write
 
@@ -22,6 +24,7 @@ watching = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can pr
 def settled_at_once(monkeypatch):
     """A file that is new is hashed anyway, which would hide a change that the watcher missed."""
     monkeypatch.setattr(stamps, "SETTLING_NS", -(10**12))
+    monkeypatch.setattr(database, "_SETTLING_NS", -(10**12))
 
 
 @pytest.fixture
@@ -50,6 +53,33 @@ def test_a_question_looks_at_no_file_until_one_changes(repo, root, looks):
     write(root, {"lib/b.toy": "fn renamed\n"})
     assert names(repo) == ["a", "other", "renamed"]
     assert looks == ["b.toy"]
+
+
+@watching
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_repeated_question_opens_no_store_and_misses_no_edit(repo, root, monkeypatch, shared):
+    opened, reading = [], database.Database.reading
+    monkeypatch.setattr(database.Database, "reading", lambda self: opened.append(self) or reading(self))
+    queries = Queries(warmed(repo), shared=shared)
+    for expected in (["other"], ["other", "others"], []):
+        write(root, {"lib/other.toy": "".join(f"fn {name}\n" for name in expected)})
+        for _ in range(4):
+            opened.clear()
+            assert [hit.name for hit in queries.find_symbol("other").hits] == expected
+        assert opened == []
+    assert (queries.find_symbol("a").hits is queries.find_symbol("a").hits) == shared
+
+
+@pytest.mark.parametrize("log_stays", [True, False])
+def test_a_repeated_question_sees_what_another_process_wrote(repo, root, log_stays):
+    queries = Queries(warmed(repo))
+    for _ in range(3):
+        assert queries.find_symbol("other").total == 1
+    with Repository(root, toy_plugins()) as other, ExitStack() as stack:
+        if log_stays:  # for as long as anyone reads
+            stack.enter_context(other.view())
+        other.index(root / "app")
+        assert queries.find_symbol("other").total == 0
 
 
 @pytest.mark.parametrize("in_git", [True, False])

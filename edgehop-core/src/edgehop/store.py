@@ -120,6 +120,11 @@ class Store(ABC):
     def close(self) -> None:
         """Release connections."""
 
+    def record_of(self, branch: str) -> Branch | None:
+        """What `read` would give as its graph's `branch`. Override it if that can be known more cheaply."""
+        with self.read(branch) as graph:
+            return graph.branch if graph else None
+
     def apply_to_copy(self, original: str, branch: Branch, changes: ChangeSet) -> None:
         """Make a new branch of another's rows, with the changes: all, or nothing. Override it to copy in place."""
         with self.read(original) as graph:

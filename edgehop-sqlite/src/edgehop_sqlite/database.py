@@ -7,6 +7,7 @@ and a long-lived server follows a file that was deleted or rebuilt under it.
 import itertools
 import os
 import sqlite3
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -19,6 +20,7 @@ from edgehop_sqlite.layout import APPLICATION_ID, FORMAT_VERSION, INDEXES, TABLE
 
 BUSY_SECONDS = 30.0
 _WRITE_CACHE_KIB = 32_000
+_SETTLING_NS = 2_000_000_000  # a file can change twice within one tick of its clock, and FAT's ticks are this long
 _FROZEN = "mode=ro&immutable=1"
 _LOG_SUFFIXES = ("-wal", "-shm")
 _MAKE_WRITABLE = "Make it and its folder writable, or set EDGEHOP_HOME"
@@ -42,6 +44,22 @@ class Database:
                 return
             with closing(self._begin_reading()) as connection:
                 yield connection if self._has_layout(connection) else None
+
+    def stamp(self) -> tuple[int, ...] | None:
+        """A value that changes with every commit; None while that cannot be promised."""
+        try:
+            # A commit leaves the log only by way of the file, so the log is looked at first.
+            with suppress(FileNotFoundError):
+                if os.stat(f"{self.path}-wal").st_size:
+                    return None
+            status = os.lstat(self.path)
+        except OSError:
+            return None
+        if stat.S_ISLNK(status.st_mode):  # its log lies elsewhere
+            return None
+        if max(status.st_mtime_ns, status.st_ctime_ns) > time.time_ns() - _SETTLING_NS:
+            return None
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
     def _begin_reading(self) -> sqlite3.Connection:
         """Reading makes log files, for which a read-only folder or a full disk has no room."""

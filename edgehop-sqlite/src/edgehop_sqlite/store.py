@@ -24,6 +24,7 @@ class SqliteStore(Store):
         path = Path(chosen).expanduser() if chosen else address.stem.with_name(address.stem.name + ".db")
         self._database = Database(path, chosen_by_user=bool(chosen))
         self.location = str(self._database.path)
+        self._last_record: tuple[object, Branch | None] = None, None  # with the file's stamp and the name asked for
 
     def branches(self) -> list[Branch]:
         with self._database.reading() as connection:
@@ -41,6 +42,14 @@ class SqliteStore(Store):
             yield SqliteGraph(self._database, connection, *found) if connection and found else None
         finally:
             stack.close()
+
+    def record_of(self, branch: str) -> Branch | None:
+        stamp = self._database.stamp()  # first, so that a write during the reading shows next time
+        key, record = self._last_record
+        if stamp is None or key != (stamp, branch):
+            record = super().record_of(branch)
+            self._last_record = (stamp, branch), record
+        return record
 
     def apply(self, branch: Branch, changes: ChangeSet) -> None:
         with self._database.writing() as connection:

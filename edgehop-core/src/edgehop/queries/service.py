@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 from edgehop import queries
 from edgehop.errors import EdgeHopError, NotIndexedError
@@ -14,6 +14,7 @@ from edgehop.plugins import Plugins
 from edgehop.queries.answers import Answer
 from edgehop.queries.arguments import Argument, Cursor, Limit, arguments_of, checked
 from edgehop.queries.engine.reading import Reading
+from edgehop.queries.recall import answer_once, recall
 from edgehop.sources.revision import STAGED
 
 if TYPE_CHECKING:
@@ -53,10 +54,14 @@ def _query(load: Callable[[], Callable[Concatenate[Reading, P], A]]) -> Callable
         names = [argument.name for argument in arguments_of(job)][: len(args)]
         values = checked(job, dict(zip(names, args, strict=True)) | kwargs)
         run: Callable[..., A] = job
+        if job.__name__ not in _OF_GRAPH_AND_FILES:
+            with self.reading() as reading:
+                return reading.stamp(run(reading, **values))
+        question = job, *values.items()
+        if self._refresh and (known := recall(self.repo, self.branch, question, shared=self._shared)):
+            return cast(A, known)
         with self.reading() as reading:
-            if job.__name__ in _OF_GRAPH_AND_FILES:
-                return reading.answer_once((job, *values.items()), lambda: run(reading, **values))
-            return reading.stamp(run(reading, **values))
+            return answer_once(reading, question, lambda: run(reading, **values), shared=self._shared)
 
     vars(method)["__wrapped__"] = _Deferred(method, load)
     return method
@@ -74,6 +79,7 @@ class Queries:
     """Answers questions about one branch of a repository, by default the current one. Cheap to make.
 
     Each question first brings the graph up to date, unless `refresh` is false; with `build`, it makes a missing one.
+    `shared` is for a caller that changes no answer: a repeated one then shares its parts, which spares copying them.
     """
 
     def __init__(
@@ -84,9 +90,10 @@ class Queries:
         refresh: bool = True,
         build: bool = False,
         progress: Callable[[str, int, int], None] | None = None,
+        shared: bool = False,
     ) -> None:
         self.repo, self.branch = repo, branch
-        self._refresh, self._build, self._progress = refresh, build, progress
+        self._refresh, self._build, self._progress, self._shared = refresh, build, progress, shared
 
     find_symbol = _query(lambda: queries.symbols.find_symbol)
     get_callers = _query(lambda: queries.callers.get_callers)

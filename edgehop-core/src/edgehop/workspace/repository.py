@@ -365,6 +365,15 @@ class Repository:
     def _revisions(self, progress: Progress) -> Revisions:
         return Revisions(self._worktree, self.plugins, self._writer(), self.write_lock, progress)
 
+    def _fresh_moment(self, branch: str | None) -> tuple[str, int] | None:
+        """The state of the graph that `view` would give and the version of its files, if that takes no check."""
+        worktree = self._worktree
+        version = worktree.files_version()
+        if version is None or worktree.journal_path.exists():
+            return None
+        stored = self.store.record_of(self.current_branch(branch))
+        return (stored.state, version) if stored and self._is_proven_fresh(stored, version) else None
+
     def _is_proven_fresh(self, stored: Branch, version: int) -> bool:
         worktree = self._worktree
         if stored.origin != "worktree" or stored.name != worktree.own_branch():

@@ -1,6 +1,5 @@
 """Answers as replies, which never pass a size that an agent can afford."""
 
-from hashlib import sha1
 from typing import Final
 
 import msgspec
@@ -22,14 +21,16 @@ class Replies:
     """Keeps the latest. Fitting an answer takes rendering it many times, which costs more than a repeated question."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[str, str, bool, bytes], str] = {}
+        self._kept: dict[tuple[str, str, str, bool], tuple[Answer, str]] = {}
 
-    def to(self, tool: Tool, answer: Answer, format_: str, *, is_brief: bool) -> str:
-        key = tool.name, format_, is_brief, sha1(msgspec.json.encode(answer), usedforsecurity=False).digest()
-        text = self._kept.get(key) or reply(tool, brief(tool, answer, BRIEF_REPLY) if is_brief else answer, format_)
+    def to(self, tool: Tool, arguments: object, answer: Answer, format_: str, *, is_brief: bool) -> str:
+        key = tool.name, repr(arguments), format_, is_brief
+        earlier, text = self._kept.get(key, (None, ""))
+        if earlier != answer:  # which takes no time where the two share their parts
+            text = reply(tool, brief(tool, answer, BRIEF_REPLY) if is_brief else answer, format_)
         if len(self._kept) >= _REPLIES_KEPT:
             self._kept.clear()
-        self._kept[key] = text
+        self._kept[key] = answer, text
         return text
 
 

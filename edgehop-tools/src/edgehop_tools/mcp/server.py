@@ -140,7 +140,7 @@ class _Handlers:
                     f"the path of the checkout that you work in. Without it, this one was meant: {queries.repo.path}"
                 )
             found = queries.ask(tool.name, bounded(tool, arguments), allow_writes=self._allow_writes)
-            return self._replies.to(tool, found, format_, is_brief=is_brief)
+            return self._replies.to(tool, arguments, found, format_, is_brief=is_brief)
 
         return await self._workers.run(answer, find, branch, request.session.report_progress)
 

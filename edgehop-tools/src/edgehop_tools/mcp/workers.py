@@ -36,7 +36,8 @@ class Workers:
         """Run the job in a thread. If the request is cancelled, an index under way is still finished for the next."""
 
         def work() -> T:
-            return job(Queries(self._kept_open(find()), branch or None, build=True, progress=self._progress(notify)))
+            repo, progress = self._kept_open(find()), self._progress(notify)
+            return job(Queries(repo, branch or None, build=True, progress=progress, shared=True))
 
         return await to_thread.run_sync(work, abandon_on_cancel=True)
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from edgehop.errors import EdgeHopError
 from edgehop.model import EDGE_TYPES, Edge, Node, Unbound
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Answer, Assessed, Hit, Reached, Site, TracedFrame, UnboundSite, Unresolved
 from edgehop.queries.engine import frames, names
 from edgehop.queries.engine.hierarchy import Hierarchy
@@ -38,8 +39,7 @@ _MAX_QUOTED: Final = 3  # of an edge's sites
 _LONGEST_QUOTE: Final = 120
 _MAX_FRAMES: Final = 200
 _MOST_TEXTS_KEPT: Final = 1500  # from one question to the next
-_ANSWERS_KEPT: Final = 500
-_CURSOR: Final = re.compile(r"(\d{1,9})(?:-(\w*))?")
+_CURSOR: Final = lazy_pattern(r"(\d{1,9})(?:-(\w*))?")
 
 
 class Reading:
@@ -175,17 +175,6 @@ class Reading:
             value = self._of_files[key] = make()
         return value
 
-    def answer_once(self, question: Hashable, answer: Callable[[], A]) -> A:
-        """The stamped answer. While the files are watched and stay as they are, the same question gets a copy."""
-        if self.view._files_version is None:
-            return self.stamp(answer())
-        import pickle
-
-        key = question, self.view._files_version
-        kept = self.snapshot.recent("answers", _ANSWERS_KEPT, key, lambda: pickle.dumps(self._stamp_of_graph(answer())))
-        copy: A = pickle.loads(kept)
-        return self._stamp_of_moment(copy)
-
     def file_graph(self) -> FileGraph:
         """How the files lean on each other."""
         from edgehop.derived.file_graph import of_graph
@@ -318,9 +307,10 @@ class Reading:
 
     def stamp(self, answer: A) -> A:
         """Fill in what every answer says about itself."""
-        return self._stamp_of_moment(self._stamp_of_graph(answer))
+        return stamp_moment(self.stamp_of_graph(answer), self.repo, self.view.stale)
 
-    def _stamp_of_graph(self, answer: A) -> A:
+    def stamp_of_graph(self, answer: A) -> A:
+        """The part of that which lasts while the graph and its files do."""
         branch = self.graph.branch
         if not isinstance(answer, Assessed) or answer.certain is None:  # otherwise its leads say so
             self._note_files_read_in_part()
@@ -331,12 +321,6 @@ class Reading:
         answer.incomplete = [*answer.incomplete, *self._notes]
         answer.unresolved = self._unresolved
         answer.trace = self._trace
-        return answer
-
-    def _stamp_of_moment(self, answer: A) -> A:
-        answer.checkout = legible(str(self.repo.path)) if self.repo.has_worktrees else None
-        answer.stale = self.view.stale
-        answer.incomplete = [*self.repo.take_notices(), *answer.incomplete]
         return answer
 
     def note_skipped_files(self) -> None:
@@ -359,6 +343,14 @@ class Reading:
 
     def _state_tag(self) -> str:
         return re.sub(r"\W", "", self.graph.branch.state)[-4:]
+
+
+def stamp_moment(answer: A, repo: Repository, stale: str | None) -> A:
+    """Fill in what may differ each time that the same answer is given."""
+    answer.checkout = legible(str(repo.path)) if repo.has_worktrees else None
+    answer.stale = stale
+    answer.incomplete = [*repo.take_notices(), *answer.incomplete]
+    return answer
 
 
 def site_of(edge: Edge) -> Site:
