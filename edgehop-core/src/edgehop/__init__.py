@@ -23,6 +23,7 @@ from edgehop.frameworks.contract import CallPattern, DeclarationPattern, Framewo
 from edgehop.hookspecs import Command, Query, hookimpl
 from edgehop.index import Entry, Index
 from edgehop.model import EDGE_TYPES, KINDS, Branch, Edge, Node, Problem, Unbound
+from edgehop.patterns import lazy_pattern
 from edgehop.restored import RestoredFiles
 from edgehop.source_tree import SourceTree
 from edgehop.store import ChangeSet, Graph, Store, StoreAddress
@@ -188,6 +189,7 @@ __all__ = [
     "facts",
     "hookimpl",
     "import_graph",
+    "lazy_pattern",
     "printable",
     "terms",
 ]

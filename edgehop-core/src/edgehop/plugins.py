@@ -1,9 +1,11 @@
 """Finds the installed plugins, and keeps each one's failure to itself."""
 
+import inspect
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import pluggy
@@ -168,8 +170,16 @@ class Plugins:
         self.loaded.append(Loaded(name, getattr(plugin, "__name__", type(plugin).__name__), provides))
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        """Pluggy is slow to pass over a name, and most of a module's are classes and constants."""
+        if type(plugin) is ModuleType and name in vars(plugin) and not inspect.isroutine(vars(plugin)[name]):
+            return None
+        return super().parse_hookimpl_opts(plugin, name)
+
+
 def _new_manager() -> pluggy.PluginManager:
-    manager = pluggy.PluginManager(GROUP)
+    manager = _Manager(GROUP)
     manager.add_hookspecs(hookspecs)
     return manager
 

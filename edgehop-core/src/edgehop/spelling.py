@@ -7,16 +7,17 @@ from typing import Final
 from msgspec import Struct
 
 from edgehop.model import KINDS, Node
+from edgehop.patterns import lazy_pattern
 
 TOP_LEVEL_MAIN: Final = "<Main>$"  # the simple name of a C# program's top-level statements; we spell it Program.Main
 
-_KIND: Final = re.compile(rf"({'|'.join(KINDS)}):(?!:)")
-_TIER: Final = re.compile(r"(?:\w+:)?(\w+)\|")
-_OPERATOR: Final = re.compile(r"\.(?:(?:im|ex)plicit )?operator\b[^(]*")
-_BRACKETS: Final = re.compile(r"[<(\[\])>]")
-_QUALIFIER: Final = re.compile(r"\b\w+\.")
-_NULLABLE: Final = re.compile(r"\bNullable<([^<>]*)>")
-_SEPARATOR: Final = re.compile(r"\.|::")
+_KIND: Final = lazy_pattern(rf"({'|'.join(KINDS)}):(?!:)")
+_TIER: Final = lazy_pattern(r"(?:\w+:)?(\w+)\|")
+_OPERATOR: Final = lazy_pattern(r"\.(?:(?:im|ex)plicit )?operator\b[^(]*")
+_BRACKETS: Final = lazy_pattern(r"[<(\[\])>]")
+_QUALIFIER: Final = lazy_pattern(r"\b\w+\.")
+_NULLABLE: Final = lazy_pattern(r"\bNullable<([^<>]*)>")
+_SEPARATOR: Final = lazy_pattern(r"\.|::")
 
 
 class Spelling(Struct, frozen=True):

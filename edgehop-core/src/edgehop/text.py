@@ -1,7 +1,8 @@
 """The one place where a source file's bytes become text."""
 
 import codecs
-import re
+
+from edgehop.patterns import lazy_pattern
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
@@ -9,8 +10,8 @@ MAX_FILE_BYTES = 16 * 1024 * 1024
 _CANDIDATES = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _MARKED = {"utf-16": ("utf-16-le", "utf-16-be"), "utf-32": ("utf-32-le", "utf-32-be")}
 # Control characters but the tab, and the marks that reorder text or break its line.
-_UNSAFE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_MARKER = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: |$)")
+_UNSAFE = lazy_pattern(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_MARKER = lazy_pattern(r"(<{7}|\|{7}|={7}|>{7})(?: |$)")
 
 
 def sniff_encoding(data: bytes) -> tuple[bytes, str]:

@@ -1,6 +1,5 @@
 """A user's own SQL, over views of one branch. SQLite's authorizer keeps it read-only."""
 
-import re
 import sqlite3
 import time
 from contextlib import closing
@@ -8,7 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Final
 
-from edgehop import StoreError
+from edgehop import StoreError, lazy_pattern
 from edgehop_sqlite.database import primary_code
 from edgehop_sqlite.layout import key_range
 
@@ -65,7 +64,7 @@ _MAX_RESULT_BYTES = 32_000_000
 _MAX_VALUE_BYTES = 2_000_000
 _MAX_COLUMNS = 100  # a row is whole in memory before it can be measured
 _STEPS_BETWEEN_CLOCK_CHECKS = 100
-_WIDTH = re.compile(r"%%|%[-+ #!,0]*(\d+|\*)?(?:\.(\d+|\*))?")
+_WIDTH = lazy_pattern(r"%%|%[-+ #!,0]*(\d+|\*)?(?:\.(\d+|\*))?")
 _TOO_LARGE = (
     f"The result is too large: the limits are {_MAX_VALUE_BYTES // 10**6} MB a value "
     f"and {_MAX_RESULT_BYTES // 10**6} MB in all. Select less."

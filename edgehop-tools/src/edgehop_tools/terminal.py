@@ -1,7 +1,6 @@
 """All that the command line writes. Text from a repository passes through here, so that it stays text."""
 
 import io
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -10,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Final
 
 import msgspec
 
+from edgehop import lazy_pattern
 from edgehop import printable as printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_UNSAFE_IN_JSON: Final = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # JSON escapes the others itself
+_UNSAFE_IN_JSON: Final = lazy_pattern(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # JSON escapes the others itself
 _STYLES: Final = (
     (r"^\S.*:$", "bold"),
     (r"(?<=  )\S+\.\w+:\d+[\d,]*", "cyan"),

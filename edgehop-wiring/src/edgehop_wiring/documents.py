@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from edgehop import Extractor, Fragment, Index, Node, Reference, Summary, Unit, hookimpl
+from edgehop import Extractor, Fragment, Index, Node, Reference, Summary, Unit, hookimpl, lazy_pattern
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 EDGEHOP_API = 1
 
 # `Cart`, `new Cart()`, `Cart<T>.Add(item)`, `Cart::add`, `[Audit]`, `<Cart />`
-_SYMBOL: Final = re.compile(
+_SYMBOL: Final = lazy_pattern(
     r"(?:new |await |[\[<@])?(?P<name>[^\W\d][\w$]*(?:(?:<[\w, ]*>)?(?:\.|::|#)[^\W\d][\w$]*)*)"
     r"(?:<[\w, ]*>)?(?P<call>\(.*\))?(?:;|\]| ?/?>)?"
 )
-_COINED: Final = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[^\W_]_[^\W_]")  # no word of English
-_OUTSIDE: Final = re.compile(r"[a-zA-Z][\w+.-]*:|//")  # an address with a scheme or a host
+_COINED: Final = lazy_pattern(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[^\W_]_[^\W_]")  # no word of English
+_OUTSIDE: Final = lazy_pattern(r"[a-zA-Z][\w+.-]*:|//")  # an address with a scheme or a host
 
 
 class Mention(Struct, frozen=True, array_like=True):

@@ -3,17 +3,17 @@
 import re
 from typing import Any, Final
 
-from edgehop import Extractor, Fragment, Index, Summary, Unit, facts, hookimpl
+from edgehop import Extractor, Fragment, Index, Summary, Unit, facts, hookimpl, lazy_pattern
 
 EDGEHOP_API = 1
 
-_COMMENT_OR_TEXT: Final = re.compile(
+_COMMENT_OR_TEXT: Final = lazy_pattern(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL
 )
-_PACKAGE: Final = re.compile(r"\bpackage\s+([\w.]+)\s*;")
-_SCOPE: Final = re.compile(r"""\boption\s+(?:csharp_namespace|go_package|java_package)\s*=\s*["']([^"']*)""")
-_SERVICE: Final = re.compile(r"\bservice\s+(\w+)\s*\{")
-_METHOD: Final = re.compile(r"\brpc\s+(\w+)\s*\(")
+_PACKAGE: Final = lazy_pattern(r"\bpackage\s+([\w.]+)\s*;")
+_SCOPE: Final = lazy_pattern(r"""\boption\s+(?:csharp_namespace|go_package|java_package)\s*=\s*["']([^"']*)""")
+_SERVICE: Final = lazy_pattern(r"\bservice\s+(\w+)\s*\{")
+_METHOD: Final = lazy_pattern(r"\brpc\s+(\w+)\s*\(")
 
 
 class Protos(Extractor):

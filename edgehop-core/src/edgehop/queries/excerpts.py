@@ -1,12 +1,12 @@
 """The source of symbols, and the calls among them."""
 
-import re
 from collections.abc import Sequence
 from typing import Final
 
 from msgspec.structs import replace
 
 from edgehop.model import Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Data, Site
 from edgehop.queries.engine.reading import Reading, site_of
 from edgehop.queries.engine.traversal import walk
@@ -14,9 +14,9 @@ from edgehop.queries.engine.traversal import walk
 _BUDGET: Final = 5000  # characters of source in one answer
 _MAX_EXCERPTS: Final = 5
 _MAX_ATTRIBUTE_LINES: Final = 60
-_BRACKETED: Final = re.compile(r"\s*\[")
-_DECORATOR: Final = re.compile(r"\s*(#\[|@[\w.:]+\s*(\(|@|$))")
-_STRING: Final = re.compile(r'"(?:\\.|[^"\\])*"' r"|'(?:\\.|[^'\\])*'")
+_BRACKETED: Final = lazy_pattern(r"\s*\[")
+_DECORATOR: Final = lazy_pattern(r"\s*(#\[|@[\w.:]+\s*(\(|@|$))")
+_STRING: Final = lazy_pattern(r'"(?:\\.|[^"\\])*"' r"|'(?:\\.|[^'\\])*'")
 
 
 class Excerpt(Data):

@@ -1,12 +1,12 @@
 """Endpoints and pages, and who requests them."""
 
-import re
 from typing import Annotated, Final
 
 from msgspec.structs import replace
 
 from edgehop.details import Endpoint
 from edgehop.model import Edge, Node, Unbound
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Data, Hit, Page, Reached, UnboundSite
 from edgehop.queries.arguments import About, Cursor, Limit
 from edgehop.queries.engine import former_endpoints
@@ -14,7 +14,7 @@ from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.engine.requests import request_sites
 from edgehop.queries.engine.traversal import Ranges, Step, overlap
 
-_ROUTE: Final = re.compile(r"(?:([A-Za-z]+|\*) +)?(/(?!.*:\d)\S*)")  # but no absolute `path:line`
+_ROUTE: Final = lazy_pattern(r"(?:([A-Za-z]+|\*) +)?(/(?!.*:\d)\S*)")  # but no absolute `path:line`
 _Served = tuple[str, Node, Ranges]  # a route, its handler, and the lines of its lambda
 
 

@@ -1,9 +1,9 @@
 """Finding symbols by a piece of their name."""
 
-import re
 from typing import Annotated, Final
 
 from edgehop.model import KINDS, Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Hit, Page
 from edgehop.queries.arguments import About, Cursor, Tests
 from edgehop.queries.engine import names
@@ -11,8 +11,8 @@ from edgehop.queries.engine.reading import Reading
 
 _SORTED: Final = 1000  # so many of the matches are put in our order; the rest keep the store's
 _ALL: Final = 10**9
-_NAME: Final = re.compile(r"[^\s(]+(\(.*\))?(@\S+)?")
-_MARK: Final = re.compile(r"[.(#:@_]|[a-z][A-Z]")
+_NAME: Final = lazy_pattern(r"[^\s(]+(\(.*\))?(@\S+)?")
+_MARK: Final = lazy_pattern(r"[.(#:@_]|[a-z][A-Z]")
 
 Kind = Annotated[str | None, About(choices=KINDS)]
 

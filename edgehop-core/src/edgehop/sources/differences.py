@@ -6,7 +6,6 @@ files that are marked `skip-worktree` or `assume-unchanged`. So git only lists w
 
 import hashlib
 import os
-import re
 import stat
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -14,12 +13,13 @@ from typing import Final, NamedTuple
 from edgehop import git
 from edgehop.errors import EdgeHopError
 from edgehop.files import long_path
+from edgehop.patterns import lazy_pattern
 from edgehop.text import MAX_FILE_BYTES
 
 _SUBMODULE: Final = "160000"
 _SHA1_DIGITS: Final = 40
 _SECOND_NS: Final = 1_000_000_000
-_INDEX_ROW: Final = re.compile(
+_INDEX_ROW: Final = lazy_pattern(
     r"(?P<tag>\S) (?P<mode>\d+) (?P<object>\w+) \d\t(?P<path>[^\0]+)\0"
     r"  ctime: (?P<changed>\d+):\d+\n  mtime: (?P<modified>\d+):\d+\n(?:  .*\n)*?  size: (?P<size>\d+).*\n"
 )

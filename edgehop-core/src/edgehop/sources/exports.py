@@ -6,6 +6,8 @@ An export names every symbol. Indexed, it would add symbols of its own and be a 
 import re
 from typing import Final
 
+from edgehop.patterns import lazy_pattern
+
 OWN_EXPORT: Final = "it is an export of the graph"
 HEAD_BYTES: Final = 8000
 
@@ -17,7 +19,7 @@ _BEGINNINGS: Final = (
     rb'flowchart LR\n(?:  subgraph p\d+\["[^\n]*\n)?    n\d+\["',
     rb"# Architecture of `[^\n]*\n\nBranch `[^\n]* has [\d,]+ symbols and [\d,]+ edges\.",
 )
-_EXPORT: Final = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*(?:%b)" % b"|".join(_BEGINNINGS), re.DOTALL)
+_EXPORT: Final = lazy_pattern(rb"[\xef\xbb\xbf\xfe\xff]*(?:%b)" % b"|".join(_BEGINNINGS), re.DOTALL)
 
 
 def is_export(data: bytes) -> bool:

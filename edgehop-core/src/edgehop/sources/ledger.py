@@ -96,7 +96,7 @@ class Ledger:
         for folder in past.listings.keys() - self._listings.keys():
             self.source.anticipate(folder)  # git lists while we stat
         return (
-            not self.changed_files(past)
+            all(self.digest(path) == digest for path, digest in past.files.items())
             and not self.restored.changed(past.restored)
             and (past.ignores_case is None or past.ignores_case == self.ignores_case())
             and all(self.listing_digest(folder) == digest for folder, digest in past.listings.items())

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from edgehop import Fact, Fragment, Surface, hookimpl
+from edgehop import Fact, Fragment, Surface, hookimpl, lazy_pattern
 from edgehop import facts as records
 
 EDGEHOP_API = 1
 
-_VERSION = re.compile(r"v\d+(?:(?:alpha|beta)\d*)?")
+_VERSION = lazy_pattern(r"v\d+(?:(?:alpha|beta)\d*)?")
 
 
 class GrpcSurface(Surface):

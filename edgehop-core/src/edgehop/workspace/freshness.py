@@ -52,9 +52,10 @@ def is_proven_fresh(worktree: Worktree, branch: Branch, version: int | None) -> 
 def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
     version = worktree.files_version()  # first, so that a change during the check shows next time
     path = worktree.cache_stem(branch.name).with_suffix(".seen")
-    snapshot = Snapshot.load(path)
     source, target_file = worktree.source(branch)
     with closing(source):
+        source.anticipate("")  # git lists while all else is checked
+        snapshot = Snapshot.load(path)
         ledger = snapshot.ledger(source)
         if not snapshot.holds(Recipe.of(branch, target_file, plugins), ledger):
             return False

@@ -28,16 +28,16 @@ class Writer:
         self._worktree, self._store, self._plugins = worktree, store, plugins
 
     def stored(self, name: str) -> Branch | None:
-        with self._store.read(name) as graph:
-            return graph.branch if graph else None
+        return self._store.record_of(name)
 
     def build(self, branch: Branch, options: IndexOptions) -> IndexReport:
-        from edgehop.derived import upkeep
-        from edgehop.indexing.update import update
-
         stem, is_first = self._worktree.cache_stem(branch.name), self.stored(branch.name) is None
         source, target_file = self._worktree.source(branch)
         with closing(source):
+            source.anticipate("")  # git lists while the pipeline is imported
+            from edgehop.derived import upkeep
+            from edgehop.indexing.update import update
+
             recipe = Recipe.of(branch, target_file, self._plugins)
             self._require_target(branch, source, target_file)
             report = update(self._store, stem, source, recipe, options)

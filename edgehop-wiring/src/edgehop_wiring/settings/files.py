@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import json
 import posixpath
 import re
 from collections.abc import Iterator
@@ -12,19 +11,19 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
-from edgehop import Extractor, Fragment, Index, Node, Plan, SourceTree, Summary, Unit
+from edgehop import Extractor, Fragment, Index, Node, Plan, SourceTree, Summary, Unit, lazy_pattern
 from edgehop_wiring.settings.facts import Declared
 
 if TYPE_CHECKING:
     from tree_sitter import Node as Syntax
 
-_APPSETTINGS: Final = re.compile(r"appsettings.*\.json", re.IGNORECASE)
+_APPSETTINGS: Final = lazy_pattern(r"appsettings.*\.json", re.IGNORECASE)
 _EXAMPLE: Final = r"(?:example|sample|template|dist|defaults)"
-_ENV_EXAMPLE: Final = re.compile(  # but `env.defaults.ts` is code
+_ENV_EXAMPLE: Final = lazy_pattern(  # but `env.defaults.ts` is code
     rf"\.?env(?:\..+)?[.-]{_EXAMPLE}|\.env(?:\..+)?[.-]{_EXAMPLE}\..+|\.?{_EXAMPLE}\.env", re.IGNORECASE
 )
-_ENV: Final = re.compile(r"\.env(?:\..*)?|.*\.env", re.IGNORECASE)
-_VARIABLE: Final = re.compile(r"[^\W\d][\w.:-]*")
+_ENV: Final = lazy_pattern(r"\.env(?:\..*)?|.*\.env", re.IGNORECASE)
+_VARIABLE: Final = lazy_pattern(r"[^\W\d][\w.:-]*")
 _MOST_KEYS: Final = 5_000
 _DEEPEST: Final = 64  # as .NET's own reader
 
@@ -161,6 +160,8 @@ def _keys_among(tokens: list[Syntax], *, is_faulty: bool) -> list[Key]:
 
 
 def _unquoted(string: Syntax) -> str:
+    import json
+
     written = (string.text or b"").decode()
     with suppress(ValueError):
         return str(json.loads(written)).encode(errors="replace").decode()

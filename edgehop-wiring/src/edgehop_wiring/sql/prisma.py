@@ -3,13 +3,13 @@
 import re
 from typing import Final
 
-from edgehop import Extractor, Fragment, Index, Node, Summary, Unit
+from edgehop import Extractor, Fragment, Index, Node, Summary, Unit, lazy_pattern
 from edgehop_wiring.sql.records import Entity, Name
 
-_MODEL: Final = re.compile(r"^[ \t]*(?:model|view)\s+(\w+)\s*\{(.*?)^[ \t]*\}", re.MULTILINE | re.DOTALL)
-_FIELD: Final = re.compile(r"\s*(\w+)\s+(\w+)")
+_MODEL: Final = lazy_pattern(r"^[ \t]*(?:model|view)\s+(\w+)\s*\{(.*?)^[ \t]*\}", re.MULTILINE | re.DOTALL)
+_FIELD: Final = lazy_pattern(r"\s*(\w+)\s+(\w+)")
 _MAP: Final = r'map\(\s*(?:name:\s*)?"([^"]+)"'
-_COMMENT: Final = re.compile(r'("(?:[^"\\\n]|\\.)*")|//.*')
+_COMMENT: Final = lazy_pattern(r'("(?:[^"\\\n]|\\.)*")|//.*')
 
 
 class PrismaSchemas(Extractor):

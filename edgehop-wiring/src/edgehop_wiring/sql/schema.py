@@ -11,10 +11,10 @@ other script describes the schema as it is now, and so comes last.
 import re
 from typing import Final, NamedTuple
 
-from edgehop import Index
+from edgehop import Index, lazy_pattern
 from edgehop_wiring.sql.records import Change, Declared, Name
 
-_MIGRATION: Final = re.compile(r"migrat|changelog|upgrade|(?:^|/)(?:v?\d[^/]*|deploy/.*)$", re.IGNORECASE)
+_MIGRATION: Final = lazy_pattern(r"migrat|changelog|upgrade|(?:^|/)(?:v?\d[^/]*|deploy/.*)$", re.IGNORECASE)
 
 
 class Home(NamedTuple):

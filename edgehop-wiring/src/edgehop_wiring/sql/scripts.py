@@ -6,21 +6,21 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Any, Final
 
-from edgehop import Extractor, Fragment, Index, Node, Plan, SourceTree, Summary, Unit
+from edgehop import Extractor, Fragment, Index, Node, Plan, SourceTree, Summary, Unit, lazy_pattern
 from edgehop_wiring.sql.records import Change, Declared, node_of
 from edgehop_wiring.sql.schema import is_migration, things_named
 
 if TYPE_CHECKING:
     from edgehop_wiring.sql.definitions import Script, Text
 
-_UNDOING_FILE: Final = re.compile(
+_UNDOING_FILE: Final = lazy_pattern(
     r"(?:^|[/.])(?:down|undo|revert|rollback)(?:\.sql$|/)|(?:^|/)U\d[^/]*__", re.IGNORECASE
 )
 # Only among migrations, since `Order_Rollback.sql` may be a procedure.
-_UNDOING_MIGRATION: Final = re.compile(r"[_-](?:down|undo|revert|rollback)(?:\.sql$|/)", re.IGNORECASE)
-_UNDOING_PART: Final = re.compile(r"^--\s*(?:\+goose|\+migrate|migrate:)\s*down\b", re.IGNORECASE | re.MULTILINE)
+_UNDOING_MIGRATION: Final = lazy_pattern(r"[_-](?:down|undo|revert|rollback)(?:\.sql$|/)", re.IGNORECASE)
+_UNDOING_PART: Final = lazy_pattern(r"^--\s*(?:\+goose|\+migrate|migrate:)\s*down\b", re.IGNORECASE | re.MULTILINE)
 # A dump's rows, which are most of its bulk and define nothing.
-_ROWS: Final = re.compile(
+_ROWS: Final = lazy_pattern(
     r"^(?:INSERT\b[^\n]*\bVALUES\s*\([^\n]*\)(?:,\n\s*\([^\n]*\))*;?$|COPY\b[^\n]*FROM stdin;\n(?:[^\n]*\n)*?\\\.$)",
     re.IGNORECASE | re.MULTILINE,
 )

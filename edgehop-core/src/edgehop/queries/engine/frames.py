@@ -7,28 +7,29 @@ from typing import Final
 from msgspec import Struct
 
 from edgehop.model import Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.engine import names
 from edgehop.queries.engine.snapshot import Snapshot
 from edgehop.spelling import TOP_LEVEL_MAIN, is_tail, parse, spelling_of
 
 _LONGEST_FRAME: Final = 2000
-_PYTHON: Final = re.compile(r'File "(?P<path>[^"]+)", line (?P<line>\d{1,9})(?:, in (?P<name>\S+))?')
-_JAVA: Final = re.compile(
+_PYTHON: Final = lazy_pattern(r'File "(?P<path>[^"]+)", line (?P<line>\d{1,9})(?:, in (?P<name>\S+))?')
+_JAVA: Final = lazy_pattern(
     r"(?:at )?(?:\S*/)?(?P<name>[\w$.<>-]+)\((?P<path>[\w$-]+\.(?:java|kt|scala|groovy))(?::(?P<line>\d{1,9}))?\).*"
 )
-_NODE: Final = re.compile(
+_NODE: Final = lazy_pattern(
     r"(?:at )?(?:async )?(?:(?P<new>new )?(?P<name>[^\s(]+)(?: \[as \S+\])? \()?"
     r"(?P<path>.+?)(?:\?[^:]*)?:(?P<line>\d{1,9}):\d+\)?(?: \{)?"
 )
-_DOTNET: Final = re.compile(
+_DOTNET: Final = lazy_pattern(
     r"(?:at )?(?P<name>[^\s(]+\.[^\s(]+) ?\((?P<parameters>[^()]*)\)(?:\+\S+)?(?: \[0x\w+\])?"
     r"(?: in (?P<path>.+?):(?:line )?(?P<line>\d{1,9}))?"
 )
-_PLACE: Final = re.compile(r"(?:in )?(?P<path>.+\.\w+):(?:line )?(?P<line>\d{1,9})")
-_INSTALLED: Final = re.compile(r"^node:|/(node_modules|site-packages|dist-packages|lib/python[\d.]+)/", re.IGNORECASE)
+_PLACE: Final = lazy_pattern(r"(?:in )?(?P<path>.+\.\w+):(?:line )?(?P<line>\d{1,9})")
+_INSTALLED: Final = lazy_pattern(r"^node:|/(node_modules|site-packages|dist-packages|lib/python[\d.]+)/", re.IGNORECASE)
 # The compiler names a lambda, a local function or a state machine after the member that holds it: `<Add>d__1`.
-_HOLDER: Final = re.compile(r"<+(\.c?ctor|[^<>]+)>(\$?)")
-_ACCESSOR: Final = re.compile(r"^(?:get|set|add|remove)_")
+_HOLDER: Final = lazy_pattern(r"<+(\.c?ctor|[^<>]+)>(\$?)")
+_ACCESSOR: Final = lazy_pattern(r"^(?:get|set|add|remove)_")
 _SCRIPTS: Final = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 _KEYWORDS: Final = {
     "Int16": "short",

@@ -1,18 +1,18 @@
 """Finds the string literals that a message may have come from, though values were formatted into it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from edgehop.indexing.text_index import words_of
 from edgehop.model import Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.engine import names
 from edgehop.queries.engine.reading import Reading
 
 # What stands for a value or a character in a format string: {0}, {Name}, ${x}, #{x}, %s, %(name)5d, \n.
-_HOLE: Final = re.compile(r"[$#]?\{[^{}]*\}|%(?:\(\w+\)|\d+\$)?[-+#0-9.]*l{0,2}[a-zA-Z]|\\[nrt]")
-_WORD: Final = re.compile(r"\w+")
+_HOLE: Final = lazy_pattern(r"[$#]?\{[^{}]*\}|%(?:\(\w+\)|\d+\$)?[-+#0-9.]*l{0,2}[a-zA-Z]|\\[nrt]")
+_WORD: Final = lazy_pattern(r"\w+")
 _MAX_FILES: Final = 200  # of those that hold most of the words
 _TELLING_WORDS: Final = 3  # so many in the same order are seldom chance
 _MOST: Final = 0.7

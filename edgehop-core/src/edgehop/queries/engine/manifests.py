@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
+from edgehop.patterns import lazy_pattern
+
 
 class Ecosystem(NamedTuple):
     """A kind of manifest."""
@@ -55,10 +57,10 @@ def _python_module(package: str) -> str:
     return re.sub(r"^python[-_]", "", package.lower()).replace("-", "_")
 
 
-_USING: Final = re.compile(r"^[ \t]*(?:global |@)?using (?:static |\w+ *= *)?([\w.]+)[ \t]*(?:;|\r?$)", re.MULTILINE)
-_MODULE: Final = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
-_PYTHON_IMPORT: Final = re.compile(r"^[ \t]*(?:from|import) ([\w.]+)", re.MULTILINE)
-_GO_IMPORT: Final = re.compile(r'^(?:import)?[ \t]+(?:[\w.]+ )?"([^"\n]+)"[ \t]*(?://.*)?\r?$', re.MULTILINE)
+_USING: Final = lazy_pattern(r"^[ \t]*(?:global |@)?using (?:static |\w+ *= *)?([\w.]+)[ \t]*(?:;|\r?$)", re.MULTILINE)
+_MODULE: Final = lazy_pattern(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
+_PYTHON_IMPORT: Final = lazy_pattern(r"^[ \t]*(?:from|import) ([\w.]+)", re.MULTILINE)
+_GO_IMPORT: Final = lazy_pattern(r'^(?:import)?[ \t]+(?:[\w.]+ )?"([^"\n]+)"[ \t]*(?://.*)?\r?$', re.MULTILINE)
 _SCRIPTS: Final = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 
 # By the end of the manifest's path.

@@ -9,14 +9,15 @@ from typing import Final
 from msgspec.structs import replace
 
 from edgehop.model import KINDS, Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.engine.hierarchy import Hierarchy
 from edgehop.queries.engine.snapshot import Snapshot
 from edgehop.spelling import TOP_LEVEL_MAIN, Spelling, is_tail, matches, parse, spelling_of, split_suffix
 
-_PLACE: Final = re.compile(r"(.+?):(\d{1,9})(?:[:,-][\d,…]*)?")  # a column or further lines may follow
+_PLACE: Final = lazy_pattern(r"(.+?):(\d{1,9})(?:[:,-][\d,…]*)?")  # a column or further lines may follow
 _LONGEST_REF: Final = 72  # above this, the line tells overloads apart
 _MAX_RIVALS: Final = 200  # above this, looking for a short name for each would take quadratic time
-_WORD: Final = re.compile(r"\w+")
+_WORD: Final = lazy_pattern(r"\w+")
 _MAX_SUGGESTIONS: Final = 5
 _PACKAGED: Final = ("java", "kotlin")
 _NAMED_AFTER_CODE: Final = ("sql", "config")

@@ -4,19 +4,21 @@ import re
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
+from edgehop.patterns import lazy_pattern
+
 _BY_PATH: Final = {
-    "generated": re.compile(
+    "generated": lazy_pattern(
         r"(^|/)(_*generated_*|alembic/versions)/"
         # Only a numbered file is a migration: the folder may also hold the code that runs them.
         r"|(^|/)(migrations?|db/migrate)/(.*/)?(v?\d[^/]*|[^/]*modelsnapshot\.cs)$"
         r"|\.(g|g\.i|designer|generated|gen|pb|pb\.gw)\.\w+$|_(pb2|pb2_grpc|pb|generated)\.\w+$",
         re.IGNORECASE,
     ),
-    "vendored": re.compile(
+    "vendored": lazy_pattern(
         r"(^|/)(wwwroot/libs?|vendor|vendored|third[_-]?party|node_modules|bower_components|Pods)/|\.min\.js$"
     ),
 }
-_ATTRIBUTE: Final = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\w+))?")
+_ATTRIBUTE: Final = lazy_pattern(r"([-!]?)linguist-(generated|vendored)(?:=(\w+))?")
 
 
 class _Rule(NamedTuple):

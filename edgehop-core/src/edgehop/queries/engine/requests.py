@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from edgehop.model import CALLS_OUTSIDE, Unbound
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.engine.reading import Reading
 
 Site = tuple[str | None, int]  # a file and a line
 
-_SENDING: Final = re.compile(
+_SENDING: Final = lazy_pattern(
     r"\$?(?:(?P<verb>get|post|put|patch|delete)|request|fetch|ajax|send|urlopen)(?:_?(?:as|from)?json|string|for(?:object|entity))?(?:async)?",
     re.IGNORECASE,
 )
@@ -21,7 +22,7 @@ _URL_ARGUMENT: Final = (
     r"""(?:<[^()]*>)?\(\s*(?:["'](?P<verb>GET|POST|PUT|PATCH|DELETE)["'],\s*)?(?P<base>[\w.]+\s*\+\s*)?"""
     r"""[$@f]*["'`](?P<url>(?:https?:/|\$?\{[^{}]*\}|(?:api|v\d)\b)?/[\w{$][^"'`\s]*)"""
 )
-_PLACEHOLDER: Final = re.compile(r"\$?\{[^{}]*\}?")
+_PLACEHOLDER: Final = lazy_pattern(r"\$?\{[^{}]*\}?")
 _REQUESTS: Final = frozenset(["HTTP_CALLS"])
 
 

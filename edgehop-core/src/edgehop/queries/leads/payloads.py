@@ -7,11 +7,11 @@ Only the name in the JSON joins the two members, and no compiler checks it. That
 alone it is not enough for a lead: both types must be handled at the two ends of one request, and look alike.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
 from edgehop.model import Edge, Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Lead
 from edgehop.queries.engine.hierarchy import Hierarchy
 from edgehop.queries.engine.reading import Reading
@@ -22,7 +22,7 @@ _DATA: Final = ("Property", "Field")
 _NOT_CODE: Final = ("sql", "config", "prisma")
 _NAMING: Final = frozenset(["JsonPropertyName", "JsonProperty", "SerializedName", "SerialName"])
 _MOST_CARRIERS: Final = 50  # types that hold a type, or stand for it; beyond them it is a building block of everything
-_HUMP: Final = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+_HUMP: Final = lazy_pattern(r"(?<=[a-z0-9])(?=[A-Z])")
 
 _Crossing = tuple[str, str]  # the ids of the sender and the receiver
 

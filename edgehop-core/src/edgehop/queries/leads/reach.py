@@ -10,6 +10,7 @@ from edgehop.details import TypeRef
 from edgehop.extractor import Project
 from edgehop.indexing.file_kinds import is_markup
 from edgehop.model import Node, Unbound
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.engine.hierarchy import Hierarchy, closure
 from edgehop.queries.engine.reading import Reading
 from edgehop.spelling import tier_of
@@ -25,10 +26,10 @@ _DECLARE_TYPES: Final = ("csharp",)  # elsewhere a member's type may be inferred
 _NAMING: Final = frozenset(["REFERENCES", "USES"])
 _GIVE_UNNAMED: Final = ("GetEnumerator", "GetAsyncEnumerator", "Current", "GetAwaiter", "GetResult", "Deconstruct")
 _IMPORT_WHAT_THEY_USE: Final = ("javascript", "python")
-_NO_CODE: Final = re.compile(
+_NO_CODE: Final = lazy_pattern(
     r'(?<![$@\w"])"(?:[^"\\{\n]|\\.)*"(?=[,;)])|^\s*//.*', re.MULTILINE
 )  # plain strings, comments
-_WORD: Final = re.compile(r"\w+")
+_WORD: Final = lazy_pattern(r"\w+")
 
 
 def family_of(node: Node) -> str:

@@ -14,6 +14,7 @@ from typing import Final, NamedTuple
 from edgehop.indexing.file_kinds import is_markup
 from edgehop.indexing.text_index import Holder, TextIndex, key_word
 from edgehop.model import Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Lead
 from edgehop.queries.engine.hierarchy import Hierarchy
 from edgehop.queries.engine.reading import Reading
@@ -28,11 +29,13 @@ _REASONS: Final = {
     "unread": "`{}` is named in a file that no extractor reads.",
     "unparsed": "`{}` is named in code that was not fully read.",
 }
-_QUALIFIER: Final = re.compile(r"(\w+)(?:\.|::|#)$")
+_QUALIFIER: Final = lazy_pattern(r"(\w+)(?:\.|::|#)$")
 
-_FILE_SUFFIX: Final = re.compile(r"\.(?:cs|razor|cshtml|xaml|resx|json|xml|html|css|png|svg|md|sql|[jt]sx?|py|java)\b")
+_FILE_SUFFIX: Final = lazy_pattern(
+    r"\.(?:cs|razor|cshtml|xaml|resx|json|xml|html|css|png|svg|md|sql|[jt]sx?|py|java)\b"
+)
 
-_LOOKUP: Final = re.compile(
+_LOOKUP: Final = lazy_pattern(
     r"""(?i:get_?(?:declared)?(?:method|member|field|property))|(?:get|set|has)attr|[Ii]nvoke|[Bb]ind|send\b|\[["']"""
 )
 

@@ -9,6 +9,7 @@ from typing import Final
 
 from edgehop.indexing.file_kinds import is_markup
 from edgehop.model import Node
+from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Lead
 from edgehop.queries.engine.hierarchy import INTERFACE_FLAVORS, Hierarchy, closure
 from edgehop.queries.engine.reading import Reading
@@ -20,22 +21,24 @@ from edgehop.spelling import spelling_of
 _CONTAINS: Final = frozenset(["CONTAINS"])
 _MAX_HANDLERS: Final = 60  # a type that more code handles is taken to reach a framework
 # Words of code that goes through an object's members, or an enum's values, without naming them.
-_REFLECTIVE: Final = re.compile(
+_REFLECTIVE: Final = lazy_pattern(
     r"[Ss]eriali[sz]|Json|JSON|json|Xml|xml|[Yy]aml|Bson|Csv|[Mm]arshal|[Pp]ickle|[Rr]eflect|Mapper|DbSet|DbContext|Dapper"
     r"|Repository"
     r"|Sql|sql|Bind|Configure<|Options<|[Tt]emplate|DataContext|ItemsSource|GetPropert|GetField|GetMethod|GetMember"
     r"|Activator|Enum\.|valueOf\(|\.values\(\)|getattr|asdict|__dict__|vars\(|Object\.(?:keys|values|entries)"
 )
-_SET_FROM_OUTSIDE: Final = re.compile(r"get;\s*(?:set|init);\s*\}(?!\s*=)")  # an automatic property with no initialiser
+_SET_FROM_OUTSIDE: Final = lazy_pattern(
+    r"get;\s*(?:set|init);\s*\}(?!\s*=)"
+)  # an automatic property with no initialiser
 # Where frameworks and tools look for modules.
-_LOADED_BY_PLACE: Final = re.compile(
+_LOADED_BY_PLACE: Final = lazy_pattern(
     r"(?:^|/)(?:pages|app|routes|api|functions|migrations|versions|commands|plugins|templatetags|settings|public|static"
     r"|wwwroot|\.[\w-]+)/|(?:^|[/.])(?:config|conf|conftest|settings|urls|[aw]sgi|apps|middleware|stories|d)\.\w+$"
 )
 _SHAPE_IS_ENOUGH: Final = ("go", "python", "javascript", "ruby")  # a package can call a method that it never declared
-_AUGMENTATION: Final = re.compile(r"\bdeclare\s+(?:global|module)\b")
+_AUGMENTATION: Final = lazy_pattern(r"\bdeclare\s+(?:global|module)\b")
 # The signatures `load: ()` and `Slider.prototype.load = ()`, but not a variable's `load: Loader = ()`.
-_PROPERTY_FUNCTION: Final = re.compile(r"[^\s(=]+(?::(?![^(]* = )|\.[\w$]+ =)")
+_PROPERTY_FUNCTION: Final = lazy_pattern(r"[^\s(=]+(?::(?![^(]* = )|\.[\w$]+ =)")
 _GLOBAL_OBJECTS: Final = ("window", "globalThis", "self", "global")
 
 _Sign = tuple[str, Node]  # a reason, and the symbol at which to look

@@ -3,19 +3,21 @@
 import re
 from typing import Final
 
-_PLAIN_WORD: Final = re.compile(r"""["'(]?[^\W\d_]+(?:['\u2019-][^\W\d_]+)?["')]?[.,:;!?\u2026]*["']?,?""")
-_PLACEHOLDER: Final = re.compile(r"""["'(]?(?:\$?\{[^{}]*\}|%\w)["')]?[.,:;!?]*""")
-_QUERY: Final = re.compile(
+from edgehop.patterns import lazy_pattern
+
+_PLAIN_WORD: Final = lazy_pattern(r"""["'(]?[^\W\d_]+(?:['\u2019-][^\W\d_]+)?["')]?[.,:;!?\u2026]*["']?,?""")
+_PLACEHOLDER: Final = lazy_pattern(r"""["'(]?(?:\$?\{[^{}]*\}|%\w)["')]?[.,:;!?]*""")
+_QUERY: Final = lazy_pattern(
     r"\b(?:SELECT|FROM|WHERE|JOIN|VALUES|SET|AND|AS|BY)\b"
     r"|(?i:\bselect\b.+\bfrom\b|\binsert into\b|\bupdate \S+ set\b|\b(?:order|group) by\b|\w (?:asc|desc)\s*(?:,|$))"
 )
-_COMMENT: Final = re.compile(
+_COMMENT: Final = lazy_pattern(
     r"<!--.*?(?:-->|\Z)|^[ \t]*/\*.*?(?:\*/|\Z)"
     r"|(?<!\S)(?://|#(?=[\s#]|$))[^\n]*"
     r"|^[ \t]*(?:#(?![!\[]|define)|;|--\s)[^\n]*",  # elsewhere in a line, these may be part of a command
     re.DOTALL | re.MULTILINE,
 )
-_WORD_BREAK: Final = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[^\W_]_+[^\W_]")
+_WORD_BREAK: Final = lazy_pattern(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[^\W_]_+[^\W_]")
 
 
 def is_coined(name: str) -> bool:
