@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from edgehop import Queries, Repository
-from edgehop.derived import changelog, file_graph, search_index, upkeep
+from edgehop.derived import changelog, clustering, file_graph, search_index, upkeep
 from edgehop.queries.engine import snapshot
 from toy import commit, git, toy_plugins, write
 
@@ -81,14 +81,26 @@ def test_after_any_edits_they_equal_those_of_a_fresh_build(shop, builds, tmp_pat
 def test_a_large_graph_has_them_made_as_it_is_indexed_and_when_the_changelog_is_full(shop, builds, monkeypatch):
     monkeypatch.setattr(upkeep, "_LARGE", 10)
     monkeypatch.setattr(changelog, "_CAPACITY", 3)
+    compute = clustering._compute
+    monkeypatch.setattr(clustering, "_compute", lambda *args: builds.append(clustering) or compute(*args))
+    write(shop.path, {".gitattributes": "p2/f2.toy linguist-generated\n"})
     for edit in ({}, {"p0/f0.toy": "fn cartNew\nfn cartOld\n"}):
         write(shop.path, edit)
         shop.index()
-        assert builds == [search_index, file_graph]
+        assert builds == [search_index, file_graph, clustering]
         builds.clear()
         found = answers(shop)
         assert builds == []
     assert "cartNew" in [hit["name"] for hit in found[0]["hits"]]
+
+
+def test_the_communities_stand_while_the_files_lean_on_each_other_as_they_did(shop, monkeypatch):
+    shop.index()
+    answers(shop)
+    monkeypatch.delattr(clustering, "_compute")
+    for path in shop.path.rglob("*.toy"):
+        path.write_text(f"{path.read_text()}fn {path.stem}Alone\n")
+    answers(shop)
 
 
 def test_a_new_branch_takes_them_over_from_the_one_that_it_is_copied_from(shop, builds):
@@ -104,7 +116,7 @@ def test_a_new_branch_takes_them_over_from_the_one_that_it_is_copied_from(shop, 
         assert builds == []
 
 
-@pytest.mark.parametrize("suffix", [search_index.SUFFIX, file_graph.SUFFIX, changelog.SUFFIX, ".communities"])
+@pytest.mark.parametrize("suffix", [search_index.SUFFIX, file_graph.SUFFIX, changelog.SUFFIX, clustering.SUFFIX])
 def test_what_is_damaged_is_made_anew(shop, suffix):
     shop.index()
     answers(shop)

@@ -1,6 +1,6 @@
 import itertools
 
-from edgehop.queries.engine.louvain import clusters
+from edgehop.derived.louvain import clusters
 
 
 def test_a_ring_of_cliques_falls_into_its_cliques():

@@ -28,7 +28,7 @@ def extract(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Sequence[str] | None, default_verb: str | None) -> int:
     if arguments is None:  # the process is ours: searching freshly imported modules for garbage only costs time
-        gc.set_threshold(50_000)
+        gc.set_threshold(50_000, 10, 100)  # and a search through all that a server remembers takes seconds
         atexit.register(gc.freeze)
     terminal.use_utf8()
     words = list(sys.argv[1:] if arguments is None else arguments)

@@ -1,11 +1,11 @@
 """The graph with each file drawn together into one unit. A symbol that has no file is a unit of its own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Final
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 
 from edgehop.derived import changelog, saved
 from edgehop.derived.changelog import unit_of
@@ -13,6 +13,7 @@ from edgehop.model import Edge, Node
 from edgehop.store import Graph
 
 SUFFIX: Final = ".files"
+_NOTHING: Final = Raw(msgpack.encode({}))
 
 
 class Unit(Struct, array_like=True):
@@ -22,8 +23,12 @@ class Unit(Struct, array_like=True):
     sort: str | None = None  # of code, if its symbols show one
     has_tests: bool = False
     is_linked: bool = False  # into several projects
-    leans_on: dict[int, int] = {}  # with how many edges
+    leans_on: Raw = _NOTHING  # left packed: it is most of the graph's bulk, and an update reads none of it
     contains: set[int] = set()  # as one file of a partial type does the members in another
+
+    def leanings(self) -> dict[int, int]:
+        """The units that it leans on, each with the number of edges."""
+        return msgpack.decode(self.leans_on, type=dict[int, int])
 
 
 class FileGraph(Struct, array_like=True):
@@ -32,6 +37,9 @@ class FileGraph(Struct, array_like=True):
     notes: frozenset[str]  # the types of the edges that are left out, beside the ambiguous ones
     names: list[str] = []  # by number. Some may be of units that are gone.
     units: dict[str, Unit] = {}
+
+    def files_where(self, test: Callable[[str], object]) -> frozenset[str]:
+        return frozenset(name for name, unit in self.units.items() if unit.title is None and test(name))
 
 
 def of_graph(stem: Path, graph: Graph, notes: frozenset[str]) -> FileGraph:
@@ -77,13 +85,16 @@ def _units(known: FileGraph, nodes: Collection[Node], edges: Iterable[Edge], oth
         for edge in edges
         if edge.trust != "ambiguous" and edge.type not in notes
     )
+    leanings: dict[int, dict[int, int]] = defaultdict(dict)
     for (source, target, is_containment), count in ties.items():
         if source is None or target is None or source == target:
             continue
         if is_containment:
             units[source].contains.add(target)
         else:
-            units[source].leans_on[target] = count
+            leanings[source][target] = count
+    for source, counts in leanings.items():
+        units[source].leans_on = Raw(msgpack.encode(dict(sorted(counts.items()))))  # so that equal ones pack alike
     return {known.names[number]: unit for number, unit in units.items()}
 
 

@@ -6,13 +6,21 @@ from typing import Final
 
 from edgehop.derived import changelog
 from edgehop.model import Branch
+from edgehop.sources.source import Source
 from edgehop.store import ChangeSet, Store
 
 _LARGE: Final = 30_000  # symbols. For fewer, the first question that needs it derives it in well under a second.
 
 
 def after_write(
-    stem: Path, store: Store, branch: Branch, changes: ChangeSet, notes: frozenset[str], *, is_first: bool
+    stem: Path,
+    store: Store,
+    source: Source,
+    branch: Branch,
+    changes: ChangeSet,
+    notes: frozenset[str],
+    *,
+    is_first: bool,
 ) -> None:
     """Nothing is to be done while the changelog reaches back, which it does not after a first or a great change."""
     if stem.with_suffix(changelog.SUFFIX).exists() or changes == ChangeSet():
@@ -20,20 +28,23 @@ def after_write(
     with store.read(branch.name) as graph:
         if graph is None or (size := graph.search("", None, 0)[1]) < _LARGE:
             return
-        from edgehop.derived import file_graph, search_index
+        from edgehop.derived import clustering, file_graph, search_index
+        from edgehop.sources.origins import KnownOrigins, Origins
 
         is_whole = is_first and size == len(changes.nodes)  # a first graph may also start as another's copy
         nodes = changes.nodes if is_whole else list(graph.all_nodes())
         search_index.build(stem, branch.state, nodes)
-        file_graph.build(stem, branch.state, nodes, changes.edges if is_whole else graph.all_edges(), notes)
+        files = file_graph.build(stem, branch.state, nodes, changes.edges if is_whole else graph.all_edges(), notes)
+        origins = Origins(lambda path: source.text(path) or "", KnownOrigins())
+        clustering.of_files(stem, files, files.files_where(origins.of))
 
 
 def borrow(sibling: Path, stem: Path) -> None:
     """For a branch that may start as a copy of its sibling. If it does not, the changelog will not lead to these."""
     import shutil
 
-    from edgehop.derived import file_graph, search_index
+    from edgehop.derived import clustering, file_graph, search_index
 
-    for suffix in (changelog.SUFFIX, search_index.SUFFIX, file_graph.SUFFIX):
+    for suffix in (changelog.SUFFIX, search_index.SUFFIX, file_graph.SUFFIX, clustering.SUFFIX):
         with suppress(OSError):
             shutil.copyfile(sibling.with_suffix(suffix), stem.with_suffix(suffix))

@@ -6,10 +6,11 @@ from typing import Annotated, Final
 
 from msgspec import Struct
 
+from edgehop.derived.clustering import FOREIGN
 from edgehop.model import Edge
 from edgehop.queries.answers import Answer, Data, Hit, Page, Site
 from edgehop.queries.arguments import About, Cursor, Limit
-from edgehop.queries.engine.communities import FOREIGN, Community, Partition
+from edgehop.queries.engine.communities import Community, Partition
 from edgehop.queries.engine.reading import Reading, site_of
 from edgehop.queries.flows import Flow, flows
 from edgehop.queries.stats import Hub, commonest

@@ -3,10 +3,12 @@
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from edgehop import git
+from edgehop.errors import EdgeHopError
 from edgehop.sources.exports import OWN_EXPORT, is_export
 from edgehop.sources.restored import RestoredDisk
 from edgehop.sources.selection import IGNORE_FILE, Selection
@@ -101,6 +103,13 @@ class Source(ABC):
         if self.selection.is_minified(self.full(path), data):
             raise UnreadableError(f"it looks minified; to index it, add a '!' line for it to {IGNORE_FILE}")
         return data
+
+    def text(self, path: str) -> str | None:
+        """None if it cannot be read, or the path is not a plain one inside the repository."""
+        if self.join("", path) == path:
+            with suppress(UnreadableError, EdgeHopError):
+                return decode(self.read(path))
+        return None
 
     @abstractmethod
     def list_full(self, folder: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Brings a graph up to date before it is read, or says why it may be behind."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
@@ -65,6 +65,13 @@ def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
     if branch.origin == "worktree":
         worktree.found_fresh = version, branch, restored.is_turned_off()
     return True
+
+
+def settle(worktree: Worktree, plugins: Plugins, branch: Branch) -> None:
+    """Stamp the files that were too new for it when an update read them, or the next question must hash them."""
+    if None in Snapshot.load(worktree.cache_stem(branch.name).with_suffix(".seen")).stamps.values():
+        with suppress(EdgeHopError):
+            is_fresh(worktree, plugins, branch)
 
 
 def refresh(worktree: Worktree, plugins: Plugins, writer: Writer, stored: Branch, progress: Progress) -> str | None:

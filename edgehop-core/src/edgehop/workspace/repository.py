@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from hashlib import sha1
 from pathlib import Path
 from threading import Lock
+from time import monotonic_ns
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from edgehop.indexing.report import IndexOptions, IndexReport, Progress, silent
 from edgehop.model import Branch
 from edgehop.plugins import Plugins
 from edgehop.sources.revision import STAGED, joint_revision
+from edgehop.sources.stamps import SETTLING_NS
 from edgehop.store import Store, StoreAddress
 from edgehop.workspace import freshness, places
 from edgehop.workspace.revisions import ARCHIVED, Revisions
@@ -182,7 +184,11 @@ class Repository:
             keep_going=keep_going,
         )
         with self.write_lock():
-            return self._writer().index(wanted, IndexOptions(full, dry_run, allow_empty, jobs, progress or silent))
+            started = monotonic_ns()
+            report = self._writer().index(wanted, IndexOptions(full, dry_run, allow_empty, jobs, progress or silent))
+            if monotonic_ns() - started > SETTLING_NS and not dry_run:
+                freshness.settle(self._worktree, self.plugins, report.branch)
+            return report
 
     def refresh(self, target: PathLike | None = None) -> None:
         """Update the checked-out branch as a query would, but wait for other writers, and raise if it fails.

@@ -1,7 +1,7 @@
 """A branch as a query sees it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ from edgehop.plugins import Plugins
 from edgehop.sources.exports import OWN_EXPORT
 from edgehop.sources.source import Source, UnreadableError
 from edgehop.store import Graph
-from edgehop.text import decode
 from edgehop.workspace.worktree import Worktree
 
 if TYPE_CHECKING:
@@ -51,10 +50,7 @@ class View:
 
     def text(self, source_doc: str) -> str | None:
         """A file's text, from git's objects if the branch is not the one on disk."""
-        if self._has_files and self._source.join("", source_doc) == source_doc:
-            with suppress(UnreadableError, EdgeHopError):
-                return decode(self._source.read(source_doc))
-        return None
+        return self._source.text(source_doc) if self._has_files else None
 
     def _is_export(self, path: str) -> bool:
         try:

@@ -41,10 +41,12 @@ class Writer:
             recipe = Recipe.of(branch, target_file, self._plugins)
             self._require_target(branch, source, target_file)
             report = update(self._store, stem, source, recipe, options)
+            if not options.dry_run and branch.origin == "worktree":
+                notes = frozenset(
+                    each.name for each in self._plugins.declared_edge_types.values() if each.role == "note"
+                )
+                upkeep.after_write(stem, self._store, source, report.branch, report.changes, notes, is_first=is_first)
         report.notices += source.notices
-        if not options.dry_run and branch.origin == "worktree":
-            notes = frozenset(name for name, each in self._plugins.declared_edge_types.items() if each.role == "note")
-            upkeep.after_write(stem, self._store, report.branch, report.changes, notes, is_first=is_first)
         if not options.dry_run and _is_commit(branch):
             self._drop_old_commits()
         return report

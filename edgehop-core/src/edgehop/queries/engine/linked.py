@@ -1,5 +1,7 @@
 """Files that are linked into several projects. The graph has their symbols once, but each project has its own copy."""
 
+from functools import cached_property
+
 from edgehop.model import Node
 from edgehop.queries.engine.reading import Reading
 
@@ -9,7 +11,10 @@ class LinkedFiles:
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self.nodes: dict[str, Node] = reading.cached("linked nodes", self._read)
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        return self._reading.cached("linked nodes", self._read)
 
     def joins(self, through: str, user: str | None, used: str | None) -> bool:
         """Whether the copy of a linked symbol that one project calls can lead into another project."""

@@ -14,9 +14,9 @@ from edgehop.patterns import lazy_pattern
 from edgehop.queries.answers import Answer, Assessed, Hit, Reached, Site, TracedFrame, UnboundSite, Unresolved
 from edgehop.queries.engine import frames, names
 from edgehop.queries.engine.hierarchy import Hierarchy
-from edgehop.queries.engine.origins import KnownOrigins, Origins
 from edgehop.queries.engine.roles import Roles
 from edgehop.queries.engine.snapshot import Snapshot
+from edgehop.sources.origins import KnownOrigins, Origins
 from edgehop.spelling import parse, spelling_of
 from edgehop.text import legible
 from edgehop.workspace.places import branch_stem
@@ -227,12 +227,7 @@ class Reading:
 
     def foreign_files(self) -> frozenset[str]:
         """The files that are generated or vendored."""
-
-        def find() -> frozenset[str]:
-            files = (name for name, unit in self.file_graph().units.items() if unit.title is None)
-            return frozenset(filter(self.origins.of, files))
-
-        return self.remembered("foreign files", find)
+        return self.remembered("foreign files", lambda: self.file_graph().files_where(self.origins.of))
 
     def ref(self, node: Node) -> str:
         """A short name that means this node alone."""

@@ -191,7 +191,7 @@ class _Frontier:
 
     def _copy_entered(self, step: Step) -> str | None:
         """The project from which an arrival came into a linked file, if it is in one."""
-        if step.id not in self._linked.nodes:
+        if step.previous is None or step.id not in self._linked.nodes:
             return None
         outside = (each.id for each in reversed(step.trail()) if each.id not in self._linked.nodes)
         return next((self._graph.node(id_).project for id_ in outside), None)
@@ -210,7 +210,7 @@ class _Hops:
         self._dispatched = reading.roles.dispatched
         self._dispatch = Dispatch(reading.snapshot)
         self._key = direction, types, dispatch, reading.roles
-        self._passages: dict[tuple[str, _Hop], Passage | None] = reading.cached(("passages", *self._key), dict)
+        self._passages: dict[tuple[str | None, ...], Passage | None] = reading.cached(("passages", *self._key), dict)
 
     def of(self, ids: Collection[str]) -> dict[str, list[_Hop]]:
         known: dict[str, list[_Hop]] = self._reading.cached(("hops", *self._key), dict)
@@ -239,10 +239,11 @@ class _Hops:
         runs = hop.other if self._direction == "out" else id_
         if objects is not None:
             return self._dispatch.take(hop.edge, runs if hop.via else hop.edge.target, self._direction, objects)
-        if (id_, hop) not in self._passages:
+        key = id_, hop.other, hop.via, hop.edge.type, hop.edge.source, hop.edge.target  # an edge is slow to hash
+        if key not in self._passages:
             passage = self._dispatch.take(hop.edge, runs if hop.via else hop.edge.target, self._direction, None)
-            self._passages[id_, hop] = passage
-        return self._passages[id_, hop]
+            self._passages[key] = passage
+        return self._passages[key]
 
     def _is_narrowed(self, edge: Edge, objects: Objects) -> bool:
         """Whether the receivers of a direct edge matter."""

@@ -13,7 +13,7 @@ from edgehop.queries.leads.payloads import payload_leads
 from edgehop.queries.leads.reach import Reach
 from edgehop.queries.leads.text import named_in_text
 from edgehop.queries.leads.unbound import note_unbound_towards, unbound_leads, unfollowed
-from edgehop.queries.leads.unseen import unseen_users, users_of
+from edgehop.queries.leads.unseen import some_users, unseen_users
 from edgehop.queries.leads.ways_in import ways_in
 
 __all__ = ["assess", "best", "each_lead", "find_leads", "note_unbound_towards"]
@@ -59,7 +59,7 @@ def each_lead(
 
     @cache
     def takes_weak_signs(node: Node) -> bool:
-        return node.id in asked and (thorough or not users_of(reading, node))
+        return node.id in asked and (thorough or not some_users(reading, node))
 
     yield from payload_leads(reading, outermost)
     yield from unbound_leads(reading, reach, [*nodes, *_mapped_code(reading, nodes)], takes_weak_signs)

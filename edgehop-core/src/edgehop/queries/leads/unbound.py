@@ -13,7 +13,7 @@ from edgehop.queries.engine.reading import Reading, plural
 from edgehop.queries.engine.requests import may_request, request_sites
 from edgehop.queries.engine.traversal import closeness
 from edgehop.queries.leads.reach import NodeTest, Reach, family_of, modifiers_of
-from edgehop.queries.leads.unseen import users_of
+from edgehop.queries.leads.unseen import some_users
 
 _NOUNS: Final = {"CALLS": "call", "USES": "use", "IMPORTS": "import"}
 _NEVER_CALLED: Final = frozenset(["bool", "int", "long", "double", "decimal", "float", "string", "Guid", "DateTime"])
@@ -22,7 +22,7 @@ _INDEX_MODULES: Final = ("index", "__init__", "mod")
 
 def note_unbound_towards(reading: Reading, nodes: Sequence[Node]) -> list[Unbound]:
     """Own up to the unbound rows that bear a node's name, in code that could reach it. Returns them, nearest first."""
-    takes_weak_signs = cache(lambda node: len(nodes) == 1 and not users_of(reading, node))
+    takes_weak_signs = cache(lambda node: len(nodes) == 1 and not some_users(reading, node))
     rows = [row for row, _ in _rows(reading, Reach(reading), nodes, takes_weak_signs)]
     if rows:
         reading.note(f"{describe_unbound(rows)} may also reach this.")

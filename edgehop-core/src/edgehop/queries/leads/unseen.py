@@ -46,9 +46,22 @@ _Sign = tuple[str, Node]  # a reason, and the symbol at which to look
 
 def users_of(reading: Reading, node: Node, *, tests: bool = False) -> list[Step]:
     """Each way in which code, by default other than tests, depends directly on a symbol or on what it contains."""
-    inside = [node.id, *closure(reading.snapshot, [node.id], "out", _CONTAINS)[node.id]]
-    found = walk(reading, inside, "in", reading.roles.dependencies, 1)
-    users = reading.nodes(id_ for id_ in found.steps if id_ not in reading.disregarded)
+    inside = _inside(reading, node)
+    return _users(reading, inside, inside, tests=tests)
+
+
+def some_users(reading: Reading, node: Node) -> list[Step]:
+    """Some of `users_of`, if there are any. Most types have users of their own, which spares reading their members'."""
+    return _users(reading, {node.id}, _inside(reading, node), tests=False) or users_of(reading, node)
+
+
+def _inside(reading: Reading, node: Node) -> set[str]:
+    return {node.id, *closure(reading.snapshot, [node.id], "out", _CONTAINS)[node.id]}
+
+
+def _users(reading: Reading, used: set[str], inside: set[str], *, tests: bool) -> list[Step]:
+    found = walk(reading, used, "in", reading.roles.dependencies, 1)
+    users = reading.nodes(id_ for id_ in found.steps if id_ not in inside and id_ not in reading.disregarded)
     return [step for step in found.arrivals if step.id in users and (tests or not users[step.id].is_test)]
 
 
@@ -73,9 +86,8 @@ class _Circumstances:
             if node.source_doc and not self._graph.neighbours(node.id, "in", "IMPORTS", "RENDERS"):
                 yield "Nothing imports this module, so it may be run or loaded by its path.", node
             return
-        users = users_of(self._reading, node)
-        if users:
-            if self._is_only_written(users) or self._is_never_written(users):
+        if users := some_users(self._reading, node):
+            if self._is_used_one_way(users) and self._is_used_one_way(users_of(self._reading, node)):
                 yield from self._as_data()
             return
         yield from self._as_type() if node.kind == "NamedType" else self._as_member()
@@ -83,6 +95,9 @@ class _Circumstances:
             yield from self._in_script()
         yield from self._through_module()
         yield from self._from_elsewhere()
+
+    def _is_used_one_way(self, users: list[Step]) -> bool:
+        return self._is_only_written(users) or self._is_never_written(users)
 
     def _is_only_written(self, users: list[Step]) -> bool:
         return all(step.edge and step.edge.write_lines and not step.edge.read_lines for step in users)

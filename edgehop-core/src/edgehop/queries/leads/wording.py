@@ -11,10 +11,11 @@ _QUERY: Final = lazy_pattern(
     r"\b(?:SELECT|FROM|WHERE|JOIN|VALUES|SET|AND|AS|BY)\b"
     r"|(?i:\bselect\b.+\bfrom\b|\binsert into\b|\bupdate \S+ set\b|\b(?:order|group) by\b|\w (?:asc|desc)\s*(?:,|$))"
 )
+# Each alternative starts with a plain character, which lets the search skip all others.
 _COMMENT: Final = lazy_pattern(
-    r"<!--.*?(?:-->|\Z)|^[ \t]*/\*.*?(?:\*/|\Z)"
-    r"|(?<!\S)(?://|#(?=[\s#]|$))[^\n]*"
-    r"|^[ \t]*(?:#(?![!\[]|define)|;|--\s)[^\n]*",  # elsewhere in a line, these may be part of a command
+    r"<!--.*?(?:-->|\Z)|\n[ \t]*/\*.*?(?:\*/|\Z)"
+    r"|/(?<!\S/)/[^\n]*|#(?<!\S#)(?=[\s#]|$)[^\n]*"
+    r"|\n[ \t]*(?:#(?![!\[]|define)|;|--\s)[^\n]*",  # elsewhere in a line, these may be part of a command
     re.DOTALL | re.MULTILINE,
 )
 _WORD_BREAK: Final = lazy_pattern(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[^\W_]_+[^\W_]")
@@ -27,7 +28,7 @@ def is_coined(name: str) -> bool:
 
 def without_comments(text: str) -> str:
     """Less what is a comment in the common formats, every line staying where it was."""
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), f"\n{text}")[1:]
 
 
 def is_prose(line: str, start: int, end: int) -> bool:

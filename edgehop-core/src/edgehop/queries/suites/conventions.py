@@ -1,6 +1,7 @@
 """What each test framework runs of its own accord, and for which tests. To add a framework, add its names."""
 
 import re
+from functools import cache
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -60,16 +61,21 @@ DATA_SOURCES: Final = frozenset(
 
 def scope_of(member: Node, *, in_type: bool) -> Scope | None:
     """The tests that a runner calls a member for, if it is a hook."""
-    attributes = {attribute.name for attribute in member.attributes}
-    for attribute in attributes_named(member, "Before", "After"):
-        if any(word.endswith(_TUNIT_WIDE_HOOKS) for word in words_in(attribute)):
-            return "assembly"
-    for hook in _HOOKS:
-        if member.language not in hook.languages or (hook.scope == "class" and not in_type):
-            continue
-        if attributes & {*hook.attributes.split()} or re.fullmatch(hook.names, member.simple_name):
-            return hook.scope
+    attributes = member.attributes
+    words = (word for each in attributes if each.name in ("Before", "After") for word in words_in(each))
+    if any(word.endswith(_TUNIT_WIDE_HOOKS) for word in words):
+        return "assembly"
+    attribute_names = {each.name for each in attributes}
+    for scope, markers, names in _hooks_of(member.language, in_type):
+        if not markers.isdisjoint(attribute_names) or names.fullmatch(member.simple_name):
+            return scope
     return None
+
+
+@cache
+def _hooks_of(language: str | None, in_type: bool) -> list[tuple[Scope, set[str], re.Pattern[str]]]:
+    hooks = (hook for hook in _HOOKS if language in hook.languages and (in_type or hook.scope != "class"))
+    return [(hook.scope, set(hook.attributes.split()), re.compile(hook.names)) for hook in hooks]
 
 
 def attributes_named(node: Node, *names: str) -> list[Attribute]:
