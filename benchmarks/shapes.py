@@ -8,8 +8,10 @@ than 12 times as much, or if a use is not bound to just the declaration that it 
 """
 
 import argparse
+import gc
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -147,12 +149,6 @@ SHAPES = {
 }  # fmt: skip
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float  # the process's peak so far
-    is_bound: bool
-
-
 def is_bound(repository: Repository, shape: Shape, size: int) -> bool:
     """Whether each use has one certain edge, and no two lead to the same symbol."""
     with repository.view(refresh=False) as view:
@@ -168,35 +164,54 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def cost_of(shape: Shape, size: int, runs: int) -> Cost:
-    """The least of several cold builds."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, times = Path(scratch, "repository"), []
-        shape.write(folder, size)
-        for run in range(runs):
-            os.environ["EDGEHOP_HOME"] = str(Path(scratch, f"home{run}"))
-            with Repository(folder) as repository:
-                started = time.process_time()
-                repository.index(jobs=1)
-                times.append(time.process_time() - started)
-                if run == 0:
-                    megabytes = peak_megabytes()
-                    bound = is_bound(repository, shape, size)
-    return Cost(min(times), megabytes, bound)
+def seconds_to_build(folder: Path) -> float:
+    """CPU time, from nothing."""
+    os.environ["EDGEHOP_HOME"] = tempfile.mkdtemp(dir=folder.parent)
+    gc.collect()
+    gc.freeze()  # so that no build pays for what earlier ones left
+    with Repository(folder) as repository:
+        started = time.process_time()
+        repository.index(jobs=1)
+        return time.process_time() - started
+
+
+def net_seconds(least: Path, small: Path, large: Path) -> tuple[float, float]:
+    """Those of the small and the large repository, beyond the least's.
+
+    A machine's speed drifts, and a short run is likelier to be lucky than a long one. So the small one is built ten
+    times, half before the large one and half after, and the two sizes meet the same conditions for as long.
+    """
+
+    def five_pairs() -> list[tuple[float, float]]:
+        return [(seconds_to_build(least), seconds_to_build(small)) for _ in range(5)]
+
+    before, of_large, after = five_pairs(), seconds_to_build(large), five_pairs()
+    fixed, of_small = map(statistics.mean, zip(*before, *after, strict=True))
+    return of_small - fixed, of_large - fixed
 
 
 def measure(name: str, scale: int, runs: int) -> dict[str, float]:
-    """In a new process."""
+    """In a new process. The times are those of the median run."""
     shape = SHAPES[name]
-    cost_of(shape, 1, 1)
-    start_up = time.process_time()
-    fixed, small, large = (cost_of(shape, size, runs) for size in (1, shape.size * scale, shape.size * scale * 10))
+    with tempfile.TemporaryDirectory() as scratch:
+        sizes = (1, shape.size * scale, shape.size * scale * 10)
+        folders = [Path(scratch, str(size)) for size in sizes]
+        clock, peaks, bound = [], [], []
+        for size, folder in zip(sizes, folders, strict=True):
+            shape.write(folder, size)
+            seconds_to_build(folder)
+            clock.append(time.process_time())
+            peaks.append(peak_megabytes())
+            with Repository(folder) as repository:
+                bound.append(is_bound(repository, shape, size))
+        times = sorted((net_seconds(*folders) for _ in range(runs)), key=lambda pair: pair[1] / pair[0])
+    start_up, (small, large) = clock[0], times[runs // 2]
     return {
-        "small": start_up + small.seconds - fixed.seconds,
-        "large": start_up + large.seconds - fixed.seconds,
-        "net": (large.seconds - fixed.seconds) / (small.seconds - fixed.seconds),
-        "memory": large.megabytes / small.megabytes,
-        "bound": small.is_bound and large.is_bound,
+        "small": start_up + small,
+        "large": start_up + large,
+        "net": large / small,
+        "memory": peaks[2] / peaks[1],
+        "bound": all(bound[1:]),
     }
 
 
