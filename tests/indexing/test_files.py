@@ -6,6 +6,7 @@ import pytest
 
 from edgehop import Problem, Repository
 from edgehop.sources import disk, stamps
+from edgehop.sources.ledger import Ledger
 from edgehop.text import MAX_FILE_BYTES, without_conflicts
 from toy import commit, git, names, toy_plugins, write
 
@@ -116,6 +117,19 @@ def test_a_conflict_keeps_our_side_in_place():
 def settled(monkeypatch):
     """Files count as old enough for their stamps to be trusted."""
     monkeypatch.setattr(stamps, "SETTLING_NS", -(10**12))
+
+
+def test_files_that_were_new_when_a_long_index_began_are_not_hashed_by_the_next_question(repo, root, monkeypatch):
+    def settle(stage, *_):
+        if stage == "writing":
+            monkeypatch.setattr(stamps, "SETTLING_NS", -(10**12))
+
+    monkeypatch.setattr(stamps, "SETTLING_NS", 10**12)
+    monkeypatch.setattr("edgehop.workspace.repository.SETTLING_NS", 0)
+    write(root, {f"many/f{number}.toy": f"fn f{number}\n" for number in range(101)})
+    repo.index(progress=settle)
+    monkeypatch.delattr(Ledger, "read")
+    assert repo.is_up_to_date()
 
 
 def test_a_file_that_was_locked_is_read_once_it_is_free(repo, root, monkeypatch, settled):

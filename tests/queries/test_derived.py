@@ -69,7 +69,7 @@ def test_after_any_edits_they_equal_those_of_a_fresh_build(shop, builds, tmp_pat
                     path.unlink()
                 case "add":
                     write(shop.path, {f"p3/new{step}.toy": some_file(chance)})
-            shop.refresh()
+            shop.refresh() if step % 2 else shop.index()
         builds.clear()
         updated = answers(shop)
         assert builds == []
@@ -101,6 +101,15 @@ def test_the_communities_stand_while_the_files_lean_on_each_other_as_they_did(sh
     for path in shop.path.rglob("*.toy"):
         path.write_text(f"{path.read_text()}fn {path.stem}Alone\n")
     answers(shop)
+
+
+def test_a_refresh_leaves_the_communities_ready(shop, monkeypatch):
+    shop.index()
+    before = answers(shop)
+    write(shop.path, {"p3/new.toy": "fn cartNew: userSend\n"})
+    shop.refresh()
+    monkeypatch.delattr(clustering, "_compute")
+    assert answers(shop) != before
 
 
 def test_a_new_branch_takes_them_over_from_the_one_that_it_is_copied_from(shop, builds):

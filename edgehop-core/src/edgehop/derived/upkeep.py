@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from edgehop.derived import changelog
 from edgehop.model import Branch
 from edgehop.sources.source import Source
 from edgehop.store import ChangeSet, Store
+
+if TYPE_CHECKING:
+    from edgehop.derived.file_graph import FileGraph
 
 _LARGE: Final = 30_000  # symbols. For fewer, the first question that needs it derives it in well under a second.
 
@@ -28,15 +31,31 @@ def after_write(
     with store.read(branch.name) as graph:
         if graph is None or (size := graph.search("", None, 0)[1]) < _LARGE:
             return
-        from edgehop.derived import clustering, file_graph, search_index
-        from edgehop.sources.origins import KnownOrigins, Origins
+        from edgehop.derived import file_graph, search_index
 
         is_whole = is_first and size == len(changes.nodes)  # a first graph may also start as another's copy
         nodes = changes.nodes if is_whole else list(graph.all_nodes())
         search_index.build(stem, branch.state, nodes)
         files = file_graph.build(stem, branch.state, nodes, changes.edges if is_whole else graph.all_edges(), notes)
-        origins = Origins(lambda path: source.text(path) or "", KnownOrigins())
-        clustering.of_files(stem, files, files.files_where(origins.of))
+        _group(stem, files, source)
+
+
+def at_leisure(stem: Path, store: Store, source: Source, branch: str, notes: frozenset[str]) -> None:
+    """For an update that nobody waits for: bring the communities up to date, if there are any."""
+    from edgehop.derived import clustering, file_graph
+
+    if stem.with_suffix(clustering.SUFFIX).exists():
+        with store.read(branch) as graph:
+            if graph:
+                _group(stem, file_graph.of_graph(stem, graph, notes), source)
+
+
+def _group(stem: Path, files: "FileGraph", source: Source) -> None:
+    from edgehop.derived import clustering
+    from edgehop.sources.origins import KnownOrigins, Origins
+
+    origins = Origins(lambda path: source.text(path) or "", KnownOrigins())
+    clustering.of_files(stem, files, files.files_where(origins.of))
 
 
 def borrow(sibling: Path, stem: Path) -> None:

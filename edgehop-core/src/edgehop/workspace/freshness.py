@@ -16,6 +16,7 @@ from edgehop.workspace.worktree import Worktree
 from edgehop.workspace.writer import Writer
 
 PATIENCE = 3.0  # seconds that a query waits for another writer
+_FEW_FILES = 100  # which are hashed sooner than all the others are looked at
 
 # Version 0.1.0 stored only the names. A branch that has all those it came with was indexed with the defaults.
 _DEFAULTS_OF_0_1 = frozenset(["c", "go", "java", "kotlin", "oxc", "php", "python", "roslyn", "ruby", "rust", "swift"])
@@ -69,7 +70,8 @@ def is_fresh(worktree: Worktree, plugins: Plugins, branch: Branch) -> bool:
 
 def settle(worktree: Worktree, plugins: Plugins, branch: Branch) -> None:
     """Stamp the files that were too new for it when an update read them, or the next question must hash them."""
-    if None in Snapshot.load(worktree.cache_stem(branch.name).with_suffix(".seen")).stamps.values():
+    stamps = Snapshot.load(worktree.cache_stem(branch.name).with_suffix(".seen")).stamps
+    if sum(stamp is None for stamp in stamps.values()) > _FEW_FILES:
         with suppress(EdgeHopError):
             is_fresh(worktree, plugins, branch)
 

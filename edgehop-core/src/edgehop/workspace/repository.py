@@ -193,13 +193,16 @@ class Repository:
     def refresh(self, target: PathLike | None = None) -> None:
         """Update the checked-out branch as a query would, but wait for other writers, and raise if it fails.
 
-        `target` is indexed if the repository has no graph yet.
+        `target` is indexed if the repository has no graph yet. It is meant to run in the background, so it also brings
+        the communities up to date.
         """
         with self.write_lock():
             name, writer = self._worktree.own_branch(), self._writer()
             stored = writer.stored(name)
-            if not stored or stored.origin != "import":
-                writer.build(self._like(stored or self._latest(), name, target), IndexOptions())
+            if stored and stored.origin == "import":
+                return
+            report = writer.build(self._like(stored or self._latest(), name, target), IndexOptions())
+        writer.derive(report.branch)
 
     def prune(self, branch: str) -> None:
         """Delete a branch's graph and its cache."""

@@ -42,14 +42,20 @@ class Writer:
             self._require_target(branch, source, target_file)
             report = update(self._store, stem, source, recipe, options)
             if not options.dry_run and branch.origin == "worktree":
-                notes = frozenset(
-                    each.name for each in self._plugins.declared_edge_types.values() if each.role == "note"
-                )
+                notes = self._note_types()
                 upkeep.after_write(stem, self._store, source, report.branch, report.changes, notes, is_first=is_first)
         report.notices += source.notices
         if not options.dry_run and _is_commit(branch):
             self._drop_old_commits()
         return report
+
+    def derive(self, branch: Branch) -> None:
+        """Do now what an update leaves to the next question. This alone needs no lock."""
+        from edgehop.derived import upkeep
+
+        stem = self._worktree.cache_stem(branch.name)
+        with closing(self._worktree.source(branch)[0]) as source:
+            upkeep.at_leisure(stem, self._store, source, branch.name, self._note_types())
 
     def index(self, branch: Branch, options: IndexOptions) -> IndexReport:
         """An explicit index, which alone may change how a branch is made."""
@@ -76,6 +82,9 @@ class Writer:
         for path in stem.parent.glob(f"{stem.name}.*"):
             with suppress(OSError):
                 path.unlink()
+
+    def _note_types(self) -> frozenset[str]:
+        return frozenset(name for name, each in self._plugins.declared_edge_types.items() if each.role == "note")
 
     def _drop_deleted_branches(self) -> list[str]:
         """Imports and stamps never were git's, and a branch with no commit may yet become so."""
