@@ -28,3 +28,18 @@ def test_parallel_equals_serial_in_every_language(tmp_path, monkeypatch):
         with repo.view(refresh=False) as view:
             callers = view.graph.nodes({edge.source for edge in view.graph.all_edges(["CALLS"])})
         assert len({node.language for node in callers.values()}) >= 12
+
+
+def test_a_worker_that_is_full_is_replaced(tmp_path, monkeypatch):
+    root = shutil.copytree(TESTS.parent / "examples/shop", tmp_path / "shop")
+    started, start = [], workers._Worker._start
+    monkeypatch.setattr(workers._Worker, "_start", lambda worker: started.append(start(worker)) or started[-1])
+    for name, value in {"_TASKS_A_WORKER": 1, "_MOST_OBJECTS": 0, "_LEAST_UNITS": 6}.items():
+        monkeypatch.setattr(workers, name, value)
+    with Repository(root) as repo:
+        repo.index(jobs=1)
+        serial = rows(repo, refresh=False)
+        repo.index(jobs=2, full=True)
+        assert rows(repo, refresh=False) == serial
+    assert len(started) > 2
+    assert all(process.poll() is not None for process in started)

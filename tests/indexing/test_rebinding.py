@@ -177,7 +177,7 @@ def test_forgetting_the_symbols_between_units_changes_no_row(monkeypatch):
     remembering, bind = graph_of(CSHARP), Steps.bind
 
     def forgetful(steps, task):
-        steps.forget()
+        steps.close()
         return bind(steps, task)
 
     monkeypatch.setattr(Steps, "bind", forgetful)

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from edgehop import Repository
+from edgehop.indexing import schedule
 from toy import rows, write
 
 FILES = {
@@ -173,3 +174,32 @@ def test_a_class_inside_a_generic_one_makes_no_wrapper(tmp_path, monkeypatch):
             (clock,) = (node for node in view.graph.all_nodes() if node.simple_name == "Clock")
     assert [each["line"] for each in clock.extra["registrations"]] == [3]
     assert bound.count("Fixed") == 2  # bound and traced, and not again for the heir
+
+
+def test_the_files_that_shared_a_wrappers_summary_all_follow_a_change_to_it(repo):
+    """At first only one of the wrapper's two requests is left open."""
+    api = """class Api(HttpClient http) {
+        public void Read(string path) { http.GetAsync("x/" + path); http.GetAsync(Prefix.Of(path)); } }"""
+    prefix = 'static class Prefix { public static string Of(string path) => "none"; }'
+    twin = 'class Twin(Api api) { void Show() => api.Read("pens"); }'
+    write(repo.path, {"Api.cs": api, "Prefix.cs": prefix, "Twin.cs": twin})
+    repo.index(repo.path, jobs=1, full=True)
+    assert reached(repo) == []
+    write(repo.path, {"Prefix.cs": prefix.replace('"none"', '"api/" + path')})
+    repo.index(repo.path, jobs=1)
+    assert sorted(reached(repo)) == ["Method:void Shop.Books()", "Method:void Shop.Pens()"]
+
+
+def test_a_project_is_bound_after_those_that_it_refers_to(tmp_path, monkeypatch):
+    bound = members_bound(monkeypatch)
+    monkeypatch.setattr(schedule, "_LEAST_UNITS", 1)
+    reference = '<ItemGroup><ProjectReference Include="../Lib/Lib.csproj" /></ItemGroup></Project>'
+    files = {f"Lib/{path}": text for path, text in FILES.items() if path.endswith(".cs") and path != "Page.cs"}
+    files["Lib/Lib.csproj"] = FILES["App.csproj"]
+    files["App/App.csproj"] = FILES["App.csproj"].replace("</Project>", reference)
+    files["App/Pages/Page.cs"] = 'class Page(Api api) { void Show() => api.Read("books"); }'
+    write(tmp_path / "all", files)
+    with closing(Repository.locate(tmp_path / "all")) as located:
+        located.index(located.path, jobs=1)
+        assert reached(located) == ["Method:void Shop.Books()"]
+        assert bound.index("Read") < bound.index("Show")

@@ -55,6 +55,13 @@ class Evaluator:
         self._this.need = "object"
         self.root = Frame(member, lambda: self._this, line=line)
 
+    def __enter__(self) -> Evaluator:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """Its values lead back to it. Without them, it and the terms that it read are freed at once."""
+        del self._known, self._this, self.root
+
     def evaluate(self, term: terms.Term, frame: Frame) -> Value:
         if isinstance(term, terms.Constant):
             return Text((term.text,) if term.text else (), term.type)

@@ -14,8 +14,8 @@ error costs time and changes no result, and an update ends where a fresh build d
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable
-from typing import Final, NamedTuple
+from collections.abc import Callable, Container, Hashable, Iterable
+from typing import Any, Final, NamedTuple, TypeVar
 
 from edgehop.fragment import Fragment
 from edgehop.frameworks import terms
@@ -30,6 +30,9 @@ from edgehop.index import Index
 
 MOST_WRAPPERS: Final = 6  # around one call
 _MOST_OPEN_CALLS: Final = 32  # in one summary
+_MOST_VISITS: Final = 2  # of one wrapper on one path: recursion is followed once
+
+T = TypeVar("T")
 
 
 class _Step(NamedTuple):
@@ -50,11 +53,16 @@ class _Path(NamedTuple):
 class Frameworks:
     """What a language tells of one file's calls and declarations, in `bind`.
 
-    `find` gives the function that has an `address`, or None if there is none any longer.
+    `find` gives the function that has an `address`, or None if there is none any longer. With `shares_code`, the
+    language promises that a function's `code` is made once for all files, by `Index.cached`; then so is its summary.
     """
 
-    def __init__(self, index: Index, out: Fragment, find: Callable[[str], BoundDeclaration | None]) -> None:
+    def __init__(
+        self, index: Index, out: Fragment, find: Callable[[str], BoundDeclaration | None], *, shares_code: bool = False
+    ) -> None:
         self._index, self._out, self._find = index, out, find
+        self._shares_code = shares_code
+        self._known: dict[Hashable, Any] = {}  # see `_once`
         self._roster = index._roster or Roster((), {})
         self._summaries: dict[tuple[str, int], list[_Path]] = {}
         self.names: Container[str] = self._roster.names  # of the calls that a pattern may match
@@ -118,7 +126,7 @@ class Frameworks:
         if caller.key:
             self._out._hosting.callers.add(caller.key)
         for site in sites:
-            for path in self._paths(caller, site, MOST_WRAPPERS):
+            for path in self._wanting(caller, site) + self._wrapped(site, MOST_WRAPPERS):
                 if run := self._run(caller, site, path):
                     draft, lacking = run
                     # A package may call what implements its own member, so the callers that we see are not all.
@@ -145,12 +153,14 @@ class Frameworks:
                 if run := self._run(subclass, None, path):
                     self._write(run[0], subclass, path, condition, is_open=False)
 
-    def _paths(self, caller: BoundDeclaration, site: terms.Invoke, depth: int) -> list[_Path]:
-        paths = [_Path(framework) for framework in self._roster.for_call(site, caller)]
-        if depth and site.callee and site.callee.key:
-            for address in self._index._wrappers_of(site.callee.key):
-                paths += self._summary(address, depth)
-        return paths
+    def _wanting(self, caller: BoundDeclaration, site: terms.Invoke) -> list[_Path]:
+        return [_Path(framework) for framework in self._roster.for_call(site, caller)]
+
+    def _wrapped(self, site: terms.Invoke, depth: int) -> list[_Path]:
+        """The ways on from a call of a wrapper."""
+        if not (depth and site.callee and site.callee.key):
+            return []
+        return [path for address in self._index._wrappers_of(site.callee.key) for path in self._summary(address, depth)]
 
     def _summary(self, address: str, depth: int) -> list[_Path]:
         """The ways from a wrapper to the calls that it leaves open."""
@@ -160,23 +170,43 @@ class Frameworks:
             summary: list[_Path] = []
             for site in code.calls if code else ():
                 assert wrapper
-                for path in self._paths(wrapper, site, depth - 1):
-                    if len(summary) < _MOST_OPEN_CALLS and (run := self._run(wrapper, site, path)) and run[1]:
-                        steps, said = (_Step(wrapper, site), *path.steps), run[0].outline(wrapper.key)
-                        summary.append(_Path(path.framework, steps, frozenset(run[1]), frozenset(said)))
+                for path in self._once(self._wanting, wrapper, site) + self._wrapped(site, depth - 1):
+                    if len(summary) < _MOST_OPEN_CALLS and (longer := self._once(self._extended, wrapper, site, path)):
+                        summary.append(longer)
             self._summaries[address, depth] = summary
         return self._summaries[address, depth]
 
+    def _extended(self, wrapper: BoundDeclaration, site: terms.Invoke, path: _Path) -> _Path | None:
+        """The path with a wrapper's call before it, if it is still open there."""
+        if sum(step.wrapper == wrapper for step in path.steps) >= _MOST_VISITS:
+            return None
+        run = self._run(wrapper, site, path)
+        if not (run and run[1]):
+            return None
+        draft, needs = run
+        steps = (_Step(wrapper, site), *path.steps)
+        return _Path(path.framework, steps, frozenset(needs), frozenset(draft.outline(wrapper.key)))
+
+    def _once(self, compute: Callable[..., T], *args: Hashable) -> T:
+        """For the parts of a summary that rest on code alone. They stand when more wrappers are found."""
+        key = (Frameworks, *args)
+        if self._shares_code:
+            return self._index.cached(key, compute, *args)
+        if key not in self._known:
+            self._known[key] = compute(*args)
+        found: T = self._known[key]
+        return found
+
     def _run(self, caller: BoundDeclaration, site: terms.Invoke | None, path: _Path) -> tuple[Draft, set[Need]] | None:
         """What the framework writes, and what that lacks. Without a site, the caller is a class that inherits."""
-        evaluator = Evaluator(caller, site.line if site else caller.line)
-        frame = evaluator.root
-        for step in path.steps:
-            frame = evaluator.enter(step.wrapper, site, frame) if site else evaluator.inherit(step.wrapper)
-            site = step.site
-        assert site
         draft = self._draft()
-        draft.run(path.framework, path.framework.on_call, BoundCall(evaluator, site, frame))
+        with Evaluator(caller, site.line if site else caller.line) as evaluator:
+            frame = evaluator.root
+            for step in path.steps:
+                frame = evaluator.enter(step.wrapper, site, frame) if site else evaluator.inherit(step.wrapper)
+                site = step.site
+            assert site
+            draft.run(path.framework, path.framework.on_call, BoundCall(evaluator, site, frame))
         if path.needs == {"object"} and draft.outline(caller.key) == path.said:
             return None  # no more is known of the object here than in the wrapper
         return draft, evaluator.needs

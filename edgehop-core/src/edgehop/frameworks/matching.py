@@ -61,18 +61,18 @@ class Roster:
         candidates = [pair for pair in candidates if not (caller.path or "").endswith(pair[0].ignored_files)]
         if not candidates:
             return []
-        evaluator = Evaluator(caller)
-        call = BoundCall(evaluator, site, evaluator.root)
-        passed = (pair for pair in candidates if not pair[1].where or pair[1].where(call))
-        return _distinct(framework for framework, pattern in passed if call.is_on(*each(pattern.owner)))
+        with Evaluator(caller) as evaluator:
+            call = BoundCall(evaluator, site, evaluator.root)
+            passed = (pair for pair in candidates if not pair[1].where or pair[1].where(call))
+            return _distinct(framework for framework, pattern in passed if call.is_on(*each(pattern.owner)))
 
     def accepts(self, callee: BoundDeclaration) -> bool:
         """Whether the `where` of a pattern for any member holds of a function."""
         if not self._tests:
             return False
-        evaluator = Evaluator(callee)
-        call = BoundCall(evaluator, terms.Invoke(callee.name, callee=callee), evaluator.root)
-        return any(test(call) for test in self._tests)
+        with Evaluator(callee) as evaluator:
+            call = BoundCall(evaluator, terms.Invoke(callee.name, callee=callee), evaluator.root)
+            return any(test(call) for test in self._tests)
 
     def for_declaration(self, declaration: BoundDeclaration) -> list[Framework]:
         if not self._declarations:

@@ -51,7 +51,7 @@ CREATE INDEX IF NOT EXISTS names_by_base ON names (base_hash);
 COMMIT;
 """
 SURFACE = "surface"
-_PAGES_KIB = 24_000  # enough for the indexes by hash, which are written all over
+_PAGES_KIB = 12_000  # enough for the indexes by hash, which are written all over
 
 
 class Owner(NamedTuple):
@@ -81,8 +81,8 @@ class Cache:
 
     def prepare(self, *, durable: bool = True) -> None:
         self.db.execute(f"PRAGMA synchronous = {'NORMAL' if durable else 'OFF'}")
-        self.db.execute(f"PRAGMA cache_size = -{_PAGES_KIB}")
         self.db.executescript(_SCHEMA)
+        self.db.execute(f"PRAGMA cache_size = -{_PAGES_KIB}")  # any sooner, it would count pages of the default size
 
     @contextmanager
     def settling(self) -> Iterator[None]:
@@ -109,9 +109,10 @@ class Cache:
     def owners(self, condition: str = "1") -> list[Owner]:
         return list(map(Owner._make, self.db.execute(f"SELECT * FROM owners WHERE {condition} ORDER BY id")))
 
-    def unbound_within(self, size: int) -> list[Owner]:
-        """The units that wait to be bound, and whose bodies are no larger."""
-        return self.owners(f"unbound AND (SELECT length(body) FROM bodies WHERE owner = id) <= {size:d}")
+    def unbound_within(self, size: int) -> set[int]:
+        """The ids of the units that wait to be bound, and whose bodies are no larger."""
+        rows = "SELECT id FROM owners CROSS JOIN bodies ON id = owner WHERE unbound AND length(body) <= ?"
+        return {owner for (owner,) in self.db.execute(rows, (size,))}
 
     def add_owner(self, plugin: str, path: str, context: str) -> int:
         insert = "INSERT INTO owners (plugin, path, context) VALUES (?, ?, ?)"
@@ -164,7 +165,10 @@ class Cache:
         return row[0] if row else None
 
     def replace_entries(self, owner: int, entries: dict[str, bytes]) -> set[str]:
-        """Returns the keys whose values changed, with the `item_key`s and `distinct_key`s that did."""
+        """Returns the keys whose values changed, with the `item_key`s and `distinct_key`s that did.
+
+        In a first build it returns none: nobody has asked for them, and they would fill the memory.
+        """
         old = {_restored(key): value for key, value in self.db.execute(_ENTRIES_OF, (owner,))}
         changed = old.keys() ^ entries.keys()
         # Equal values need not marshal alike.
@@ -173,11 +177,12 @@ class Cache:
             self.db.execute("DELETE FROM entries WHERE owner = ?", (owner,))
             rows = [(owner, key_hash(key), _storable(key), value) for key, value in entries.items()]
             self.db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
-        if changed and self.db.execute("SELECT 1 FROM lookups").fetchone():  # in a first build, nobody has asked
-            for key in list(changed):
-                changed.update(item_key(key, name) for name, _ in _items(old.get(key)) ^ _items(entries.get(key)))
-                if not all(self._is_said_by_another(owner, key, each[key]) for each in (old, entries) if key in each):
-                    changed.add(distinct_key(key))
+        if not (changed and self.db.execute("SELECT 1 FROM lookups").fetchone()):
+            return set()
+        for key in list(changed):
+            changed.update(item_key(key, name) for name, _ in _items(old.get(key)) ^ _items(entries.get(key)))
+            if not all(self._is_said_by_another(owner, key, each[key]) for each in (old, entries) if key in each):
+                changed.add(distinct_key(key))
         return changed
 
     def _is_said_by_another(self, owner: int, key: str, value: bytes) -> bool:

@@ -17,6 +17,7 @@ from edgehop.indexing.cache import SURFACE, Cache, Owner
 from edgehop.indexing.packing import BadRowError, Contributions, Packed, pack
 from edgehop.indexing.recipe import Recipe
 from edgehop.indexing.report import Progress
+from edgehop.indexing.schedule import Schedule
 from edgehop.indexing.steps import Bound, Summarized, Task, blame
 from edgehop.indexing.versions import version_of, version_of_frameworks
 from edgehop.indexing.workers import Pool
@@ -28,7 +29,7 @@ from edgehop.sources.tree import RecordingTree
 from edgehop.text import legible
 
 _MOST_REPLACED = 400  # beyond this and a third of the units, linking everything is no slower than tracing the changes
-_MOST_ROUNDS = 32  # of binding; each finds wrappers that lie one call further out
+_MOST_ROUNDS = 48  # of binding; each finds wrappers that lie one call further out
 _SMALL_BODY = 40_000  # bytes
 _REFERENCES = ""  # the name under which the resolved references are kept, as a surface's edges are
 
@@ -196,17 +197,16 @@ class Extraction:
         self._remove(owners.values())
 
     def _bind(self) -> None:
-        """Binding finds wrappers, whose callers are then bound again.
-
-        Most wrappers are in small files. So a large one waits until those have settled, and is seldom bound thrice.
-        """
+        """Binding finds wrappers, whose callers are then bound again."""
+        schedule = Schedule({name: self._projects(name) for name in self._recipe.extractors})
         bound: dict[int, frozenset[str] | None] = {}  # each unit's `Bound.callers`
         for number in range(_MOST_ROUNDS):
-            waiting = self._cache.owners("unbound")
+            ready = waiting = self._cache.owners("unbound")
             if not waiting:
                 break
-            small = self._cache.unbound_within(_SMALL_BODY) if 0 < number < _MOST_ROUNDS // 2 else []
-            tasks = [_task(owner)._replace(round=number, callers=bound.get(owner.id)) for owner in small or waiting]
+            if number < _MOST_ROUNDS // 2:
+                ready = schedule.next_round(waiting, bound, self._cache.unbound_within(_SMALL_BODY) if bound else ())
+            tasks = [_task(owner)._replace(round=number, callers=bound.get(owner.id)) for owner in ready]
             self._bind_round(sorted(tasks, key=_place), bound, len(bound.keys() | {owner.id for owner in waiting}))
             self._wrappers.save()
             self._cache.db.commit()

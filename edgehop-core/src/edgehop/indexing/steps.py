@@ -29,7 +29,7 @@ from edgehop.sources.restored import Answer, RecordingFiles, RestoredDisk, Resto
 from edgehop.text import decode, without_conflicts
 
 RECURSION_LIMIT = 6_000  # what the smallest C stack among the platforms can bear
-_MOST_BODIES = 64  # of other units, kept for `Index.body`
+_MOST_BODIES = 24  # of other units, kept for `Index.body`
 TOO_DEEP = "it is nested too deeply"
 _UPDATES_BETWEEN_COLLECTIONS = 20
 _updates = itertools.count(1)
@@ -113,6 +113,7 @@ class Steps:
     ) -> None:
         self._extractors, self._frameworks, self._cache_path = extractors, frameworks, cache_path
         self._round = 0
+        self._has_run = False
         self._cache: Cache | None = None
         self._indexes: dict[str, Index] = {}
         self._restored = RestoredLedger(RestoredDisk(), {})
@@ -121,6 +122,12 @@ class Steps:
             name: declared(chain(extractor.edge_types, *(each.edge_types for each in frameworks[name])))
             for name, extractor in extractors.items()
         }
+
+    def run(self, step: str, task: Task) -> Any:
+        if self._has_run:
+            gc.collect(0)  # the last unit's garbage is still in the processor's cache, which halves the cost
+        self._has_run = True
+        return getattr(self, step)(task)
 
     def summarize(self, task: Task) -> Summarized:
         extractor, text = self._extractors[task.extractor], decode(task.data)
@@ -208,13 +215,9 @@ class Steps:
                     loaded += [load(offered)] if offered.name in names else []
             index._roster = Roster(loaded, self._edge_types[extractor])
 
-    def forget(self) -> None:
-        """Let go of all that binders have loaded and derived. Most of it concerns projects that are done."""
+    def close(self) -> None:
         self._indexes.clear()
         self._hashes.clear()
-
-    def close(self) -> None:
-        self.forget()
         if self._cache:
             self._cache.db.close()
             self._cache = None

@@ -16,7 +16,7 @@ from edgehop_roslyn.syntax.records import MemberBody
 class Reporter:
     def __init__(self, file: SourceFile, out: Fragment) -> None:
         self._file, self._views = file, Views.of(file.universe)
-        self._frameworks = Frameworks(file.universe.index, out, self._views.find)
+        self._frameworks = Frameworks(file.universe.index, out, self._views.find, shares_code=True)
         self.names = self._frameworks.names  # of the calls that the binder must keep
         self.wants_only_facts = self._frameworks.wants_only_facts()
         self._callees: dict[Member, bool] = {}  # see `_leads_on`
