@@ -19,8 +19,7 @@ def routes(definition: SourceDefinition, path: str) -> tuple[str, ...]:
     """Those that one file gives a type. On anything but a component, `[Route]` is MVC's."""
     found = [
         constant(definition.scope(path, header.imports), written.arguments[0])
-        for declared_in, header in definition.parts.headers
-        if declared_in == path
+        for header in definition.parts.by_path.get(path, ())
         for written in header.attributes
         if written.arguments and (written.name == PAGE_ROUTE or (written.name == "Route" and is_component(definition)))
     ]

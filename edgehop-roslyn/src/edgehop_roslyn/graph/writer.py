@@ -153,9 +153,8 @@ class _Writer:
         )
         if container:
             self._out.edge("CONTAINS", container, key, condition=condition)
-        for path, header in definition.parts.headers:
-            if path != self._file.path:
-                continue
+        path = self._file.path
+        for header in definition.parts.by_path.get(path, ()):
             self._attributes(definition, definition, header.imports, header.attributes)
             for base in definition.listed_bases(path, header):
                 self._edge("IMPLEMENTS" if base.kind == "interface" else "INHERITS", definition, base.definition, line)

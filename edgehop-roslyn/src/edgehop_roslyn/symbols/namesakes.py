@@ -14,20 +14,22 @@ PACKAGE_RANK: Final = 10_001  # that of a package's shape among its namesakes; s
 class Parts:
     """The headers of one type in one project, by path. Those in `#if` branches not taken count only when alone."""
 
-    __slots__ = ("context", "flags", "header", "headers", "lists_bases", "path")
+    __slots__ = ("by_path", "context", "flags", "header", "headers", "lists_bases", "path")
 
     def __init__(self, context: str, header: TypeHeader, path: str) -> None:
         self.context, self.header, self.path, self.flags = context, header, path, header.flags
-        self.headers = [(path, header)]
+        self.headers, self.by_path = [(path, header)], {path: [header]}
         self.lists_bases = bool(header.bases)
 
     def add(self, header: TypeHeader, path: str) -> None:
         self.lists_bases |= bool(header.bases)
         if self.header.condition and not header.condition:
             self.header, self.path, self.flags, self.headers = header, path, header.flags, [(path, header)]
+            self.by_path = {path: [header]}
         elif self.header.condition or not header.condition:
             self.flags |= header.flags
             self.headers.append((path, header))
+            self.by_path.setdefault(path, []).append(header)
             if records.is_markup(self.path):  # the code behind it is where people look for the class
                 self.header, self.path = header, path
 
