@@ -308,9 +308,10 @@ class Evaluator:
             return member
         if holder is self._this:
             self.needs.add("object")
-        for candidate in holder.type.members(member.name) if holder.type else ():
-            if candidate == member or member in candidate.overridden():
-                return candidate
+        for ancestor in holder.type.declaration.ancestors() if holder.type else ():
+            for candidate in ancestor.declaration.members(member.name):
+                if candidate == member or member in candidate.overridden():
+                    return candidate
         return member
 
     def _result(self, site: terms.Invoke, frame: Frame) -> Value:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from edgehop.frameworks import terms
 from edgehop.frameworks.declarations import BoundDeclaration, BoundType
@@ -13,8 +14,7 @@ if TYPE_CHECKING:
     from edgehop.frameworks.values import Value
 
 
-@dataclass(slots=True, eq=False)
-class Frame:
+class Frame(Struct, eq=False):
     """One run of a function, or one reading of a field."""
 
     function: BoundDeclaration | terms.Code
@@ -22,7 +22,7 @@ class Frame:
     site: terms.Invoke | None = None  # gives its parameters their values
     caller: Frame | None = None  # in which the site's arguments are evaluated
     closure: Frame | None = None  # in which a lambda was made
-    types: Mapping[str, BoundType] = field(default_factory=dict)  # what type parameters stand for
+    types: Mapping[str, BoundType] = {}  # what type parameters stand for
     line: int = 0  # of the call that is reported on, in the first frame
 
     def outwards(self) -> Iterator[Frame]:

@@ -11,89 +11,79 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Final, TypeAlias
+
+from msgspec import Struct
 
 from edgehop.frameworks.declarations import BoundDeclaration, BoundType
 
 
-@dataclass(slots=True, eq=False)
-class Opaque:
+class Opaque(Struct, eq=False):
     """Anything of which at most the type is known."""
 
     type: BoundType | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Constant:
+class Constant(Struct, eq=False):
     """A string, or a number or a bool as it is spelt."""
 
     text: str
     type: BoundType | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Join:
+class Join(Struct, eq=False):
     parts: Sequence[Term]
 
 
-@dataclass(slots=True, eq=False)
-class Format:
+class Format(Struct, eq=False):
     """A template with its places filled. The first group of `place` is an argument's number or name, or else empty."""
 
     template: Term
     place: re.Pattern[str]
     arguments: Sequence[Term]
-    named: dict[str, Term] = field(default_factory=dict)
+    named: dict[str, Term] = {}
 
 
-@dataclass(slots=True, eq=False)
-class Replace:
+class Replace(Struct, eq=False):
     subject: Term
     old: Term
     new: Term
 
 
-@dataclass(slots=True, eq=False)
-class Edit:
+class Edit(Struct, eq=False):
     """Any other function of a text. It is given one character, `HOLE`, for each unknown piece. None: not known."""
 
     subject: Term
     function: Callable[[str], str | None]
 
 
-@dataclass(slots=True, eq=False)
-class Either:
+class Either(Struct, eq=False):
     """Any of the options. With `first`, it is the first that is not absent, and the later ones only if that may be."""
 
     options: Sequence[Term]
     first: bool = False
 
 
-@dataclass(slots=True, eq=False)
-class Listed:
+class Listed(Struct, eq=False):
     """An array, a list or a tuple."""
 
     items: Sequence[Term]
 
 
-@dataclass(slots=True, eq=False)
-class Element:
+class Element(Struct, eq=False):
     """Any item of a collection or field of a record, as the variable of a loop is."""
 
     collection: Term
     type: BoundType | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Fields:
+class Fields(Struct, eq=False):
     """An object literal or a dictionary. A field without a name is spread, and a later one hides an earlier."""
 
     fields: Sequence[tuple[str | None, Term]]
 
 
-@dataclass(slots=True, eq=False)
-class Formal:
+class Formal(Struct, eq=False):
     """A parameter of a declared function or of a lambda. The receiver is not counted."""
 
     function: BoundDeclaration | Code
@@ -103,27 +93,23 @@ class Formal:
     default: Term | None = None
 
 
-@dataclass(slots=True, eq=False)
-class This:
+class This(Struct, eq=False):
     """The object that the code runs on."""
 
 
-@dataclass(slots=True, eq=False)
-class Named:
+class Named(Struct, eq=False):
     """A type or a module as a value: `typeof(T)`, a class, an import from a package, the receiver of a static call."""
 
     type: BoundType
 
 
-@dataclass(slots=True, eq=False)
-class NameOf:
+class NameOf(Struct, eq=False):
     """The name of the type that a value is. Where that is not known, a URL has the hole `{:type}`."""
 
     subject: Term
 
 
-@dataclass(slots=True, eq=False)
-class Read:
+class Read(Struct, eq=False):
     """A field, a property or a variable of a module; or a function that is handed on."""
 
     name: str
@@ -132,8 +118,7 @@ class Read:
     type: BoundType | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Invoke:
+class Invoke(Struct, eq=False):
     """A call, a `new` (which bears the name of its type) or an attribute.
 
     A function that is imported from a package has the package for its receiver: `Named(BoundType(External("axios")))`.
@@ -142,7 +127,7 @@ class Invoke:
     name: str
     receiver: Term | None = None
     arguments: Sequence[Term] = ()  # if it is bound, in the order of the callee's parameters
-    named: dict[str, Term] = field(default_factory=dict)  # the arguments that are given by name
+    named: dict[str, Term] = {}  # the arguments that are given by name
     callee: BoundDeclaration | None = None
     line: int = 0
     receiver_type: BoundType | None = None  # as declared
@@ -150,7 +135,7 @@ class Invoke:
     type_arguments: Sequence[BoundType] = ()  # written or inferred
     type: BoundType | None = None  # of the result
     is_new: bool = False
-    assigned: dict[str, Term] = field(default_factory=dict)  # the properties that are set on the result
+    assigned: dict[str, Term] = {}  # the properties that are set on the result
     result: Term | None = None  # where the language knows it, as for its own functions of text
     function: Term | None = None  # what is called, where that is a value
     inside: Code | Deferred | None = None  # the lambda that it stands in
@@ -158,37 +143,33 @@ class Invoke:
     identity: str | None = None  # tells the object made here from all others, and holds no position
 
 
-@dataclass(slots=True, eq=False)
-class Code:
+class Code(Struct, eq=False):
     """What a function does. As a term, it is a lambda."""
 
     declaration: BoundDeclaration | None  # the function itself, or the one that the lambda stands in
-    results: list[Term] = field(default_factory=list)
-    calls: list[Invoke] = field(default_factory=list)  # those in its lambdas too
+    results: list[Term] = []
+    calls: list[Invoke] = []  # those in its lambdas too
     chained: Invoke | None = None  # a constructor's call of `base(…)` or `this(…)`, written or implied
-    parameters: list[Formal] = field(default_factory=list)  # of a lambda
+    parameters: list[Formal] = []  # of a lambda
     lines: tuple[int, int] | None = None  # of a lambda
     passed_to: Invoke | None = None  # the call that a lambda is an argument of
     attributes: Sequence[Invoke] = ()  # of a lambda
 
 
-@dataclass(slots=True, eq=False)
-class Typed:
+class Typed(Struct, eq=False):
     """A value under a static type of its own, as after a cast or an `await`."""
 
     value: Term
     type: BoundType
 
 
-@dataclass(slots=True, eq=False)
-class Initially:
+class Initially(Struct, eq=False):
     """Among what a property holds: its first value, which counts only for an object that we saw being made."""
 
     value: Term
 
 
-@dataclass(slots=True, eq=False)
-class Deferred:
+class Deferred(Struct, eq=False):
     """A term that is made only if it is needed."""
 
     make: Callable[[], Term]

@@ -164,21 +164,19 @@ class Cache:
         row = self.db.execute(rows, (path, context, plugin)).fetchone()
         return row[0] if row else None
 
-    def replace_entries(self, owner: int, entries: dict[str, bytes]) -> set[str]:
-        """Returns the keys whose values changed, with the `item_key`s and `distinct_key`s that did.
+    def set_entries(self, owner: int, entries: dict[str, bytes]) -> None:
+        self.db.execute("DELETE FROM entries WHERE owner = ?", (owner,))
+        rows = [(owner, key_hash(key), _storable(key), value) for key, value in entries.items()]
+        self.db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
 
-        In a first build it returns none: nobody has asked for them, and they would fill the memory.
-        """
+    def replace_entries(self, owner: int, entries: dict[str, bytes]) -> set[str]:
+        """Returns the keys whose values changed, with the `item_key`s and `distinct_key`s that did."""
         old = {_restored(key): value for key, value in self.db.execute(_ENTRIES_OF, (owner,))}
         changed = old.keys() ^ entries.keys()
         # Equal values need not marshal alike.
         changed.update(key for key in old.keys() & entries.keys() if not _same(old[key], entries[key]))
         if changed:
-            self.db.execute("DELETE FROM entries WHERE owner = ?", (owner,))
-            rows = [(owner, key_hash(key), _storable(key), value) for key, value in entries.items()]
-            self.db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
-        if not (changed and self.db.execute("SELECT 1 FROM lookups").fetchone()):
-            return set()
+            self.set_entries(owner, entries)
         for key in list(changed):
             changed.update(item_key(key, name) for name, _ in _items(old.get(key)) ^ _items(entries.get(key)))
             if not all(self._is_said_by_another(owner, key, each[key]) for each in (old, entries) if key in each):
@@ -193,6 +191,13 @@ class Cache:
             " AND other.id != own.id AND other.plugin = own.plugin AND other.context = own.context"
         )
         return self.db.execute(rows, (owner, key_hash(key), _storable(key), value)).fetchone() is not None
+
+    def plugins_with_lookups(self) -> set[str]:
+        rows = "SELECT DISTINCT plugin FROM owners WHERE id IN (SELECT owner FROM lookups)"
+        return {plugin for (plugin,) in self.db.execute(rows)}
+
+    def remove_bundles(self, plugin: str) -> None:
+        self.db.execute("DELETE FROM bundles WHERE plugin = ?", (plugin,))
 
     def add_bundles(self, plugin: str, bundles: Mapping[str, bytes]) -> None:
         rows = [(plugin, _storable(name), keys) for name, keys in bundles.items()]

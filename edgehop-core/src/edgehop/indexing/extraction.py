@@ -39,7 +39,8 @@ class Extraction:
 
     def __init__(self, cache: Cache, ledger: Ledger, recipe: Recipe, pool: Pool, progress: Progress) -> None:
         self._cache, self._ledger, self._recipe, self._pool, self._progress = cache, ledger, recipe, pool, progress
-        self._changed_keys: dict[str, set[str]] = {}
+        # By extractor. One that has bound nothing is left out: nobody has asked for its keys, and they are many.
+        self._changed_keys: dict[str, set[str]] = {name: set() for name in cache.plugins_with_lookups()}
         self._plan_problems: list[Problem] = []
         self._changed_kinds: set[str] = set()  # of facts
         self._references_changed = False
@@ -110,6 +111,8 @@ class Extraction:
         plan_owner = next((owner for owner in owners if not (owner.path or owner.context)), None)
         stamp = f"{version} {version_of_frameworks(recipe.frameworks[name])}"
         if plan_owner is None or plan_owner.digest != stamp:
+            self._changed_keys.pop(name, None)
+            self._cache.remove_bundles(name)
             self._remove(owners)
             self._cache.add_owner(name, "", "")
             plan_owner, owners = self._cache.owners("id = last_insert_rowid()")[0], []
@@ -176,7 +179,7 @@ class Extraction:
         for result in self._pool.run("summarize", sorted(tasks, key=_place), with_content):
             keep(result)
         for task in tasks:
-            self._changed_keys.setdefault(task.extractor, set()).add(body_key(task.unit.path))
+            self._note_changed_body(task.extractor, task.unit.path)
 
     def _choose_frameworks(self) -> None:
         """Publish the name and the shapes of each that the repository may use."""
@@ -277,7 +280,14 @@ class Extraction:
         self._replace(owner_id, pack(references.link(rows, meanings), self._recipe.edge_types, KeyHashes()))
 
     def _publish(self, extractor: str, owner: int, entries: dict[str, bytes]) -> None:
-        self._changed_keys.setdefault(extractor, set()).update(self._cache.replace_entries(owner, entries))
+        if extractor in self._changed_keys:
+            self._changed_keys[extractor] |= self._cache.replace_entries(owner, entries)
+        else:
+            self._cache.set_entries(owner, entries)
+
+    def _note_changed_body(self, extractor: str, path: str) -> None:
+        if extractor in self._changed_keys:
+            self._changed_keys[extractor].add(body_key(path))
 
     def _replace(self, owner: int, packed: Packed | None) -> None:
         self.redone.add(owner)
@@ -296,7 +306,7 @@ class Extraction:
     def _remove(self, owners: Iterable[Owner]) -> None:
         for owner in owners:
             self._publish(owner.plugin, owner.id, {})
-            self._changed_keys[owner.plugin].add(body_key(owner.path))
+            self._note_changed_body(owner.plugin, owner.path)
             self._wrappers.replace(owner.id, "", ())
             self._replace(owner.id, None)
             self._cache.remove_owner(owner.id)

@@ -21,6 +21,7 @@ from edgehop.indexing.blobs import CacheDamagedError, from_blob, to_blob
 from edgehop.indexing.cache import Cache
 from edgehop.indexing.file_kinds import is_markup, kind_of, may_name_symbols
 from edgehop.model import Branch
+from edgehop.patterns import lazy_pattern
 from edgehop.sources.exports import OWN_EXPORT
 from edgehop.sources.ledger import Ledger
 from edgehop.text import decode
@@ -29,7 +30,7 @@ _COMPLETE: Final = "text index"  # the note that an update leaves once the index
 _SEPARATORS: Final = bytes(byte if byte > 127 or byte == 95 or chr(byte).isalnum() else 32 for byte in range(256))
 _FEW_WORDS: Final = 6  # up to here, a search of the bytes beats unpacking them
 # Where markup names code: an attribute's value, a template's expression, a component's tag. Scripts are passed over.
-_IN_MARKUP: Final = re.compile(
+_IN_MARKUP: Final = lazy_pattern(
     r"<(?:script|style)\b.*?(?:</(?:script|style)>|\Z)|<!--.*?(?:-->|\Z)"
     r"""|(?<=[\w\])])=("[^"]*"|'[^']*'|\{[^{}]*\})"""
     r"|(\{\{.{0,1000}?\}\}|\{%.{0,1000}?%\}|\{[#:@][^{}]*\}|(?<=>)\{[^{}\n]*\})"

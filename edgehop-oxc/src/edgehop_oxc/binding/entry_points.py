@@ -1,9 +1,8 @@
 """The nodes that a package or the runtime may use, though nothing in the repository names them."""
 
-import re
 from typing import NamedTuple
 
-from edgehop import Fragment
+from edgehop import Fragment, lazy_pattern
 from edgehop_oxc import rows as r
 from edgehop_oxc.binding import attributes
 from edgehop_oxc.body import Declared, Script
@@ -22,8 +21,8 @@ from edgehop_oxc.checker.types import (
 )
 from edgehop_oxc.project.resolution import is_public_entry
 
-_PROTOCOL = re.compile(r"toString|toJSON|valueOf|then|handleEvent|\[Symbol\..*|\[.*inspect.*")
-_LIFECYCLE = re.compile(
+_PROTOCOL = lazy_pattern(r"toString|toJSON|valueOf|then|handleEvent|\[Symbol\..*|\[.*inspect.*")
+_LIFECYCLE = lazy_pattern(
     r"render|state|(UNSAFE_)?component(Did|Will)[A-Z]\w*|shouldComponentUpdate|getSnapshotBeforeUpdate"  # React
     r"|getDerivedStateFrom\w+|defaultProps|propTypes|displayName|contextTypes?|childContextTypes|getChildContext"
     r"|ng(On|Do|After)[A-Z]\w*"  # Angular
@@ -31,9 +30,9 @@ _LIFECYCLE = re.compile(
     r"|(connected|disconnected|adopted|attributeChanged|form[A-Z]\w+)Callback|observedAttributes|formAssociated"
 )
 # Interfaces that ask for one of the hooks above and no more.
-_HOOK_INTERFACE = re.compile(r"On(Init|Destroy|Changes|Module\w+|Application\w+)|DoCheck|After(View|Content)\w+")
-_PRIVATE = re.compile(r"private\b|(static |async |get |set |readonly )*#")
-_OVERRIDE = re.compile(r"(\w+ )*override ")
+_HOOK_INTERFACE = lazy_pattern(r"On(Init|Destroy|Changes|Module\w+|Application\w+)|DoCheck|After(View|Content)\w+")
+_PRIVATE = lazy_pattern(r"private\b|(static |async |get |set |readonly )*#")
+_OVERRIDE = lazy_pattern(r"(\w+ )*override ")
 _ANCESTORS = 32
 
 

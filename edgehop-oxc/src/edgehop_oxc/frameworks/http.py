@@ -1,16 +1,15 @@
 """What the clients of HTTP have in common."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-from edgehop import BoundCall, Fragment, Record, Text, TypeValue, Unknown, Value, facts
+from edgehop import BoundCall, Fragment, Record, Text, TypeValue, Unknown, Value, facts, lazy_pattern
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 UNKNOWN = "{}"
 NAMED_ROUTE = "route:"  # begins what a page has for `{% url "name" %}`
-_ABSOLUTE = re.compile(r"\w+://")
-_PLACEHOLDER = re.compile(r"\{[\w-]+\}")
-_PATH = re.compile(r"(?:\{\}|https?://[^/\s]+)?/[\w{~][^\s]*|(?:\{\})?api/[^\s]+")
+_ABSOLUTE = lazy_pattern(r"\w+://")
+_PLACEHOLDER = lazy_pattern(r"\{[\w-]+\}")
+_PATH = lazy_pattern(r"(?:\{\}|https?://[^/\s]+)?/[\w{~][^\s]*|(?:\{\})?api/[^\s]+")
 _LONGEST_LINEAGE = 6
 
 

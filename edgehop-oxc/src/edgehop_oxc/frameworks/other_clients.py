@@ -5,9 +5,7 @@ a name that speaks of HTTP, or is an object with both `get` and `post`.
 Otherwise it stays an unbound call, which `routes` counts as one on an unknown client.
 """
 
-import re
-
-from edgehop import BoundCall, CallPattern, Fragment, Framework, Function, Record
+from edgehop import BoundCall, CallPattern, Fragment, Framework, Function, Record, lazy_pattern
 from edgehop_oxc.frameworks import http
 from edgehop_oxc.frameworks.http import VERBS
 
@@ -15,11 +13,11 @@ _SPELLINGS = ("{}", "${}", "{}JSON", "{}Json")
 _VERBS = {spelling.format(verb): verb.upper() for verb in VERBS for spelling in _SPELLINGS}
 _VERBS |= {verb.upper(): verb.upper() for verb in VERBS} | {"del": "DELETE", "request": "*"}
 # The clients and routers that have a module of their own.
-_TOLD_ELSEWHERE = re.compile(
+_TOLD_ELSEWHERE = lazy_pattern(
     r"(?:axios|ky|ky-universal|got|ofetch|jquery|express|fastify|hono|@hono/.*|koa-router|@koa/router)\..*"
     r"|@angular/common/http.*|\$|jQuery|(?i:jquery|.*restangular.*)|ky|got|express|fastify"
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _OF_CLIENTS = {"http", "api", "client", "fetch", "fetcher", "request", "requests", "ajax", "rest", "backend", "agent"}
 _OF_CLIENTS |= {"axios", "redaxios", "superagent", "supertest", "needle", "inertia", "inertiajs", "form", "vform"}
 _OF_OTHERS = {"mock", "mocks", "msw", "nock", "miragejs", "stub", "cache", "redis", "storage", "map", "etcd", "fs"}

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from edgehop import BoundCall, Fragment, Framework, Function, Parameter, Text, Unknown, Value, facts
+from edgehop import BoundCall, Fragment, Framework, Function, Parameter, Text, Unknown, Value, facts, lazy_pattern
 from edgehop_oxc.frameworks.http import VERBS
 
 METHODS = (*VERBS, "all")
-_OPTIONAL_PARAMETER = re.compile(r"\{/:(\w+)\}")
-_PARAMETER = re.compile(r":(\w+)(\([^()]*\)|\{[^{}]*\})?([?*+])?|\(\.\*\)|\{\*(\w+)\}|\*+(\w*)")
+_OPTIONAL_PARAMETER = lazy_pattern(r"\{/:(\w+)\}")
+_PARAMETER = lazy_pattern(r":(\w+)(\([^()]*\)|\{[^{}]*\})?([?*+])?|\(\.\*\)|\{\*(\w+)\}|\*+(\w*)")
 _DIGITS = (r"\d+", r"\\d+", "[0-9]+")
 _LONGEST_CHAIN = 64
 _MOST_GUARDS = 8  # around a handler

@@ -8,6 +8,7 @@ from posixpath import dirname
 
 from tree_sitter import Node
 
+from edgehop import lazy_pattern
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Site
@@ -26,9 +27,9 @@ from edgehop_oxc.lowering.state import (
 )
 from edgehop_oxc.project.paths import join
 
-_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_TAG = re.compile(rb"<([a-z]\w*+(?:-\w++)++)")
-_CODE = re.compile(
+_COMMENT = lazy_pattern(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_TAG = lazy_pattern(rb"<([a-z]\w*+(?:-\w++)++)")
+_CODE = lazy_pattern(
     rb"""\{\{(?P<shown>(?:[^{}]|\{[^{}]*+\})*+)\}\}"""
     rb"""|\s(?:\[\(?[\w.@%-]++\)?\]|\([\w.@:-]++\))=(?P<bound>"[^"]*+"|'[^']*+')"""
     rb"""|\s\*[\w-]++=(?P<micro>"[^"]*+")"""
@@ -36,14 +37,14 @@ _CODE = re.compile(
     rb"""|@let\s++(?P<let>\w++)\s*+=(?P<value>[^;]*+)"""
     rb"""|@(?:if|else\s++if|for|switch|case|defer)\s*+(?P<block>\()"""
 )
-_STATEMENT = re.compile(rb"""(?:[^;'"]|'[^']*+'|"[^"]*+")++""")
+_STATEMENT = lazy_pattern(rb"""(?:[^;'"]|'[^']*+'|"[^"]*+")++""")
 # What may stand before the expression in a clause of `*ngFor` or `@for`, and after it.
-_KEYWORDS = re.compile(rb"\s*+(?:(?:let\s++)?(\w++)\s++(?:of|in)\b|(?:track|when|else|then)\b|\w++\s*+:)?")
-_DECLARATIONS = re.compile(rb"\s*+(?:let\s++\w++\s*+(?:=|$)|(?:prefetch\s++|hydrate\s++)?on\s)")
-_LOCAL = re.compile(rb"(?:\b(?:let|as)\s|,)\s*+(\w++)(?=\s*+(?:=(?!=)|$))")
-_ALIAS = re.compile(rb"(?:^|\s)as\s++(\w++)\s*+$")
-_PIPE = re.compile(rb"""'[^']*+'|"[^"]*+"|\|\||\|\s*+(\w++)\s*+:?""")
-_ELEMENT_NAME = re.compile(r"[a-z][\w-]*")
+_KEYWORDS = lazy_pattern(rb"\s*+(?:(?:let\s++)?(\w++)\s++(?:of|in)\b|(?:track|when|else|then)\b|\w++\s*+:)?")
+_DECLARATIONS = lazy_pattern(rb"\s*+(?:let\s++\w++\s*+(?:=|$)|(?:prefetch\s++|hydrate\s++)?on\s)")
+_LOCAL = lazy_pattern(rb"(?:\b(?:let|as)\s|,)\s*+(\w++)(?=\s*+(?:=(?!=)|$))")
+_ALIAS = lazy_pattern(rb"(?:^|\s)as\s++(\w++)\s*+$")
+_PIPE = lazy_pattern(rb"""'[^']*+'|"[^"]*+"|\|\||\|\s*+(\w++)\s*+:?""")
+_ELEMENT_NAME = lazy_pattern(r"[a-z][\w-]*")
 _DECORATORS = ("Component", "Directive", "Pipe")
 _TEXTS = ("string", "template_string")
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from edgehop import lazy_pattern
 from edgehop_oxc import rows as r
 from edgehop_oxc.lowering.parsing import (
     TYPESCRIPT,
@@ -20,13 +20,13 @@ from edgehop_oxc.lowering.state import (
     Lowering,
 )
 
-_ANYTHING = re.compile(rb"(?:^|(?<==>)|(?<=[<(|,:\[.]))(\s*+)[?*](?=\s*+(?:[>)|,=}\]\[]|$))")
-_MODIFIERS = re.compile(rb"^\s*(?:\.\.\.)?[?!]?|[=?!]\s*$|\.(?=<)|(?<=[<(|,:])\s*[?!]")
-_DICTIONARY = re.compile(rb"(?<![\w$.])Object(?=\s*<)")
-_FUNCTION = re.compile(rb"(?<![\w$./])function\s*\(")
-_RESULT = re.compile(rb"\s*:")
-_RECEIVER = re.compile(rb"\s*(this|new)\s*:")
-_PUNCTUATION = re.compile(rb"=>|[(<\[{]|[)>\]},]")
+_ANYTHING = lazy_pattern(rb"(?:^|(?<==>)|(?<=[<(|,:\[.]))(\s*+)[?*](?=\s*+(?:[>)|,=}\]\[]|$))")
+_MODIFIERS = lazy_pattern(rb"^\s*(?:\.\.\.)?[?!]?|[=?!]\s*$|\.(?=<)|(?<=[<(|,:])\s*[?!]")
+_DICTIONARY = lazy_pattern(rb"(?<![\w$.])Object(?=\s*<)")
+_FUNCTION = lazy_pattern(rb"(?<![\w$./])function\s*\(")
+_RESULT = lazy_pattern(rb"\s*:")
+_RECEIVER = lazy_pattern(rb"\s*(this|new)\s*:")
+_PUNCTUATION = lazy_pattern(rb"=>|[(<\[{]|[)>\]},]")
 _PREAMBLE = b"type _="
 _NESTING = 8  # of function types
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from edgehop import lazy_pattern
 from edgehop_oxc import rows as r
 from edgehop_oxc.lowering import doc_types, imports, scopes
 from edgehop_oxc.lowering.parsing import (
@@ -21,12 +21,12 @@ from edgehop_oxc.lowering.state import (
     Lowering,
 )
 
-_TAG = re.compile(rb"(?<![\w{])@(\w+)[ \t]*")
-_NAME = re.compile(rb"\s*(?:const\s+(?=[A-Z]))?(\[)?((?:[\w$.]|\[\])+(?:\s*,\s*[\w$]+)*)(?:\s*=([^\n]*)\])?")
-_MARGIN = re.compile(rb"\n[ \t]*\*")
-_GUARD = re.compile(rb"\s*(?:asserts\s+)?([\w$]+)\s+is\s")
-_PLAIN_OBJECT = re.compile(rb"|[?!]?[Oo]bject(\[\])?=?")
-_IMPORT = re.compile(rb"""[^@"']*?from\s*["'][^"'\n]*["']""")
+_TAG = lazy_pattern(rb"(?<![\w{])@(\w+)[ \t]*")
+_NAME = lazy_pattern(rb"\s*(?:const\s+(?=[A-Z]))?(\[)?((?:[\w$.]|\[\])+(?:\s*,\s*[\w$]+)*)(?:\s*=([^\n]*)\])?")
+_MARGIN = lazy_pattern(rb"\n[ \t]*\*")
+_GUARD = lazy_pattern(rb"\s*(?:asserts\s+)?([\w$]+)\s+is\s")
+_PLAIN_OBJECT = lazy_pattern(rb"|[?!]?[Oo]bject(\[\])?=?")
+_IMPORT = lazy_pattern(rb"""[^@"']*?from\s*["'][^"'\n]*["']""")
 _SYNONYMS = {"return": "returns", "arg": "param", "argument": "param", "prop": "property", "augments": "extends"}
 
 

@@ -5,23 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from edgehop import lazy_pattern
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Site
 from edgehop_oxc.lowering.state import (
     Lowering,
 )
 
-_ELEMENT = re.compile(
+_ELEMENT = lazy_pattern(
     rb"""<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)"""
     rb"""|<(?P<tag>[A-Za-z][\w.:-]*+)(?P<attributes>(?:[^<>"'{]|"[^"]*+"|'[^']*+'|\{[^{}]*+\}|\{)*+)>""",
     re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(  # a server's template may use quotes within the value's own
+_ATTRIBUTE = lazy_pattern(  # a server's template may use quotes within the value's own
     rb"""\s(?P<name>[^\s="'<>]++)\s*+=\s*+"""
     rb"""(?P<value>"(?:\{%[^%\n]*+%\}|\{\{[^{}\n]*+\}\}|[^"])*+"|'[^']*+'|\{[^{}]*+\}|[^\s>]++)"""
 )
-_BOUND = re.compile(r"\[(?:attr\.)?([\w-]+)\]|(?:v-bind)?:([\w-]+)")
-_INTERPOLATION = re.compile(rb"\{\{(.*?)\}\}|\{(.*?)\}", re.DOTALL)
+_BOUND = lazy_pattern(r"\[(?:attr\.)?([\w-]+)\]|(?:v-bind)?:([\w-]+)")
+_INTERPOLATION = lazy_pattern(rb"\{\{(.*?)\}\}|\{(.*?)\}", re.DOTALL)
 _PRESENTATION = frozenset(("class", "style", "id"))
 
 

@@ -4,13 +4,14 @@ import re
 
 from tree_sitter import Node
 
+from edgehop import lazy_pattern
 from edgehop_oxc.body import Declared
 
 _SIGNATURE_LIMIT = 300
 _DOC_LIMIT = 600
-_DOC_MARGIN = re.compile(r"^[ \t]*\*+ ?", re.MULTILINE)
-_DOC_TAG = re.compile(r"^\s*@(?!description|summary)\w", re.MULTILINE)
-_DOC_LINK = re.compile(r"\{@link\w*\s+([^{}]*)\}|@(?:description|summary)\b")
+_DOC_MARGIN = lazy_pattern(r"^[ \t]*\*+ ?", re.MULTILINE)
+_DOC_TAG = lazy_pattern(r"^\s*@(?!description|summary)\w", re.MULTILINE)
+_DOC_LINK = lazy_pattern(r"\{@link\w*\s+([^{}]*)\}|@(?:description|summary)\b")
 _UNSIGNED = frozenset(("decorator", "comment"))
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser, Range
 
+from edgehop import lazy_pattern
+
 JAVASCRIPT, TYPESCRIPT, TSX = "js", "ts", "tsx"
 
 _BLANKS = bytes(10 if byte == 10 else 32 for byte in range(256))
@@ -38,15 +40,17 @@ def _as_name(match: re.Match[bytes]) -> bytes:
 
 
 # `a && b!.c` would be read as `(a && b)!.c`.
-_NON_NULL = re.compile(rb"!(?<=[\w)\]]!)(?=[.\[(]|\?\.)")
-_USING = re.compile(rb"(?<![\w$.])(await )?using(?= +[\w$]+ *[=:])")
+_NON_NULL = lazy_pattern(rb"!(?<=[\w)\]]!)(?=[.\[(]|\?\.)")
+_USING = lazy_pattern(rb"(?<![\w$.])(await )?using(?= +[\w$]+ *[=:])")
 _IMPORT_TYPE = rb"""import\((?:"[^"\n]*"|'[^'\n]*')\)"""
-UNREADABLE_IMPORT = re.compile(_IMPORT_TYPE + rb"(?=(?:\.[\w$]+)++(?:\[\]|<))")  # `import("m").T[]`
+UNREADABLE_IMPORT = lazy_pattern(_IMPORT_TYPE + rb"(?=(?:\.[\w$]+)++(?:\[\]|<))")  # `import("m").T[]`
 # With no semicolon before it, a member called `in` or a generic signature would continue the type on the line above.
-_UNSEPARATED = re.compile(rb"""(?<=[\w\]>)}'"])(\n[ \t]*)[ \t](?=in(?:stanceof)?[\d_$]*\??:|<[A-Z][^\n]{0,200}?>\()""")
-_MARKUP = re.compile(r"jsx_|html_character_reference|string_fragment")
-_PROSE = re.compile(rb"[^<{]*")
-_ATTRIBUTE_TEXT = re.compile(rb"""[^"'\n]*""")
+_UNSEPARATED = lazy_pattern(
+    rb"""(?<=[\w\]>)}'"])(\n[ \t]*)[ \t](?=in(?:stanceof)?[\d_$]*\??:|<[A-Z][^\n]{0,200}?>\()"""
+)
+_MARKUP = lazy_pattern(r"jsx_|html_character_reference|string_fragment")
+_PROSE = lazy_pattern(rb"[^<{]*")
+_ATTRIBUTE_TEXT = lazy_pattern(rb"""[^"'\n]*""")
 _PASSES = 4  # one stray `&` can hide the next
 _REPAIRS: tuple[tuple[re.Pattern[bytes], Callable[[re.Match[bytes]], bytes]], ...] = (
     (re.compile(rb"export\s+(?P<out>type)\s*\*"), _blanked),

@@ -8,20 +8,21 @@ An expression becomes a name of the same length, and code becomes blanks around 
 
 import re
 
+from edgehop import lazy_pattern
 from edgehop_oxc.lowering.parsing import blank
 
-_TRANSITION = re.compile(rb"(?<![A-Za-z0-9])@|@(?=[(*{])")  # between two words it is an e-mail address
-_STATEMENT = re.compile(rb"@(?:if|for|foreach|while|switch|using|lock)\s*+(?=\()|@(?:try|do)?\s*+(?=\{)")
-_CONTINUATION = re.compile(rb"\s*+(?:else\s++if|else|catch|finally)\s*+(?=[({])")
-_FIRST_NAME = re.compile(rb"@(?:await\s++)?[A-Za-z_]\w*+|@(?=\()")
-_MEMBER = re.compile(rb"[?!]?\.[A-Za-z_]\w*+|[?!](?=\[)|<[\w., ]++>(?=\()")
-_SPACE = re.compile(rb"\s*+")
-_CODE_TOKEN = re.compile(
+_TRANSITION = lazy_pattern(rb"(?<![A-Za-z0-9])@|@(?=[(*{])")  # between two words it is an e-mail address
+_STATEMENT = lazy_pattern(rb"@(?:if|for|foreach|while|switch|using|lock)\s*+(?=\()|@(?:try|do)?\s*+(?=\{)")
+_CONTINUATION = lazy_pattern(rb"\s*+(?:else\s++if|else|catch|finally)\s*+(?=[({])")
+_FIRST_NAME = lazy_pattern(rb"@(?:await\s++)?[A-Za-z_]\w*+|@(?=\()")
+_MEMBER = lazy_pattern(rb"[?!]?\.[A-Za-z_]\w*+|[?!](?=\[)|<[\w., ]++>(?=\()")
+_SPACE = lazy_pattern(rb"\s*+")
+_CODE_TOKEN = lazy_pattern(
     rb"""@"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,6}'|//[^\n]*+|/\*.*?\*/|@\*.*?\*@"""
     rb"""|<text>(?P<element>.*?)</text>|@:(?P<line>[^\n]*+)|(?P<opening>[({\[])|(?P<closing>[)}\]])""",
     re.DOTALL,
 )
-MASKED = re.compile(r"\$_+")
+MASKED = lazy_pattern(r"\$_+")
 _NESTING = 8  # of markup within code within markup
 
 Extent = tuple[int, int]

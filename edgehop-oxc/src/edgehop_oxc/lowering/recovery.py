@@ -5,13 +5,14 @@ from itertools import groupby, pairwise
 
 from tree_sitter import Node
 
+from edgehop import lazy_pattern
 from edgehop_oxc.lowering.parsing import blank, parse_plainly
 
-_DECLARATION = re.compile(
+_DECLARATION = lazy_pattern(
     rb"^(?:(?:export|import|function|async|class|abstract|interface|type|enum|const|let|var|declare|namespace) |/\*\*)",
     re.MULTILINE,
 )
-_CLASS_HEAD = re.compile(rb"\A(?:export +)?(?:default +)?(?:abstract +)?class\b[^{]*\{[ \t]*\n+([ \t]+)")
+_CLASS_HEAD = lazy_pattern(rb"\A(?:export +)?(?:default +)?(?:abstract +)?class\b[^{]*\{[ \t]*\n+([ \t]+)")
 _PAIRS = (b"{}", b"()", b"[]")
 
 

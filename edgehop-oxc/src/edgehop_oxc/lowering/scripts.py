@@ -3,14 +3,15 @@
 import re
 from typing import NamedTuple
 
+from edgehop import lazy_pattern
 from edgehop_oxc.lowering import razor
 from edgehop_oxc.lowering.parsing import JAVASCRIPT, TSX, TYPESCRIPT, blank
 from edgehop_oxc.project.paths import COMPONENTS, PAGES, RAZOR, may_be_template
 
-_OPENING = re.compile(rb"""<!--|@\*|<script(?=[\s>])((?:[^<>"']|"[^"]{0,2000}"|'[^']{0,2000}')*+)>""", re.IGNORECASE)
-_CLOSING = re.compile(rb"</script\s*>", re.IGNORECASE)
-_ATTRIBUTE = re.compile(rb"""(?<![\w-])(type|lang)\s*=\s*["']?([^"'\s>]*)""", re.IGNORECASE)
-_SCRIPT_TYPE = re.compile(rb"|module|(text|application)/((java|ecma|type)script|babel|jsx)")
+_OPENING = lazy_pattern(rb"""<!--|@\*|<script(?=[\s>])((?:[^<>"']|"[^"]{0,2000}"|'[^']{0,2000}')*+)>""", re.IGNORECASE)
+_CLOSING = lazy_pattern(rb"</script\s*>", re.IGNORECASE)
+_ATTRIBUTE = lazy_pattern(rb"""(?<![\w-])(type|lang)\s*=\s*["']?([^"'\s>]*)""", re.IGNORECASE)
+_SCRIPT_TYPE = lazy_pattern(rb"|module|(text|application)/((java|ecma|type)script|babel|jsx)")
 
 
 class Code(NamedTuple):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from edgehop import lazy_pattern
 from edgehop_oxc import keys
 from edgehop_oxc import rows as r
 from edgehop_oxc.body import Site
@@ -20,16 +21,16 @@ from edgehop_oxc.lowering.state import (
     This,
 )
 
-_SKIPPED = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
-_TAG = re.compile(rb"<(/?)([A-Z]\w*+|\w++(?:-\w++)++)(?![\w.])")
-_VUE_CODE = re.compile(rb"""\{\{([^{}]*)\}\}|\s(v-[\w-]+|[@:#])[^\s=<>"]*="([^"]*)\"""")
-_VUE_LOOP = re.compile(rb"(.*?)\s(?:in|of)\s", re.DOTALL)
-_SVELTE_BLOCK = re.compile(rb"\s*(?:[#:@/]\w+(?:\s+if\b)?|\.\.\.)?")
-_SVELTE_NAMES = re.compile(rb"\s(?:as|then)\s(.*)", re.DOTALL)
-_SCRIPT_SETUP = re.compile(rb"<script\s[^<>]*?\bsetup\b")
-_BRACE = re.compile(rb"[{}]")
-_NAME = re.compile(rb"[\w$]+")
-_ITEM = re.compile(rb"\s*\(?\s*([\w$]+)")
+_SKIPPED = lazy_pattern(rb"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
+_TAG = lazy_pattern(rb"<(/?)([A-Z]\w*+|\w++(?:-\w++)++)(?![\w.])")
+_VUE_CODE = lazy_pattern(rb"""\{\{([^{}]*)\}\}|\s(v-[\w-]+|[@:#])[^\s=<>"]*="([^"]*)\"""")
+_VUE_LOOP = lazy_pattern(rb"(.*?)\s(?:in|of)\s", re.DOTALL)
+_SVELTE_BLOCK = lazy_pattern(rb"\s*(?:[#:@/]\w+(?:\s+if\b)?|\.\.\.)?")
+_SVELTE_NAMES = lazy_pattern(rb"\s(?:as|then)\s(.*)", re.DOTALL)
+_SCRIPT_SETUP = lazy_pattern(rb"<script\s[^<>]*?\bsetup\b")
+_BRACE = lazy_pattern(rb"[{}]")
+_NAME = lazy_pattern(rb"[\w$]+")
+_ITEM = lazy_pattern(rb"\s*\(?\s*([\w$]+)")
 
 
 class Loop(NamedTuple):

@@ -70,6 +70,8 @@ T = TypeVar("T")
 
 TABLE_PATH = Path(__file__).with_name("signatures.bin")
 _MEMBERS = msgpack.Decoder(tuple[Member, ...])
+_TYPES = msgpack.Decoder(tuple[tuple[str, int], ...])
+_EXTENDERS = msgpack.Decoder(tuple[tuple[str, str], ...])
 
 
 @cache
@@ -81,13 +83,15 @@ def namespaces() -> frozenset[str]:
 @cache
 def types_named(name: str) -> tuple[tuple[str, int], ...]:
     """The namespace and arity of each top-level type with this simple name."""
-    return _types().get(name, ())
+    encoded = _by_name("types").get(name)
+    return () if encoded is None else _TYPES.decode(encoded)
 
 
 @cache
 def extensions(name: str) -> tuple[tuple[str, str], ...]:
     """The namespace and key of each class that declares an extension method with this name."""
-    return _extensions().get(name, ())
+    encoded = _by_name("extensions").get(name)
+    return () if encoded is None else _EXTENDERS.decode(encoded)
 
 
 @cache
@@ -98,12 +102,12 @@ def find_type(key: str) -> Type | None:
 @cache
 def members(type_key: str, name: str) -> tuple[Member, ...]:
     """Those that the type itself declares."""
-    encoded = _encoded_members(type_key).get(name)
+    encoded = _by_name(f"members {type_key}").get(name)
     return () if encoded is None else _MEMBERS.decode(encoded)
 
 
 def member_names(type_key: str) -> Iterable[str]:
-    return _encoded_members(type_key).keys()
+    return _by_name(f"members {type_key}").keys()
 
 
 @cache
@@ -122,17 +126,7 @@ def _read(key: str, shape: type[T]) -> T | None:
     return None if encoded is None else msgpack.decode(encoded, type=shape)
 
 
-# One value for all names: most look-ups miss, and each would otherwise open a bucket.
 @cache
-def _types() -> dict[str, tuple[tuple[str, int], ...]]:
-    return _read("types", dict[str, tuple[tuple[str, int], ...]]) or {}
-
-
-@cache
-def _extensions() -> dict[str, tuple[tuple[str, str], ...]]:
-    return _read("extensions", dict[str, tuple[tuple[str, str], ...]]) or {}
-
-
-@cache
-def _encoded_members(type_key: str) -> dict[str, Raw]:
-    return _read(f"members {type_key}", dict[str, Raw]) or {}
+def _by_name(key: str) -> dict[str, Raw]:
+    """One value holds all names: most look-ups miss, and each would otherwise open a bucket."""
+    return _read(key, dict[str, Raw]) or {}

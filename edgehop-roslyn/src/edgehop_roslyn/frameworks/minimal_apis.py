@@ -4,7 +4,6 @@ A route builder that a method takes as a parameter is a group, which each of its
 endpoints do not depend on who calls it.
 """
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from edgehop import (
     Parameter,
     Value,
     facts,
+    lazy_pattern,
 )
 from edgehop_roslyn.frameworks import api_versions, authorization
 from edgehop_roslyn.frameworks.http_client import verbs
@@ -26,8 +26,8 @@ from edgehop_roslyn.frameworks.http_client import verbs
 BUILDERS = ("IEndpointRouteBuilder", "RouteGroupBuilder")
 _VERBS = {f"Map{verb}": verb.upper() for verb in ("Get", "Post", "Put", "Patch", "Delete")}
 _MOST_GROUPS = 16
-_GUARD = re.compile(r"^Require|Authoriz|Permission")  # a package's convention that may demand something
-_TYPED_HOLE = re.compile(r"\{:\w+\}")
+_GUARD = lazy_pattern(r"^Require|Authoriz|Permission")  # a package's convention that may demand something
+_TYPED_HOLE = lazy_pattern(r"\{:\w+\}")
 
 
 class _Place(NamedTuple):

@@ -3,21 +3,19 @@
 These are only presumed to be a bus's. The surface drops the sends of one on which no message reaches a handler.
 """
 
-import re
-
 from msgspec.structs import replace
 
-from edgehop import BoundCall, BoundDeclaration, BoundType, CallPattern, Fragment, Framework, Function
+from edgehop import BoundCall, BoundDeclaration, BoundType, CallPattern, Fragment, Framework, Function, lazy_pattern
 from edgehop_roslyn.frameworks import messages
 from edgehop_roslyn.frameworks.own_handlers import BUS, gives_no_verdict, handling_method
 
-_PUBLISHING = re.compile(r"(Try)?(Publish|Dispatch|Raise|Emit|Broadcast|Fire)(?![a-z])")
-_SENDING = re.compile(r"(Try)?(Send|Push|Enqueue|Queue|Post|Submit|Schedule|Trigger|Notify|Tell|Ask)(?![a-z])")
-_RUNNING = re.compile(r"(Execute|Process|Invoke|Run|Handle|Query|Request)(?![a-z])")
-_KEEPING_BOOKS = re.compile("Subscri|Unsubscri|Register|Unregister|Add|Remove|Cancel|Ack|Valid|Log")
-_BUS = re.compile(r"(Bus|Dispatcher|Mediator|Aggregator|Broker|Messenger|Publisher|Processor|Executor|Invoker)$")
-_SUBSCRIBING = re.compile(r"(Subscribe|Listen|On|Register|AddListener|AddHandler)(To|Handler|Any|All)?(Async)?$")
-_FOR_SUBTYPES = re.compile("Any|All")
+_PUBLISHING = lazy_pattern(r"(Try)?(Publish|Dispatch|Raise|Emit|Broadcast|Fire)(?![a-z])")
+_SENDING = lazy_pattern(r"(Try)?(Send|Push|Enqueue|Queue|Post|Submit|Schedule|Trigger|Notify|Tell|Ask)(?![a-z])")
+_RUNNING = lazy_pattern(r"(Execute|Process|Invoke|Run|Handle|Query|Request)(?![a-z])")
+_KEEPING_BOOKS = lazy_pattern("Subscri|Unsubscri|Register|Unregister|Add|Remove|Cancel|Ack|Valid|Log")
+_BUS = lazy_pattern(r"(Bus|Dispatcher|Mediator|Aggregator|Broker|Messenger|Publisher|Processor|Executor|Invoker)$")
+_SUBSCRIBING = lazy_pattern(r"(Subscribe|Listen|On|Register|AddListener|AddHandler)(To|Handler|Any|All)?(Async)?$")
+_FOR_SUBTYPES = lazy_pattern("Any|All")
 
 
 def _is_sender(method: BoundDeclaration) -> bool:

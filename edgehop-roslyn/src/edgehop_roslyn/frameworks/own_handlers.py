@@ -5,18 +5,17 @@
 `IValidator<T>` and `IMapper<T>` have that shape too, so the names or the rest of the signature must say more.
 """
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from edgehop import BoundDeclaration, BoundType, DeclarationPattern, Fragment, Framework
+from edgehop import BoundDeclaration, BoundType, DeclarationPattern, Fragment, Framework, lazy_pattern
 from edgehop_roslyn.frameworks import messages
 
 BUS = "own"
-_HANDLER = re.compile(r"Handle|Consume|Listen|Subscriber|Receive")
-_HANDLING = re.compile(r"(Handle|Consume|Execute|Receive|On|When)(?![a-z])")
-_OTHER_ROLES = re.compile(
+_HANDLER = lazy_pattern(r"Handle|Consume|Listen|Subscriber|Receive")
+_HANDLING = lazy_pattern(r"(Handle|Consume|Execute|Receive|On|When)(?![a-z])")
+_OTHER_ROLES = lazy_pattern(
     r"Valid|Verif|Check|Guard|Authori[sz]|Polic|Rule|Specif|Filter|Map|Conver|Seriali|Format|Compar|Enrich|Config"
     r"|Repositor|Store|Cache|Factory|Build|Visit|Behavio|Middleware|Intercept|Publish|Sender|Dispatch|Queue|Writer"
     r"|^(Add|Save|Insert|Update|Delete|Remove|Get|Set|Send|Log|Apply)(?![a-z])"

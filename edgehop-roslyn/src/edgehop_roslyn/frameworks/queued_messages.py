@@ -7,13 +7,13 @@ import re
 
 from msgspec.structs import replace
 
-from edgehop import BoundCall, BoundType, CallPattern, Fragment, Framework, Instance, Parameter, terms
+from edgehop import BoundCall, BoundType, CallPattern, Fragment, Framework, Instance, Parameter, lazy_pattern, terms
 from edgehop_roslyn.frameworks import messages
 
 _COLLECTIONS = ("ICollection", "Queue", "ConcurrentQueue", "ConcurrentBag", "ChannelWriter")
-_STORING = re.compile(r"(Add|Save|Store|Record|Register|Append)\w*(Event|Message|Notification|Outbox)")
-_ADDING = re.compile(r"(Add|Save|Store|Append)(Async)?$")
-_EVENTS = re.compile(r"(ev(en)?ts|messages|notifications|outbox)$", re.IGNORECASE)
+_STORING = lazy_pattern(r"(Add|Save|Store|Record|Register|Append)\w*(Event|Message|Notification|Outbox)")
+_ADDING = lazy_pattern(r"(Add|Save|Store|Append)(Async)?$")
+_EVENTS = lazy_pattern(r"(ev(en)?ts|messages|notifications|outbox)$", re.IGNORECASE)
 
 
 def _holds_messages(call: BoundCall) -> bool:

@@ -1,13 +1,21 @@
 """Razor Pages, whose handlers are the endpoints of their routes, and Blazor's routable components."""
 
-import re
 from collections.abc import Iterator
 
-from edgehop import BoundCall, BoundDeclaration, CallPattern, DeclarationPattern, Fragment, Framework, facts
+from edgehop import (
+    BoundCall,
+    BoundDeclaration,
+    CallPattern,
+    DeclarationPattern,
+    Fragment,
+    Framework,
+    facts,
+    lazy_pattern,
+)
 from edgehop_roslyn.frameworks import authorization
 
-HANDLER = re.compile(r"On(?P<verb>Get|Post|Put|Patch|Delete|Head|Options)(?P<name>(?:[A-Z]\w*?)??)(?:Async)?")
-_PLACE = re.compile(r"(?:Areas/(?P<area>[^/]+)/)?(?:Pages/)?(?P<page>.*)\.cshtml")
+HANDLER = lazy_pattern(r"On(?P<verb>Get|Post|Put|Patch|Delete|Head|Options)(?P<name>(?:[A-Z]\w*?)??)(?:Async)?")
+_PLACE = lazy_pattern(r"(?:Areas/(?P<area>[^/]+)/)?(?:Pages/)?(?P<page>.*)\.cshtml")
 
 
 class RazorPages(Framework):

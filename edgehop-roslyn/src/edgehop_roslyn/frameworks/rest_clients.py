@@ -2,11 +2,11 @@
 
 import re
 
-from edgehop import BoundCall, CallPattern, Fragment, Framework, Value, facts
+from edgehop import BoundCall, CallPattern, Fragment, Framework, Value, facts, lazy_pattern
 
 _VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
-_VERB = re.compile("|".join(_VERBS))
-_PLACEHOLDER = re.compile(r"\{[^{}:][^{}]*\}")
+_VERB = lazy_pattern("|".join(_VERBS))
+_PLACEHOLDER = lazy_pattern(r"\{[^{}:][^{}]*\}")
 
 
 def _verb_in(name: str) -> str | None:

@@ -1,12 +1,10 @@
 """The area, controller, action and page that a declaration's place and name imply."""
 
-import re
+from edgehop import BoundCall, BoundDeclaration, lazy_pattern
 
-from edgehop import BoundCall, BoundDeclaration
-
-_VIEW = re.compile(r"(?:.*/)?Views/(?P<controller>[^/]+)/(?:.*/)?(?P<action>[^/]+)\.cshtml")
-_PAGE = re.compile(r"(?:.*?/)??Pages(?P<page>/.+?)(?:\.cshtml(?:\.cs)?|\.cs)")
-_AREA = re.compile(r"(?:^|/)Areas/([^/]+)/")
+_VIEW = lazy_pattern(r"(?:.*/)?Views/(?P<controller>[^/]+)/(?:.*/)?(?P<action>[^/]+)\.cshtml")
+_PAGE = lazy_pattern(r"(?:.*?/)??Pages(?P<page>/.+?)(?:\.cshtml(?:\.cs)?|\.cs)")
+_AREA = lazy_pattern(r"(?:^|/)Areas/([^/]+)/")
 
 
 def ambient(member: BoundDeclaration) -> dict[str, str]:

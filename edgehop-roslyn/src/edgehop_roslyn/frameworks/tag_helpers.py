@@ -1,11 +1,18 @@
 """The repository's own tag helpers, and the elements that they may take."""
 
-import re
+from edgehop import (
+    BoundCall,
+    BoundDeclaration,
+    CallPattern,
+    DeclarationPattern,
+    Fragment,
+    Framework,
+    facts,
+    lazy_pattern,
+)
 
-from edgehop import BoundCall, BoundDeclaration, CallPattern, DeclarationPattern, Fragment, Framework, facts
-
-_WORD_START = re.compile(r"(?<!^)(?:(?<=[a-zA-Z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z]))")
-_REQUIRED = re.compile(r"\s*\[?\s*([^\s\[\]=^$]+)[^,]*,?")
+_WORD_START = lazy_pattern(r"(?<!^)(?:(?<=[a-zA-Z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z]))")
+_REQUIRED = lazy_pattern(r"\s*\[?\s*([^\s\[\]=^$]+)[^,]*,?")
 
 
 class TagHelpers(Framework):

@@ -1,10 +1,9 @@
 """What .NET's own members make of their receivers and arguments, as far as a framework can tell."""
 
-import re
 from collections.abc import Sequence
 from typing import Final
 
-from edgehop import BoundType, terms
+from edgehop import BoundType, lazy_pattern, terms
 
 _SAME_TEXT: Final = frozenset(
     (
@@ -15,8 +14,8 @@ _SAME_TEXT: Final = frozenset(
 _SAME_OBJECT: Final = frozenset(("AsTask", "ConfigureAwait", "GetAwaiter", "GetResult", "ToArray", "ToList"))
 _HOLDERS: Final = frozenset(("Lazy", "Nullable", "PathString", "Task", "ValueTask"))  # of a `Value` or a `Result`
 _TABLES: Final = ("IDictionary", "IReadOnlyDictionary")
-_FORMAT_ITEM: Final = re.compile(r"\{([0-9]{1,3})[^{}]*\}")
-_COMBINER: Final = re.compile(r"Combine(?:Ur[il]|Path)?s?|AppendPathSegments?")
+_FORMAT_ITEM: Final = lazy_pattern(r"\{([0-9]{1,3})[^{}]*\}")
+_COMBINER: Final = lazy_pattern(r"Combine(?:Ur[il]|Path)?s?|AppendPathSegments?")
 _SLASH: Final = terms.Constant("/")
 _EMPTY: Final = terms.Constant("")
 

@@ -7,9 +7,9 @@ from typing import Final
 from edgehop_roslyn import framework
 from edgehop_roslyn.framework import TypeRef
 from edgehop_roslyn.packages.blobs import Arities
-from edgehop_roslyn.packages.image import AssemblyError
+from edgehop_roslyn.packages.image import DAMAGE, AssemblyError
 from edgehop_roslyn.packages.members import Members
-from edgehop_roslyn.packages.module import DAMAGE, OWNER, TARGET, Module, key_of
+from edgehop_roslyn.packages.module import OWNER, TARGET, Module, key_of
 from edgehop_roslyn.packages.tables import CODED
 
 _VISIBILITY, _PUBLIC, _NESTED_PUBLIC, _NESTED_PROTECTED, _NESTED_PROTECTED_INTERNAL = 7, 1, 2, 4, 7

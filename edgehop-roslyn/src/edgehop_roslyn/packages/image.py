@@ -3,6 +3,9 @@
 import struct
 from typing import Final, NamedTuple
 
+# What reading out of bounds, or reading nonsense, raises.
+DAMAGE: Final = (struct.error, LookupError, ValueError)
+
 _MAX_NAME_BYTES: Final = 4096
 _PE_OFFSET_AT: Final = 0x3C
 _DIRECTORIES_AT: Final = {0x10B: 96, 0x20B: 112}  # in the optional header, by its magic number

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha1
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct, msgpack
 
 from edgehop import RestoredFiles
 from edgehop_roslyn import framework
-from edgehop_roslyn.packages.assembly import Assembly
-from edgehop_roslyn.packages.image import AssemblyError
-from edgehop_roslyn.packages.module import DAMAGE
+from edgehop_roslyn.packages.image import DAMAGE, AssemblyError
+
+if TYPE_CHECKING:
+    from edgehop_roslyn.packages.assembly import Assembly
 
 
 class Declared(Struct, frozen=True, gc=False, array_like=True):
@@ -72,6 +73,8 @@ def contents_of(files: RestoredFiles, path: str) -> Contents:
 
 
 def read_contents(data: bytes) -> Contents:
+    from edgehop_roslyn.packages.assembly import Assembly
+
     try:
         assembly = Assembly(data)
         return Contents(
@@ -83,7 +86,7 @@ def read_contents(data: bytes) -> Contents:
         return Contents(fault="damaged")
 
 
-def _declared(assembly: Assembly, row: int) -> Declared:
+def _declared(assembly: "Assembly", row: int) -> Declared:
     extensions = []
     if assembly.has_extensions(row):
         extensions = assembly.members(row, assembly.type(row)).extension_names()

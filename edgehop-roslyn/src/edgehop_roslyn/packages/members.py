@@ -6,7 +6,8 @@ from typing import Final, NamedTuple
 from edgehop_roslyn import framework
 from edgehop_roslyn.framework import Member, Parameter
 from edgehop_roslyn.packages.blobs import Arities, Slot
-from edgehop_roslyn.packages.module import DAMAGE, OWNER, Module
+from edgehop_roslyn.packages.image import DAMAGE
+from edgehop_roslyn.packages.module import OWNER, Module
 from edgehop_roslyn.packages.tables import LinkRow, ParamRow, Table
 
 _ACCESS, _PROTECTED, _PROTECTED_INTERNAL, _PUBLIC = 7, 4, 5, 6

@@ -1,6 +1,5 @@
 """What types and members alike need of a module's metadata: names, attributes, type parameters and type references."""
 
-import struct
 from bisect import bisect_right
 from functools import cached_property
 from typing import Final
@@ -9,9 +8,6 @@ from edgehop_roslyn.framework import Constructed, TypeParameter, TypeRef
 from edgehop_roslyn.packages.blobs import Arities, Blob, Signature, with_tuples
 from edgehop_roslyn.packages.image import read_heaps
 from edgehop_roslyn.packages.tables import CODED, AttributeRow, GenericParamRow, SemanticsRow, Tables
-
-# What reading out of bounds, or reading nonsense, raises.
-DAMAGE: Final = (struct.error, LookupError, ValueError)
 
 _MAX_NESTING: Final = 32
 _VARIANCES: Final = {1: "out", 2: "in"}

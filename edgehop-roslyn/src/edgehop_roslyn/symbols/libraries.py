@@ -13,16 +13,15 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from edgehop import Index, RestoredFiles
 from edgehop_roslyn import framework
-from edgehop_roslyn.packages.assembly import Assembly
-from edgehop_roslyn.packages.image import AssemblyError
+from edgehop_roslyn.packages.image import DAMAGE, AssemblyError
 from edgehop_roslyn.packages.listing import Listed, Listing
-from edgehop_roslyn.packages.module import DAMAGE
 from edgehop_roslyn.settings import PACKAGES_KEY, ProjectSettings
 from edgehop_roslyn.symbols import metadata
 from edgehop_roslyn.symbols.types import Definition, Type
 from edgehop_roslyn.syntax import records
 
 if TYPE_CHECKING:
+    from edgehop_roslyn.packages.assembly import Assembly
     from edgehop_roslyn.packages.members import Members
 
 _GLOBAL: Final = "global"
@@ -169,6 +168,8 @@ class Catalog:
 
     def _open(self, number: int) -> Assembly | None:
         if number not in self._assemblies:
+            from edgehop_roslyn.packages.assembly import Assembly
+
             try:
                 self._assemblies[number] = Assembly(self.files.read(self.listing.assemblies[number].path) or b"")
             except AssemblyError:  # it has changed since the plan was made, which the next update will see

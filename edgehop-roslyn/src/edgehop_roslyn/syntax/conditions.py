@@ -1,11 +1,12 @@
 """The expressions of `#if` and `#elif`."""
 
-import re
 from collections.abc import Set
 
-_TOKEN = re.compile(r"\w+|&&|\|\||[!=]=|[!()]")
+from edgehop import lazy_pattern
+
+_TOKEN = lazy_pattern(r"\w+|&&|\|\||[!=]=|[!()]")
 _PRECEDENCE = {"||": 1, "&&": 2, "==": 3, "!=": 3, "!": 4}
-_SIMPLE = re.compile(r"!?\w+")
+_SIMPLE = lazy_pattern(r"!?\w+")
 
 
 def holds(condition: str, defines: Set[str]) -> bool:

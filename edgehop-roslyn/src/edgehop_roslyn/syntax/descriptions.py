@@ -1,10 +1,10 @@
 """The text that describes a declaration to people: its signature and its documentation."""
 
-import re
+from edgehop import lazy_pattern
 
 _LONGEST = 400
-_REFERENCE = re.compile(r"""<\w++\s++(?:cref|name|langword|href)\s*=\s*["'](?:\w:)?([^"']*+)["']\s*+/>""")
-_TAG = re.compile(r"<[^<>]*+>")
+_REFERENCE = lazy_pattern(r"""<\w++\s++(?:cref|name|langword|href)\s*=\s*["'](?:\w:)?([^"']*+)["']\s*+/>""")
+_TAG = lazy_pattern(r"<[^<>]*+>")
 _ENTITIES = (("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'), ("&amp;", "&"))
 
 

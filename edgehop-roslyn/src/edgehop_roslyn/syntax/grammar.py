@@ -7,6 +7,8 @@ from typing import Any, Final, TypeAlias
 import tree_sitter_c_sharp
 from tree_sitter import Language, Parser, Tree
 
+from edgehop import lazy_pattern
+
 # A tree-sitter node. Its stubs make every child optional, where the grammar does not; see `MALFORMED`.
 Syntax: TypeAlias = Any
 # What reading a node raises when error recovery has left it without its usual children.
@@ -14,7 +16,7 @@ MALFORMED: Final = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 
 _LANGUAGE: Final = Language(tree_sitter_c_sharp.language())
 # Valid code that the grammar cannot read, though it can read a plain name in its place.
-_MISREAD: Final = re.compile(
+_MISREAD: Final = lazy_pattern(
     rb"""  \b(?:async|await|and|or) (?=\s*+[),:=.?&|;!}\]])     # a contextual keyword as a name
          | \basync (?=\s*+(?:[-+*/%^<>\[]|(?:is|as|in|switch)\b))
          | \b(?:from|join|let|into|select|group|by|on|equals|where|orderby)\s++ (?P<variable>_)\b
@@ -23,7 +25,7 @@ _MISREAD: Final = re.compile(
     """,
     re.VERBOSE,
 )
-_POSITIONAL_RECORD: Final = re.compile(rb"record(?=\s++\w++\s*+[(<])")
+_POSITIONAL_RECORD: Final = lazy_pattern(rb"record(?=\s++\w++\s*+[(<])")
 
 
 def parse(data: bytes) -> Tree:

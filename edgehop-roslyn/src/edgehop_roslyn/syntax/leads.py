@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Final
 
+from edgehop import lazy_pattern
 from edgehop_roslyn.syntax.grammar import Syntax
 from edgehop_roslyn.syntax.preprocessor import literal_spans
 
-_HOLE: Final = re.compile(rb"\{\{|\}\}|\{[^{}]*+\}")
-_QUOTED: Final = re.compile(rb'"[^"]*+"')
-_WORD: Final = re.compile(rb"[A-Za-z_\x80-\xff]")
+_HOLE: Final = lazy_pattern(rb"\{\{|\}\}|\{[^{}]*+\}")
+_QUOTED: Final = lazy_pattern(rb'"[^"]*+"')
+_WORD: Final = lazy_pattern(rb"[A-Za-z_\x80-\xff]")
 
 
 def string_literals(blanked: bytes, line_of: Callable[[int], int]) -> list[tuple[int, str]]:

@@ -1,9 +1,9 @@
 """Lowers the declarations inside a type to a header, which other files see, and a body, which they do not."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from edgehop import lazy_pattern
 from edgehop_roslyn.syntax import ir, operators, records
 from edgehop_roslyn.syntax.chains import lower_arguments
 from edgehop_roslyn.syntax.grammar import Syntax, name_of
@@ -50,8 +50,8 @@ FLAVORS = {
     "enum_member_declaration": "enum member",
 }
 _TEXT_TYPES = ("string", ir.NullableType("string"))
-_AUTOMATIC = re.compile(rb"\{[\w\s;]*+\}")
-_SETTER = re.compile(rb"\b(?:set|init)\b")
+_AUTOMATIC = lazy_pattern(rb"\{[\w\s;]*+\}")
+_SETTER = lazy_pattern(rb"\b(?:set|init)\b")
 _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_initializer")
 
 

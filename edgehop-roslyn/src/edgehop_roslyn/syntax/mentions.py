@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 
+from edgehop import lazy_pattern
 from edgehop_roslyn.syntax import ir
 from edgehop_roslyn.syntax.ir import Code
 from edgehop_roslyn.syntax.lowering import Lowering
 from edgehop_roslyn.syntax.members import Declaration, lower_signature
 from edgehop_roslyn.syntax.records import Cref
 
-_CREF = re.compile(rb"""cref\s*=\s*["'](?:\w:|global::)?([^"'(\n]++)(?:\(([^"'\n]*)\))?""")
-_CREF_PART = re.compile(rb"([\w\x80-\xff]++)(?:\{([^}]*+)\})?")
-_NESTED = re.compile(r"\{[^{}]*\}|\([^()]*\)")
+_CREF = lazy_pattern(rb"""cref\s*=\s*["'](?:\w:|global::)?([^"'(\n]++)(?:\(([^"'\n]*)\))?""")
+_CREF_PART = lazy_pattern(rb"([\w\x80-\xff]++)(?:\{([^}]*+)\})?")
+_NESTED = lazy_pattern(r"\{[^{}]*\}|\([^()]*\)")
 
 
 def signature_mentions(cx: Lowering, declaration: Declaration) -> Iterator[Code]:

@@ -12,13 +12,15 @@ always kept. The strings go too: they name the entities of a past model, and are
 import re
 from typing import Final
 
+from edgehop import lazy_pattern
+
 _METHOD: Final = b"override void BuildTargetModel(ModelBuilder "
-_STRING: Final = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"')
-_OTHER_LITERAL: Final = re.compile(rb"""'|[@$]"|"{3}""")
+_STRING: Final = lazy_pattern(rb'"(?:[^"\\\n]++|\\.)*+"')
+_OTHER_LITERAL: Final = lazy_pattern(rb"""'|[@$]"|"{3}""")
 # A chain of calls that declares nothing. Its last argument may be a lambda with an empty body.
-_CHAIN: Final = re.compile(rb"(?<=[;{])\s*+\w++\s*+\.[^;{}=]*+(?:=>\s*+\{\s*+\}\))?;")
+_CHAIN: Final = lazy_pattern(rb"(?<=[;{])\s*+\w++\s*+\.[^;{}=]*+(?:=>\s*+\{\s*+\}\))?;")
 # A capitalised name as an argument or a type argument, unless it is one that the generator itself is known to write.
-_FOREIGN_NAME: Final = re.compile(
+_FOREIGN_NAME: Final = lazy_pattern(
     rb"(?:[<(,:]|\bnew)\s*+(?!(?:Guid|DateTime|DateTimeOffset|DateOnly|TimeOnly|TimeSpan|DeleteBehavior)\b)[A-Z]"
 )
 

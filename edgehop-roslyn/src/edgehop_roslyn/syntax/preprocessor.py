@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from edgehop import lazy_pattern
 from edgehop_roslyn.syntax.conditions import conjunction, holds, negation
 from edgehop_roslyn.syntax.records import Region
 
@@ -17,16 +18,16 @@ MAX_VARIANTS = 8  # of one file: each takes one more branch of every `#if`
 BLANKS = b" " * 10 + b"\n" + b" " * 245  # for `bytes.translate`: keeps only line ends
 
 _STRING = rb"""  "(?!"")(?:[^"\\\n]++|\\.)*+"  |  '(?:[^'\\\n]|\\.){1,9}+'  |  @"(?:[^"]++|"")*+"  """
-_CODE = re.compile(rb"""(?: [^/"'\#@$]++ | %b | /(?![/*]) | @(?![$"]) )*+""" % _STRING, re.VERBOSE)
-_HOLE = re.compile(rb"""(?: [^"'@${}]++ | %b )*+""" % _STRING, re.VERBOSE)
-_LITERAL_START = re.compile(rb"""(?=["'$@]) (?: (%b) | [$@]*+" )""" % _STRING, re.VERBOSE)
-_COMMENT = re.compile(rb"(?://[^\n]*+\s*+)++|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_OPENING = re.compile(rb'[$@]*+("{3,}+|"?)')
-_TEXT = re.compile(rb'(?:[^"\\{\n]++|\\.|\{\{)*+')
-_VERBATIM_TEXT = re.compile(rb'(?:[^"{]++|""|\{\{)*+')
-_DIRECTIVE = re.compile(rb"#[ \t]*+(\w*+)([^\n]*+)")
-_NEXT_DIRECTIVE = re.compile(rb"^[ \t]*+#", re.MULTILINE)
-_SOME_CODE = re.compile(rb"^[ \t]*+[^#/\s]", re.MULTILINE)
+_CODE = lazy_pattern(rb"""(?: [^/"'\#@$]++ | %b | /(?![/*]) | @(?![$"]) )*+""" % _STRING, re.VERBOSE)
+_HOLE = lazy_pattern(rb"""(?: [^"'@${}]++ | %b )*+""" % _STRING, re.VERBOSE)
+_LITERAL_START = lazy_pattern(rb"""(?=["'$@]) (?: (%b) | [$@]*+" )""" % _STRING, re.VERBOSE)
+_COMMENT = lazy_pattern(rb"(?://[^\n]*+\s*+)++|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_OPENING = lazy_pattern(rb'[$@]*+("{3,}+|"?)')
+_TEXT = lazy_pattern(rb'(?:[^"\\{\n]++|\\.|\{\{)*+')
+_VERBATIM_TEXT = lazy_pattern(rb'(?:[^"{]++|""|\{\{)*+')
+_DIRECTIVE = lazy_pattern(rb"#[ \t]*+(\w*+)([^\n]*+)")
+_NEXT_DIRECTIVE = lazy_pattern(rb"^[ \t]*+#", re.MULTILINE)
+_SOME_CODE = lazy_pattern(rb"^[ \t]*+[^#/\s]", re.MULTILINE)
 
 
 class Branch:
