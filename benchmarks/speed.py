@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py CSHARP_CHECKOUT TYPESCRIPT_CHECKOUT [--efcore CHECKOUT] [--peer CODEGRAPH] [--only PART]
 
-Each figure is the median of three runs, but those of efcore and of the tenfold copy are of one. The targets are set for
+Each figure is the median of three runs, but efcore and the tenfold copy are indexed once. The targets are set for
 jellyfin as the C# checkout. It needs psutil, and a machine that is doing nothing else.
 """
 
@@ -231,16 +231,22 @@ def tenfold(bench, checkout, seconds, megabytes):
 def efcore(bench):
     """`DbContext` is the class that most of its code depends on."""
 
-    def first_answers(when):
-        show(f"first query, {when}", bench.seconds("query", "change tracking"), most=1)
-        show(f"first context, {when}", bench.seconds("context", "ChangeTracking.ChangeTracker"), most=1)
+    def first_answers(when, before=lambda: None):
+        show(f"first query, {when}", bench.seconds("query", "change tracking", before=before), most=1)
+        show(f"first context, {when}", bench.seconds("context", "ChangeTracking.ChangeTracker", before=before), most=1)
+
+    def edit_and_update():
+        bench.add_method()
+        for program, jobs in bench.tools:
+            measure([program, *jobs["update"]], bench.folder, bench.env)
 
     cold(bench, 0.35, 0.4)
     first_answers("after indexing")
     bench.use_class("src/EFCore/DbContext.cs", "DbContext")
     bench.in_turn("update")
+    bench.runs = RUNS
     show("update after adding a method to DbContext", bench.seconds("update", before=bench.add_method), most=0.1)
-    first_answers("after that edit")
+    first_answers("after such an edit", edit_and_update)
     bench.query_costs(slack=2)
 
 
@@ -258,7 +264,12 @@ def main():
 
         def copy_of(checkout, runs=RUNS):
             folder = Path(scratch, checkout.resolve().name)
-            return Bench(shutil.copytree(checkout, folder, symlinks=True), args.peer, runs)
+            shutil.copytree(checkout, folder, symlinks=True)
+            # The peer keeps its data in the checkout. To EdgeHop, that would be a change by the user.
+            (folder / ".git/info").mkdir(exist_ok=True)
+            with open(folder / ".git/info/exclude", "a", encoding="utf-8") as excluded:
+                excluded.write("\n.codegraph/\n")
+            return Bench(folder, args.peer, runs)
 
         if "cold" in parts:
             cold(copy_of(args.typescript))
