@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 from zlib import crc32
 
+_FEW_KEYS = 12  # up to here, a search of the bytes beats unpacking them
+
 
 class CacheDamagedError(Exception):
     """The cache does not hold what was written. It is rebuilt."""
@@ -42,7 +44,7 @@ class KeyHashes(dict[str, int]):
 def holders(packed_sets: Iterable[tuple[int, bytes]], keys: Iterable[str]) -> set[int]:
     """The owners of the packed sets that may hold one of the keys."""
     hashes = set(map(key_hash, keys))
-    if len(hashes) > 6:
+    if len(hashes) > _FEW_KEYS:
         return {owner for owner, packed in packed_sets if not hashes.isdisjoint(array("I", packed))}
     needles = [array("I", [hashed]).tobytes() for hashed in hashes]
     return {owner for owner, packed in packed_sets if any(map(packed.__contains__, needles))}

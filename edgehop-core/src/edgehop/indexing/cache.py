@@ -1,7 +1,7 @@
 """A branch's cached work. It is derived data: whatever is wrong with it, it can be deleted."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec import DecodeError, Raw, msgpack
 
+from edgehop.fragment import Fact
 from edgehop.index import Entry, distinct_key, item_key
 from edgehop.indexing.blobs import from_blob, holders, key_hash, to_blob
 from edgehop.indexing.packing import Contribution, Contributions, Packed, ReferenceRow
@@ -235,15 +236,19 @@ class Cache:
         """The owners that may declare a node of one of the names, which are in lower case."""
         return holders(self.db.execute("SELECT owner, keys FROM declared"), simple_names)
 
-    def facts(self) -> Iterator[tuple[Any, ...]]:
-        return self._rows_of("facts")
+    def facts(self, kinds: Collection[str]) -> list[Fact]:
+        """Those of these kinds, by path and line."""
+        # A kind stands in a blob as it is spelt, so most blobs need not be unpacked.
+        test = " OR ".join(["instr(data, ?)"] * len(kinds)) or "0"
+        found = (Fact(*row) for row in self._rows_of("facts", test, list(map(_storable, kinds))))
+        return sorted((fact for fact in found if fact.kind in kinds), key=lambda fact: (fact.path, fact.line))
 
     def references(self) -> list[ReferenceRow]:
         return list(map(ReferenceRow._make, self._rows_of("referring")))
 
-    def _rows_of(self, table: str) -> Iterator[tuple[Any, ...]]:
-        rows = f"SELECT data FROM {table} CROSS JOIN owners ON id = owner ORDER BY path, plugin, context"
-        for (blob,) in self.db.execute(rows).fetchall():
+    def _rows_of(self, table: str, test: str = "1", values: Sequence[bytes] = ()) -> Iterator[tuple[Any, ...]]:
+        rows = f"SELECT data FROM {table} CROSS JOIN owners ON id = owner WHERE {test} ORDER BY path, plugin, context"
+        for (blob,) in self.db.execute(rows, values).fetchall():
             yield from from_blob(blob)
 
     def contributors(self, key: str) -> list[int]:

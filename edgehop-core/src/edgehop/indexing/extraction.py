@@ -1,6 +1,6 @@
 """Brings a cache's summaries and fragments up to date with a source, redoing only what a change can reach."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import msgspec
 
@@ -235,11 +235,16 @@ class Extraction:
     def _projects(self, extractor: str) -> list[Project]:
         return msgspec.convert(self._cache.note(f"projects {extractor}") or [], list[Project])
 
+    def _facts(self, kinds: Collection[str]) -> list[Fact]:
+        facts = self._cache.facts(kinds)
+        for name, extractor in self._recipe.extractors.items() if "project" in kinds else ():
+            facts += [project_fact(each, extractor.suffixes) for each in self._projects(name)]
+        return facts
+
     def _link_surfaces(self) -> None:
         surfaces, settings = self._recipe.surfaces, self._recipe.branch.settings
         owners = {owner.plugin: owner for owner in self._cache.owners(f"path = '' AND context = '{SURFACE}'")}
         owners.pop(_REFERENCES, None)
-        facts: list[Fact] | None = None
         for name, surface in surfaces.items():
             own_settings = {key: settings.get(key, allowed[0]) for key, allowed in surface.settings.items()}
             digest = f"{version_of(surface)} {own_settings}"
@@ -247,14 +252,9 @@ class Extraction:
             is_current = self.replaced is not None and self._changed_kinds.isdisjoint(surface.fact_kinds)
             if owner and owner.digest == digest and is_current:
                 continue
-            if facts is None:
-                facts = sorted((Fact(*row) for row in self._cache.facts()), key=lambda fact: (fact.path, fact.line))
-                for name_of_extractor, extractor in self._recipe.extractors.items():
-                    facts += [project_fact(each, extractor.suffixes) for each in self._projects(name_of_extractor)]
-            out = Fragment(None)
+            facts, out = self._facts(surface.fact_kinds), Fragment(None)
             with blame("surface", name):
-                own = [fact for fact in facts if fact.kind in surface.fact_kinds]
-                surface.link(own if surface.completes_facts else completed(own), own_settings, out)
+                surface.link(facts if surface.completes_facts else completed(facts), own_settings, out)
                 packed = pack(out, declared(surface.edge_types), KeyHashes())
             owner_id = owner.id if owner else self._cache.add_owner(name, "", SURFACE)
             self._cache.update_owner(owner_id, digest=digest)
