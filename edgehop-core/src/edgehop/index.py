@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from hashlib import sha1
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from edgehop.restored import RestoredFiles
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from edgehop.frameworks.matching import Roster
 
 T = TypeVar("T")
+
+Keys: TypeAlias = tuple[str, ...]  # sorted; a set would take four times the memory
 
 _MOST_LOOSE_KEYS = 200
 
@@ -55,6 +57,7 @@ class Index:
         "_key_sets",
         "_load",
         "_load_body",
+        "_numbers",
         "_reused",
         "_roster",
         "_wrappers",
@@ -65,11 +68,12 @@ class Index:
     def __init__(self, load: Callable[[str], tuple[Entry, ...]]) -> None:
         self._load = load
         self._entries: dict[str, tuple[Entry, ...]] = {}
-        self._derived: dict[Hashable, tuple[Any, frozenset[str]]] = {}
+        self._derived: dict[Hashable, tuple[Any, int]] = {}  # each with the number of its key set
         self._asked: set[str] = set()
-        self._reused: set[frozenset[str]] = set()
-        self._key_sets: dict[frozenset[str], frozenset[str]] = {}  # one of each, since equal ones are slow to compare
-        self._bundles: dict[str, frozenset[str]] = {}  # those that core has yet to take
+        self._reused: set[int] = set()  # numbers of key sets
+        self._key_sets: list[Keys] = []
+        self._numbers: dict[Keys, int] = {}
+        self._bundles: dict[str, Keys] = {}  # those that core has yet to take
         self._load_body: Callable[[str, str], Any] = lambda path, context: None
         self._roster: Roster | None = None
         self._wrappers: Mapping[str, Sequence[str]] = {}
@@ -123,13 +127,10 @@ class Index:
             try:
                 value = compute(*args)
             finally:
-                keys = self._take_lookups()
-                if len(keys) > _MOST_LOOSE_KEYS:
-                    keys = self._bundled(keys)
-                keys = self._key_sets.setdefault(keys, keys)
+                number = self._take_key_set()
                 self._asked, self._reused = asked, reused
-                reused.add(keys)
-            self._derived[key] = (value, keys)
+                reused.add(number)
+            self._derived[key] = (value, number)
             return value
         self._reused.add(known[1])
         return known[0]  # type: ignore[no-any-return]
@@ -150,24 +151,35 @@ class Index:
     def _record(self, key: str) -> None:
         self._asked.add(key)
 
-    def _bundled(self, keys: frozenset[str]) -> frozenset[str]:
-        listed = "\n".join(sorted(keys)).encode("utf-8", "surrogatepass")
+    def _take_key_set(self) -> int:
+        """The number of the keys asked for since the last call."""
+        if not self._asked and len(self._reused) == 1:
+            return self._reused.pop()
+        keys = tuple(sorted(self._take_lookups()))
+        if len(keys) > _MOST_LOOSE_KEYS:
+            keys = self._bundled(keys)
+        number = self._numbers.setdefault(keys, len(self._key_sets))
+        if number == len(self._key_sets):
+            self._key_sets.append(keys)
+        return number
+
+    def _bundled(self, keys: Keys) -> Keys:
+        listed = "\n".join(keys).encode("utf-8", "surrogatepass")
         name = "\0bundle " + sha1(listed, usedforsecurity=False).hexdigest()
         self._bundles[name] = keys
-        return frozenset((name,))
+        return (name,)
 
-    def _take_bundles(self) -> dict[str, frozenset[str]]:
+    def _take_bundles(self) -> dict[str, Keys]:
         """Those made since the last call."""
         bundles, self._bundles = self._bundles, {}
         return bundles
 
-    def _take_lookups(self) -> frozenset[str]:
+    def _take_lookups(self) -> set[str]:
         """The keys asked for since the last call."""
         asked, reused = self._asked, self._reused
         self._asked, self._reused = set(), set()
-        if not asked and len(reused) == 1:
-            return reused.pop()
-        return frozenset(asked).union(*reused)
+        asked.update(*map(self._key_sets.__getitem__, reused))
+        return asked
 
 
 class _Names:

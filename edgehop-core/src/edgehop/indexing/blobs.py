@@ -30,15 +30,9 @@ def key_hash(key: str) -> int:
     return crc32(key.encode("utf-8", "surrogatepass"))
 
 
-class KeyHashes(dict[str, int]):
-    """Packs sets of keys, hashing each key once."""
-
-    def __missing__(self, key: str) -> int:
-        hashed = self[key] = key_hash(key)
-        return hashed
-
-    def pack(self, keys: Iterable[str]) -> bytes:
-        return array("I", list(map(self.__getitem__, keys))).tobytes()
+def pack_keys(keys: Iterable[str]) -> bytes:
+    """The `key_hash` of each."""
+    return array("I", [crc32(key.encode("utf-8", "surrogatepass")) for key in keys]).tobytes()
 
 
 def holders(packed_sets: Iterable[tuple[int, bytes]], keys: Iterable[str]) -> set[int]:

@@ -12,7 +12,7 @@ from edgehop.frameworks.contract import address, load
 from edgehop.frameworks.facts import completed, project_fact
 from edgehop.index import body_key
 from edgehop.indexing import frameworks, records, references, text_index
-from edgehop.indexing.blobs import KeyHashes, from_blob, to_blob
+from edgehop.indexing.blobs import from_blob, to_blob
 from edgehop.indexing.cache import SURFACE, Cache, Owner
 from edgehop.indexing.packing import BadRowError, Contributions, Packed, pack
 from edgehop.indexing.recipe import Recipe
@@ -164,7 +164,7 @@ class Extraction:
             if skipped:
                 self._wrappers.replace(result.owner, "", ())
                 self._cache.set_blob("lookups", result.owner, None)
-                self._replace(result.owner, pack(Fragment(None), (), KeyHashes()))
+                self._replace(result.owner, pack(Fragment(None), ()))
             self.parsed += 1
             self._progress("parsing", self.parsed, len(tasks))
 
@@ -255,7 +255,7 @@ class Extraction:
             facts, out = self._facts(surface.fact_kinds), Fragment(None)
             with blame("surface", name):
                 surface.link(facts if surface.completes_facts else completed(facts), own_settings, out)
-                packed = pack(out, declared(surface.edge_types), KeyHashes())
+                packed = pack(out, declared(surface.edge_types))
             owner_id = owner.id if owner else self._cache.add_owner(name, "", SURFACE)
             self._cache.update_owner(owner_id, digest=digest)
             self._replace(owner_id, packed._replace(facts=None))
@@ -277,7 +277,7 @@ class Extraction:
         meanings = references.resolve(cache, rows, known)
         cache.set_note("meanings", meanings)
         owner_id = owners[0].id if owners else cache.add_owner(_REFERENCES, "", SURFACE)
-        self._replace(owner_id, pack(references.link(rows, meanings), self._recipe.edge_types, KeyHashes()))
+        self._replace(owner_id, pack(references.link(rows, meanings), self._recipe.edge_types))
 
     def _publish(self, extractor: str, owner: int, entries: dict[str, bytes]) -> None:
         if extractor in self._changed_keys:

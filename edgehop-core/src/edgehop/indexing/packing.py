@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from edgehop.details import Receiver, RouteRequest, to_json_value
 from edgehop.fragment import Access, Fragment, Reference, ReferenceSite, Sites, certainty
-from edgehop.indexing.blobs import KeyHashes, to_blob
+from edgehop.indexing.blobs import pack_keys, to_blob
 from edgehop.model import KINDS, TRUSTS, Node
 
 Lines = tuple[int, ...]
@@ -85,7 +85,7 @@ class Packed(NamedTuple):
     referring: bytes | None  # its `ReferenceRow`s
 
 
-def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> Packed:
+def pack(fragment: Fragment, edge_types: Collection[str]) -> Packed:
     contributions: Contributions = {}
     targets: dict[str, str] = {}  # one object a key, which marshal then writes once
 
@@ -121,8 +121,8 @@ def pack(fragment: Fragment, edge_types: Collection[str], hashes: KeyHashes) -> 
     references = [_reference_row(site, edge_types) for site in fragment._references]
     return Packed(
         to_blob({key: tuple(each) for key, each in contributions.items()}),
-        hashes.pack(targets),
-        hashes.pack({name for _, node in fragment._nodes for name in lookup_names(node)}),
+        pack_keys(targets),
+        pack_keys({name for _, node in fragment._nodes for name in lookup_names(node)}),
         to_blob(facts) if facts else None,
         to_blob(references) if references else None,
     )

@@ -17,7 +17,7 @@ from edgehop.extractor import Extractor, Unit
 from edgehop.fragment import Fragment
 from edgehop.frameworks.contract import Offered, load
 from edgehop.index import Index
-from edgehop.indexing.blobs import CacheDamagedError, KeyHashes, from_blob
+from edgehop.indexing.blobs import CacheDamagedError, from_blob, pack_keys
 from edgehop.indexing.cache import Cache
 from edgehop.indexing.frameworks import IN_USE, load_wrappers, signs_in
 from edgehop.indexing.packing import BadRowError, Contributions, EdgeRow, Packed, pack
@@ -29,7 +29,7 @@ from edgehop.sources.restored import Answer, RecordingFiles, RestoredDisk, Resto
 from edgehop.text import decode, without_conflicts
 
 RECURSION_LIMIT = 6_000  # what the smallest C stack among the platforms can bear
-_MOST_BODIES = 24  # of other units, kept for `Index.body`
+_MOST_BODIES = 16  # of other units, kept for `Index.body`
 TOO_DEEP = "it is nested too deeply"
 _UPDATES_BETWEEN_COLLECTIONS = 20
 _updates = itertools.count(1)
@@ -117,7 +117,6 @@ class Steps:
         self._cache: Cache | None = None
         self._indexes: dict[str, Index] = {}
         self._restored = RestoredLedger(RestoredDisk(), {})
-        self._hashes = KeyHashes()
         self._edge_types = {
             name: declared(chain(extractor.edge_types, *(each.edge_types for each in frameworks[name])))
             for name, extractor in extractors.items()
@@ -162,12 +161,12 @@ class Steps:
             except RecursionError:
                 out.problem(TOO_DEEP)
                 del self._indexes[task.extractor]  # what the binder shares may be half made
-            packed = pack(out, self._edge_types[task.extractor], self._hashes)
+            packed = pack(out, self._edge_types[task.extractor])
         problem = "; ".join(dict.fromkeys(out._problems)) or None
-        lookups = self._hashes.pack(index._take_lookups())
+        lookups = pack_keys(index._take_lookups())
         probes = self._restored.seen.items()
         restored = dict(islice(reversed(probes), len(probes) - known))
-        bundles = {name: self._hashes.pack(keys) for name, keys in index._take_bundles().items()}
+        bundles = {name: pack_keys(keys) for name, keys in index._take_bundles().items()}
         if hosting.is_partial:
             if problem or hosting.has_wrapped_rows:
                 whole = self.bind(task._replace(callers=None))
@@ -217,7 +216,6 @@ class Steps:
 
     def close(self) -> None:
         self._indexes.clear()
-        self._hashes.clear()
         if self._cache:
             self._cache.db.close()
             self._cache = None

@@ -7,6 +7,7 @@ from msgspec import Raw, msgpack
 
 _BUCKETS = 1024
 _PRIMER_BYTES = 32_768  # zlib's window
+_BUCKET = msgpack.Decoder(dict[str, Raw])
 
 
 def _bucket_of(key: str) -> int:
@@ -16,16 +17,12 @@ def _bucket_of(key: str) -> int:
 class Table:
     def __init__(self, data: bytes) -> None:
         self._primer, self._compressed = msgpack.decode(data, type=tuple[bytes, list[memoryview]])
-        self._opened: dict[int, dict[str, Raw]] = {}
 
     def get(self, key: str) -> Raw | None:
-        """The value, still encoded."""
-        number = _bucket_of(key)
-        bucket = self._opened.get(number)
-        if bucket is None:
-            encoded = zlib.decompressobj(zdict=self._primer).decompress(self._compressed[number])
-            bucket = self._opened[number] = msgpack.decode(encoded, type=dict[str, Raw])
-        return bucket.get(key)
+        """The value, still encoded. Its bucket is not kept: few of a bucket's values are ever wanted."""
+        encoded = zlib.decompressobj(zdict=self._primer).decompress(self._compressed[_bucket_of(key)])
+        value = _BUCKET.decode(encoded).get(key)
+        return None if value is None else value.copy()
 
 
 def pack(values: Mapping[str, object]) -> bytes:
