@@ -69,3 +69,7 @@ def test_a_template_is_loaded_by_its_component(queries):
     answer = queries.impact("face.html")
     assert [hit.name for hit in answer.affected] == ["Card"]
     assert [lead for lead in answer.leads if lead.kind == "circumstantial"] == []
+
+
+def test_a_templates_caller_is_its_component(queries):
+    assert [each.name for each in queries.get_callers("face.html").callers] == ["Card"]

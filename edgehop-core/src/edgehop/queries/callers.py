@@ -47,7 +47,8 @@ def get_callers(
     if node is None:
         return Callers(symbol_id, depth, [], truncated=False, total=0)
     nodes = with_members(reading, [node]) if node.kind == "NamedType" else [node]
-    if node.kind not in ("Method", "Namespace"):
+    is_container = node.kind == "Namespace" and node.flavor != "template"  # a template is itself rendered
+    if not (node.kind == "Method" or is_container):
         found = walk_users(reading, nodes, access, depth, dispatch=dispatch, ambiguous=ambiguous)
     elif access:
         raise EdgeHopError(f"A {node.kind} is not read or written; give access with a property, field, type or table.")
@@ -66,7 +67,7 @@ def get_callers(
     steps, paging = reading.page(own_code_first(reading, listed), limit, cursor)
     unbound = note_unbound_towards(reading, nodes)
     caveats.note_ambiguous(reading, len(found.ambiguous))
-    if node.kind == "Namespace" or (node.kind == "Method" and not found.steps):
+    if is_container or (node.kind == "Method" and not found.steps):
         _note_uses(reading, node)
     answer = Callers(
         node.id,
