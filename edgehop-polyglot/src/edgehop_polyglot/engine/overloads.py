@@ -140,7 +140,9 @@ class OverloadChooser:
         if not possible:
             return [] if is_open else [fit.member for fit in fits]
         rivals = sorted(possible, key=lambda fit: sum(fit.costs))  # the first beats most
-        best = [fit for fit in possible if not any(self._beats(other, fit) for other in rivals if other is not fit)]
+        best = [
+            fit for fit in possible if not any(self._beats(other, fit, values) for other in rivals if other is not fit)
+        ]
         return [fit.member for fit in best or possible]
 
     def for_receiver(self, extensions: Sequence[Member], receiver: Type) -> list[Member]:
@@ -175,7 +177,36 @@ class OverloadChooser:
                 costs[-1], slack = cost, 0
         return _Fit(member, types, costs, slack)
 
-    def _beats(self, one: _Fit, other: _Fit) -> bool:
+    def _with_type_arguments(self, fit: _Fit, rival: _Fit, values: list[Value]) -> _Fit:
+        """Type arguments count only where nothing else tells two overloads apart, as they are often unknown."""
+        costs = list(fit.costs)
+        for position, (mine, theirs, value) in enumerate(zip(fit.types, rival.types, values, strict=True)):
+            if mine and isinstance(value, Type) and fingerprint(mine) != fingerprint(theirs):
+                seen = self._members.seen_as(value, mine.identity)
+                if seen and mine.arguments and mine.name not in (ir.ARRAY, *FUNCTION_TYPES):
+                    costs[position] = self._type_argument_cost(seen, mine)
+        return fit._replace(costs=costs)
+
+    def _type_argument_cost(self, given: Type | None, wanted: Type | None) -> int:
+        """Variance is not known, so a related type that is not the same one only perhaps fits."""
+        if given and wanted and given.identity == wanted.identity:
+            inner = (self._type_argument_cost(given.argument(at), each) for at, each in enumerate(wanted.arguments))
+            return max(inner, default=0)
+        cost = self.cost(given, wanted)
+        if isinstance(wanted, Variable):
+            return _ANYTHING if _is_sure(cost) else cost
+        if given and wanted and given.symbol and wanted.symbol:  # no conversion applies to a type argument
+            is_related = self._members.seen_as(given, wanted.identity) or self._members.seen_as(wanted, given.identity)
+            return _PERHAPS if is_related else _NEVER
+        if cost == _NEVER and self.cost(wanted, given) == _NEVER:
+            return _NEVER
+        return _UNKNOWN if cost == _UNKNOWN else _PERHAPS
+
+    def _beats(self, one: _Fit, other: _Fit, values: list[Value]) -> bool:
+        if one.costs == other.costs and _erased(one) == _erased(other):
+            one, other = self._with_type_arguments(one, other, values), self._with_type_arguments(other, one, values)
+            if _NEVER in one.costs or _NEVER in other.costs:
+                return _NEVER not in one.costs
         if other.slack == 2 and one.slack < 2 and all(cost not in (_PERHAPS, _UNKNOWN) for cost in one.costs):
             return True
         better = undecided = False
@@ -285,6 +316,10 @@ class OverloadChooser:
         elif pattern.arguments and (matched := self._members.seen_as(value, pattern.identity)):
             for inner, actual in zip(pattern.arguments, matched.arguments, strict=False):
                 self.infer(inner, actual, free, bindings)
+
+
+def _erased(fit: _Fit) -> list[str | None]:
+    return [type.identity if type else None for type in fit.types]
 
 
 def _is_sure(cost: int) -> bool:
