@@ -2,6 +2,8 @@ namespace OneOf
 {
     public class OneOf<T0, T1>
     {
+        public static implicit operator OneOf<T0, T1>(T0 value);
+        public static implicit operator OneOf<T0, T1>(T1 value);
         public T0 AsT0 { get; }
         public T1 AsT1 { get; }
         public TResult Match<TResult>(Func<T0, TResult> f0, Func<T1, TResult> f1);
@@ -22,6 +24,9 @@ namespace OneOf
 
     public class OneOf<T0, T1, T2>
     {
+        public static implicit operator OneOf<T0, T1, T2>(T0 value);
+        public static implicit operator OneOf<T0, T1, T2>(T1 value);
+        public static implicit operator OneOf<T0, T1, T2>(T2 value);
         public T0 AsT0 { get; }
         public T1 AsT1 { get; }
         public T2 AsT2 { get; }
@@ -40,6 +45,10 @@ namespace OneOf
 
     public class OneOf<T0, T1, T2, T3>
     {
+        public static implicit operator OneOf<T0, T1, T2, T3>(T0 value);
+        public static implicit operator OneOf<T0, T1, T2, T3>(T1 value);
+        public static implicit operator OneOf<T0, T1, T2, T3>(T2 value);
+        public static implicit operator OneOf<T0, T1, T2, T3>(T3 value);
         public T0 AsT0 { get; }
         public T1 AsT1 { get; }
         public T2 AsT2 { get; }
@@ -60,6 +69,11 @@ namespace OneOf
 
     public class OneOf<T0, T1, T2, T3, T4>
     {
+        public static implicit operator OneOf<T0, T1, T2, T3, T4>(T0 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4>(T1 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4>(T2 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4>(T3 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4>(T4 value);
         public T0 AsT0 { get; }
         public T1 AsT1 { get; }
         public T2 AsT2 { get; }
@@ -82,6 +96,12 @@ namespace OneOf
 
     public class OneOf<T0, T1, T2, T3, T4, T5>
     {
+        public static implicit operator OneOf<T0, T1, T2, T3, T4, T5>(T0 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4, T5>(T1 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4, T5>(T2 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4, T5>(T3 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4, T5>(T4 value);
+        public static implicit operator OneOf<T0, T1, T2, T3, T4, T5>(T5 value);
         public T0 AsT0 { get; }
         public T1 AsT1 { get; }
         public T2 AsT2 { get; }
