@@ -26,6 +26,7 @@ ROUTES = {
     "lowest": "the working tree, with every dependency at its floor",
     "newest": "the working tree, with the newest dependencies, and no compiler",
     "checkout": "pip, from a clone of the last commit",
+    "upgrade": "pip, from that clone, and again after its source has changed",
     "git": "pip, from its git URL",
     "uv": "uv pip, from the clone",
     "uv-tool": "uv tool, from the clone",
@@ -85,6 +86,7 @@ def install_clone(route: str, python: str, extras: list[str], place: Path) -> Pa
     names = [member.replace("-", "_") for member in distributions.members(extras)]
     arguments: list[object] = {
         "checkout": [f"{clone}{wanted}"],
+        "upgrade": [f"{clone}{wanted}"],
         "git": [url],
         # Named outright, so that no published namesake can stand in for one.
         "wheels": [path for name in ("edgehop", *names) for path in place.glob(f"dist/{name}-*.whl")],
@@ -92,7 +94,12 @@ def install_clone(route: str, python: str, extras: list[str], place: Path) -> Pa
         "members": [clone / f"edgehop-{name}" for name in ("core", "sqlite", "tools", "cli", "roslyn")],
     }[route]
     run(python, "-m", "venv", place / "venv", cwd=place)
-    run(place / "venv" / BIN / "python", "-m", "pip", "install", "--prefer-binary", *arguments, cwd=place)
+    installed = place / "venv" / BIN / "python"
+    run(installed, "-m", "pip", "install", "--prefer-binary", *arguments, cwd=place)
+    if route == "upgrade":
+        (clone / "edgehop-core/src/edgehop/added.py").touch()
+        run(installed, "-m", "pip", "install", "--prefer-binary", *arguments, cwd=place)
+        run(installed, "-c", "import edgehop.added", cwd=place)
     return place / "venv" / BIN
 
 

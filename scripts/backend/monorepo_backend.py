@@ -36,7 +36,8 @@ def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: d
 
     def locate(pin: re.Match[str]) -> str:
         member = root / pin[1]
-        return f"Requires-Dist: {pin[1]} @ {member.as_uri()} " if member.is_dir() else pin[0]
+        # Without the dot, pip takes "edgehop-core" for a name and a version, and would install a cached wheel for ever.
+        return f"Requires-Dist: {pin[1]} @ {member.as_uri()}/. " if member.is_dir() else pin[0]
 
     builder = WheelBuilder(str(root))
     folder = Path(metadata_directory, f"{builder.artifact_project_id}.dist-info")
