@@ -244,6 +244,8 @@ def framework_result(binder: Binder, group: Group, arguments: Arguments) -> Type
             fitting.append(candidate)
     if result is None or binder.lookup.has_own_extension(group.name):
         return None
+    if group.candidates and any(group.extensions(binder)):
+        return None  # the arguments may fit none of the type's own
     if not group.candidates and any(each.owner is not fitting[0].owner for each in fitting):
         fitting = [each for tier in group.extensions(binder) for each in tier if each in fitting]
     if not fitting or any(each.owner is not fitting[0].owner for each in fitting):
