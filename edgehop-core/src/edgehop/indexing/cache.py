@@ -52,7 +52,7 @@ CREATE INDEX IF NOT EXISTS names_by_base ON names (base_hash);
 COMMIT;
 """
 SURFACE = "surface"
-_PAGES_KIB = 8_000  # enough for the indexes by hash, which are written all over
+_PAGES_KIB = 6_000  # enough for the indexes by hash, which are written all over
 
 
 class Owner(NamedTuple):

@@ -27,16 +27,14 @@ class Rows(NamedTuple):
 
 def link_all(cache: Cache) -> Rows:
     parts: dict[str, Parts] = {}
-    contributors = []
     cache.db.execute("DELETE FROM shares")
     for owner in sorted(cache.owners(), key=_order):
         contributions = cache.contributions(owner.id)
         cache.replace_shares(owner.id, {}, contributions)
         for key, contribution in contributions.items():
             parts.setdefault(key, []).append((owner, contribution))
-            contributors.append((key_hash(key), owner.id))
     cache.db.execute("DELETE FROM contributors")
-    cache.add_contributors(contributors)
+    cache.add_contributors((key_hash(key), owner.id) for key, said in parts.items() for owner, _ in said)
     nodes = {key: node for key, said in parts.items() if (node := _merge_nodes(said))}
     names = Names(cache.db)
     names.rebuild(nodes)
@@ -171,16 +169,16 @@ def _rows(described: Iterable[tuple[str, Node, Parts]], names: Names) -> Rows:
     return rows
 
 
-def _merge_edges(rows: Iterable[EdgeRow]) -> list[Row]:
+def _merge_edges(rows: Iterable[EdgeRow]) -> tuple[Row, ...]:
     """Of several files' reports of one edge, the most certain stands, and then the first."""
     best: dict[tuple[str, str], EdgeRow] = {}
     for row in rows:
         rival = best.setdefault((row.type, row.target), row)
         if rival is not row and certainty(row.trust, row.condition) < certainty(rival.trust, rival.condition):
             best[row.type, row.target] = row
-    return list(best.values())
+    return tuple(best.values())
 
 
-def _merge_unbound(rows: Iterable[UnboundRow]) -> list[Row]:
+def _merge_unbound(rows: Iterable[UnboundRow]) -> tuple[Row, ...]:
     """Of several files' reports of one name, the last stands."""
-    return list({(row.type, row.name): row for row in rows}.values())
+    return tuple({(row.type, row.name): row for row in rows}.values())

@@ -1,6 +1,7 @@
 """A fragment as it is cached: checked, and grouped by the key that each row starts from."""
 
 from collections.abc import Collection
+from sys import intern
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
@@ -48,10 +49,19 @@ class Contribution(NamedTuple):
     has millions. Unpack one, or name its fields with `_make`.
     """
 
+    declarations: tuple[Row, ...]
+    edges: tuple[Row, ...]
+    unbound: tuple[Row, ...]
+    additions: tuple[tuple[str, Any], ...]  # the name of a list of the node's ("routes", or one in `extra`); an item
+
+
+class _Gathered(NamedTuple):
+    """A `Contribution` in the making."""
+
     declarations: list[Row]
     edges: list[Row]
     unbound: list[Row]
-    additions: list[tuple[str, Any]]  # the name of a list of the node's ("routes", or one in `extra`), and an item
+    additions: list[tuple[str, Any]]
 
 
 Contributions = dict[str, Contribution]
@@ -86,15 +96,16 @@ class Packed(NamedTuple):
 
 
 def pack(fragment: Fragment, edge_types: Collection[str]) -> Packed:
-    contributions: Contributions = {}
-    targets: dict[str, str] = {}  # one object a key, which marshal then writes once
+    """Marshal writes an interned string once, and loads it as one object for all fragments."""
+    contributions: dict[str, _Gathered] = {}
+    targets: set[str] = set()
 
-    def contribution(key: str) -> Contribution:
+    def contribution(key: str) -> _Gathered:
         found = contributions.get(key)
         if found is None:
             if not isinstance(key, str):
                 raise BadRowError(f"the key {key!r} is no string")
-            found = contributions[key] = Contribution([], [], [], [])
+            found = contributions[intern(key)] = _Gathered([], [], [], [])
         return found
 
     for key, node in fragment._nodes:
@@ -105,14 +116,14 @@ def pack(fragment: Fragment, edge_types: Collection[str]) -> Packed:
             raise _bad_edge(type, edge_types, sites.trust, target)
         spans = sites.target_lines
         entered = tuple(sorted({span for span in spans if span})) if spans and None not in spans else ()
-        target = targets.setdefault(target, target)
+        targets.add(target := intern(target))
         at, extra = _lines(sites.lines), _details(sites) if sites.marks else None
         if sites.requests:
             extra = (extra or {}) | {"requests": to_json_value(_requests(sites))}
         row = (type, target, sites.trust, sites.source_doc, at, sites.rule, sites.condition, entered, extra)
         contribution(source).edges.append(row)
     for (type, source, name), (source_doc, lines) in fragment._unbound.items():
-        contribution(source).unbound.append((type, name, source_doc, _lines(lines)))
+        contribution(source).unbound.append((type, intern(name), source_doc, _lines(lines)))
     for key, template in fragment._routes:
         contribution(key).additions.append(("routes", template))
     for key, name, detail in fragment._details:
@@ -120,7 +131,7 @@ def pack(fragment: Fragment, edge_types: Collection[str]) -> Packed:
     facts = [astuple(fact) for fact in fragment._facts]
     references = [_reference_row(site, edge_types) for site in fragment._references]
     return Packed(
-        to_blob({key: tuple(each) for key, each in contributions.items()}),
+        to_blob({key: tuple(map(tuple, each)) for key, each in contributions.items()}),
         pack_keys(targets),
         pack_keys({name for _, node in fragment._nodes for name in lookup_names(node)}),
         to_blob(facts) if facts else None,

@@ -13,7 +13,7 @@ from edgehop.extractor import Extractor
 from edgehop.frameworks.contract import LazyFramework, Offered
 from edgehop.surface import Surface
 
-CACHE_FORMAT = f"6 {sys.implementation.cache_tag} {sys.byteorder}"  # marshal's format follows the interpreter
+CACHE_FORMAT = f"7 {sys.implementation.cache_tag} {sys.byteorder}"  # marshal's format follows the interpreter
 
 
 def version_of(plugin: Extractor | Surface) -> str:
