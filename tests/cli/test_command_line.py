@@ -2,7 +2,6 @@ import errno
 import io
 import json
 import os
-import random
 import re
 import subprocess
 import sys
@@ -12,8 +11,6 @@ import pytest
 
 from edgehop import Plugins, Queries
 from edgehop_cli.main import _is_closed_pipe, extract, main
-from edgehop_cli.verbs.flags import read_plainly
-from edgehop_cli.verbs.query import command_for
 from edgehop_tools import terminal
 from edgehop_tools.catalog import TOOLS
 from edgehop_tools.mcp.resources import RESOURCES
@@ -134,21 +131,8 @@ def test_a_query_writes_utf8_and_imports_nothing_heavy(graph):
     )
     assert "Größe" in done.stdout.decode("utf-8")
     imported = set(re.findall(r"\| +(\w+)", done.stderr.decode("utf-8")))
-    assert "msgspec" in imported
+    assert "click" in imported
     assert not imported & {"mcp", "rich", "networkx", "neo4j", "tree_sitter", "starlette", "numpy", "asyncio"}
-    assert not imported & {"click", "json", "pickle"}
-
-
-@pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)
-def test_a_line_that_is_read_without_click_means_what_it_does_to_click(tool):
-    command, chance, read = command_for(tool), random.Random(0), 0
-    flags = [form for each in command.params for form in (*each.opts, *each.secondary_opts) if form.startswith("-")]
-    for _ in range(300):
-        words = chance.choices([*flags, *["Cart", "any", ""] * 3, "-h", "--", "--json=1"], k=chance.randint(0, 4))
-        if (values := read_plainly(tool, words)) is not None:
-            assert values == command.make_context(tool.name, list(words)).params, words
-            read += 1
-    assert read
 
 
 def test_a_reader_that_leaves_early_is_no_error(graph):

@@ -4,7 +4,7 @@ from typing import Final
 
 from edgehop import Command
 from edgehop_tools.catalog import TOOLS, Tool, tool_named
-from edgehop_tools.verb import load, verb
+from edgehop_tools.verb import load, run_click, verb
 
 __all__ = ["TOOLS", "VERBS", "Tool", "tool_named", "verb_of"]
 
@@ -30,4 +30,6 @@ VERBS: Final = (
 def verb_of(tool: Tool) -> Command:
     """The verb that asks the tool's query."""
     name = tool.verb or tool.name.replace("_", "-")
-    return Command(name, tool.summary, lambda words: load("edgehop_cli.verbs.asking:run")(tool, name, words))
+    return Command(
+        name, tool.summary, lambda words: run_click(load("edgehop_cli.verbs.query:command_for")(tool), name, words)
+    )
